@@ -1,0 +1,42 @@
+"""The one error that users meet, and the wording shared by every place that raises it."""
+
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+from unicodedata import normalize
+
+T = TypeVar("T")
+
+
+class Refused(ValueError):
+    """What was asked cannot be done. The message is one sentence that says why."""
+
+
+def fold(name: str) -> str:
+    """A name as it is compared: without regard to case, or to spaces against hyphens."""
+    plain = normalize("NFKC", name).casefold().replace("’", "'")
+    return "-".join(plain.replace("_", " ").replace("-", " ").split())
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> Refused:
+    """The refusal for a name that is not among those known, with the likeliest fix."""
+    from difflib import get_close_matches
+
+    names = {fold(each): each for each in known}
+    near = get_close_matches(fold(name), names, n=1)
+    near = near or [each for each in names if name.strip() and fold(name) in each]
+    if near:
+        return Refused(f"There is no {kind} {name!r}; did you mean {names[near[0]]}?")
+    if 0 < len(names) <= 16:
+        return Refused(f"There is no {kind} {name!r}; choose from {', '.join(names.values())}.")
+    return Refused(f"There is no {kind} {name!r}.")
+
+
+def look_up(kind: str, name: str, known: Mapping[str, T]) -> T:
+    """The value under a name as a person would type it."""
+    if name in known:
+        return known[name]
+    wanted = fold(name)
+    for key, value in known.items():
+        if fold(key) == wanted:
+            return value
+    raise unknown(kind, name, known)
