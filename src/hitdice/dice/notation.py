@@ -1,0 +1,135 @@
+"""Dice notation: `parse` reads it, and a `Notation` throws it or gives its exact odds."""
+
+import re
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from math import isinf
+from types import MappingProxyType
+from typing import Literal
+
+from msgspec import Struct
+
+from hitdice.dice import limits, terms
+from hitdice.dice.pool import Die, Pool, Reroll
+from hitdice.dice.reach import can_total
+from hitdice.dice.terms import Chance, Sum, Term, Throw
+from hitdice.dice.weights import spread
+from hitdice.errors import Refused
+
+__all__ = ["Notation", "Pool", "Reroll", "parse"]
+
+
+class Notation(Struct, frozen=True, cache_hash=True):
+    """A roll as it was read. `str` gives the reading, which parses back to the same roll."""
+
+    term: Term
+    unit: str = ""
+
+    def __post_init__(self) -> None:
+        pools = self.pools
+        if sum(pool.count for pool in pools) > limits.MAX_DICE:
+            raise Refused(f"A roll can have at most {limits.MAX_DICE:,} dice.")
+        for pool in pools:
+            pool.check()
+        if isinstance(self.term, Chance) and self.term.at_most > self.term.sides:
+            raise Refused(f"A chance cannot be better than certain, as {self} is.")
+        if terms.size(self.term) > limits.MAX_TOTAL:
+            raise Refused(f"A roll can total at most {limits.MAX_TOTAL:,}.")
+
+    def __str__(self) -> str:
+        return f"{terms.spell(self.term)} {self.unit}".rstrip()
+
+    @property
+    def chance(self) -> bool:
+        """Whether this is a chance such as 3-in-6, whose total is 1 for yes and 0 for no."""
+        return isinstance(self.term, Chance)
+
+    @property
+    def pools(self) -> tuple[Pool, ...]:
+        """The dice, in reading order."""
+        return tuple(terms.pools(self.term))
+
+    @property
+    def low(self) -> int | None:
+        """The lowest total; None only if exploding dice are subtracted."""
+        low = terms.bounds(self.term)[0]
+        return None if isinf(low) else int(low)
+
+    @property
+    def high(self) -> int | None:
+        """The highest total; None if explosions leave it without limit."""
+        high = terms.bounds(self.term)[1]
+        return None if isinf(high) else int(high)
+
+    def weights(self) -> tuple[Mapping[int, int], int]:
+        """The weight of each total, in ascending order, and the denominator."""
+        return _weights(self)
+
+    @property
+    def cut_off(self) -> Fraction:
+        """The probability that `weights` leaves out, because dice explode without limit."""
+        weights, whole = self.weights()
+        return 1 - Fraction(sum(weights.values()), whole)
+
+    def map_dice(self, change: Callable[[Pool], Pool]) -> "Notation":
+        """The same roll with each pool changed. A chance stays as it is."""
+        return Notation(terms.map_pools(self.term, change), self.unit)
+
+    def throw(self, die: Die) -> Throw:
+        """The total and every face, calling `die(sides)` for each face in turn."""
+        return terms.throw(self.term, die)
+
+    def possible(self, total: int) -> bool:
+        """Whether real dice could give this total."""
+        return can_total(self.term, total)
+
+    def average(self, good: Literal["high", "low"] | None) -> Throw:
+        """The total and faces when every die shows its average.
+
+        Halves round whichever way moves the total towards `good`, and down if there is none.
+        """
+        if good is None:
+            return terms.rounded_average(self.term, up=False)
+        return terms.averages(self.term)[good == "high"]
+
+
+@lru_cache(maxsize=256)
+def _weights(notation: Notation) -> tuple[Mapping[int, int], int]:
+    weights, whole = spread(notation.term)
+    return MappingProxyType(weights), whole
+
+
+_SIGNS = str.maketrans(
+    dict.fromkeys("‐‑‒–—―−﹘﹣", "-")
+    | dict.fromkeys("×✕✖⨯·⋅∗", "*")
+    | dict.fromkeys("\u200b\u2060\ufeff", " ")
+    | {"≤": "<=", "≥": ">="}
+    # Full-width forms only: wider normalising would turn 1d6² into 1d62.
+    | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}
+)
+# Nearly every roll at the table has one of these shapes, and is spared the import of lark.
+_PLAIN = re.compile(r"([0-9]{0,4})d([1-9][0-9]{0,3})([-+][0-9]{1,9})?")
+_CHANCE = re.compile(r"([0-9]{1,4})-in-([0-9]{1,4})")
+_NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
+
+
+@lru_cache(maxsize=4096)
+def parse(text: str) -> Notation:
+    """Read dice notation, or refuse it with the reason."""
+    if len(text) > limits.MAX_LENGTH:
+        raise Refused(f"A roll can be at most {limits.MAX_LENGTH:,} characters long.")
+    # A space between digits stays, so that "1d6 2" is not taken for a d62.
+    tidy = re.sub(r"(?<![0-9]) | (?![0-9])", "", " ".join(text.translate(_SIGNS).lower().split()))
+    if not tidy:
+        raise Refused("No dice were given; write a roll such as 2d6+1.")
+    if plain := _PLAIN.fullmatch(tidy):
+        pool = Pool(int(plain[1] or 1), int(plain[2]))
+        return Notation(Sum(pool, int(plain[3])) if plain[3] else pool)
+    if chance := _CHANCE.fullmatch(tidy):
+        return Notation(Chance(int(chance[1]), int(chance[2])))
+    if _NUMBER.fullmatch(tidy):
+        return Notation(int(tidy))
+    from hitdice.dice.grammar import read
+
+    return Notation(*read(tidy, text))
