@@ -1,0 +1,66 @@
+"""What playing and sampling share: one run straight through a rule, on seeded dice."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any, TypeAlias, TypeVar, TypeVarTuple
+
+from hitdice.dice import Dice
+from hitdice.engine import limits
+from hitdice.engine.choices import CALL, Policy, Step, first_step, is_blind
+
+T = TypeVar("T")
+S = TypeVar("S")
+Args = TypeVarTuple("Args")
+
+Seed: TypeAlias = int | str | bytes | None
+
+
+class Live(Dice):
+    def __init__(self, seed: Seed, policy: Policy) -> None:
+        # Of the generator's methods, only random() is promised never to change its sequence.
+        self._random = Random(seed).random
+        self._policy = policy
+        self._blind = is_blind(policy)
+        self._path: list[Any] = []
+        self._fuel = limits.EVENTS
+
+    def run(self, rule: Callable[[Dice, *Args], T], *args: *Args) -> T:
+        """One whole run of a rule, with a fresh history and a fresh limit on its length."""
+        self._fuel = limits.EVENTS
+        self._path = [first_step(args)]
+        try:
+            return rule(self, *args)
+        except RecursionError:
+            raise limits.bottomless() from None
+
+    def call(self, rule: Callable[[Dice, *Args], T], *args: *Args) -> T:
+        path = self._path
+        mark = len(path)
+        path.append(CALL)
+        result = rule(self, *args)
+        path[mark:] = (result,)
+        return result
+
+    def repeat(self, step: Callable[[Dice, S], S], state: S, done: Callable[[S], object]) -> S:
+        path = self._path
+        mark = len(path)
+        while not done(state):
+            self._burn()
+            path[mark:] = (Step(state),)
+            state = step(self, state)
+        path[mark:] = (state,)
+        return state
+
+    def _die(self, sides: int) -> int:
+        return int(self._random() * sides) + 1
+
+    def _burn(self) -> None:
+        self._fuel -= 1
+        if self._fuel < 0:
+            raise limits.runaway()
+
+    def _note(self, value: T) -> T:
+        """Add to the history what a roll or a choice gives the rule."""
+        self._burn()
+        self._path.append(value)
+        return value

@@ -1,0 +1,111 @@
+"""Real dice, as people type them: a total, faces, or `?` for the computer."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+from unicodedata import normalize
+
+from msgspec import Struct
+
+from hitdice.dice import Notation
+from hitdice.dice.dice import plain
+from hitdice.engine.story import describe
+from hitdice.engine.values import brief
+from hitdice.errors import Refused
+
+Typed: TypeAlias = int | str | Sequence[int] | None
+Real: TypeAlias = int | tuple[int, ...] | None
+"""A total, the faces, or None for the computer."""
+
+_TOTAL = re.compile(r"[-+]?\d{1,18}")
+_FACES = re.compile(r"\d{1,9}(\s*\+\s*\d{1,9})+|\[\s*\d{1,9}(\s*[+, ]\s*\d{1,9})*\s*\]")
+
+
+class RollNeeded(Struct, frozen=True):
+    """A roll that waits for real dice."""
+
+    notation: str
+    by: str | None = None
+    why: str = ""
+    secret: bool = False
+    faces: bool = False
+    """Whether the rule reads each face, so that a total will not do."""
+
+    def __str__(self) -> str:
+        return describe(self.notation, self.by, self.why)
+
+
+def split_rolls(text: str) -> list[Real]:
+    """The rolls in `2,3+4,?`."""
+    items = re.split(r",(?![^\[]*\])", normalize("NFKC", text).strip().removesuffix(","))
+    return [] if items == [""] else [read_roll(item) for item in items]
+
+
+def read_rolls(rolls: Iterable[Typed] | None) -> list[Real]:
+    if isinstance(rolls, str):
+        return split_rolls(rolls)
+    if isinstance(rolls, int):
+        raise Refused(f"Give the rolls as a list, such as [{rolls}].")
+    return [] if rolls is None else [read_roll(item) for item in rolls]
+
+
+def read_roll(item: Typed) -> Real:
+    if item is None or type(item) is int:
+        return item
+    if isinstance(item, str):
+        text = re.sub("[−‐-―]", "-", normalize("NFKC", item)).strip()
+        if text == "?":
+            return None
+        if _TOTAL.fullmatch(text):
+            return int(text)
+        if _FACES.fullmatch(text):
+            return tuple(map(int, re.findall(r"\d+", text)))
+    elif isinstance(item, tuple | list) and item and all(type(face) is int for face in item):
+        return tuple(item)
+    raise Refused(
+        f"{brief(item)} is not a roll; give a total (7), faces (3+4) or ? for the computer, "
+        "with commas between rolls."
+    )
+
+
+def spell(real: Real) -> str:
+    if isinstance(real, tuple):
+        return "+".join(map(str, real)) if len(real) > 1 else f"[{real[0]}]"
+    return "?" if real is None else str(real)
+
+
+def shown(
+    dice: Notation, real: int | tuple[int, ...], need: RollNeeded
+) -> tuple[int, tuple[int, ...]]:
+    """The total and faces of real dice, if those dice can show them."""
+    if isinstance(real, tuple):
+        return _from_faces(dice, real, need)
+    if need.faces and (count := plain(dice)[0]) > 1:
+        example = spell((1,) * min(count, 8)) + "+…" * (count > 8)
+        raise Refused(f"Give each face of {need}, such as {example}, and not the total {real}.")
+    if dice.chance or need.faces:
+        return _from_faces(dice, (real,), need)
+    if not dice.possible(real):
+        outside = not dice.low <= real <= dice.high
+        reach = f"; it runs from {dice.low} to {dice.high}" if outside and not dice.cut_off else ""
+        raise Refused(f"{need} cannot total {real}{reach}.")
+    return real, ()
+
+
+def _from_faces(
+    dice: Notation, faces: tuple[int, ...], need: RollNeeded
+) -> tuple[int, tuple[int, ...]]:
+    left = list(reversed(faces))
+
+    def die(sides: int) -> int:
+        if not left:
+            raise Refused(f"{need} needs more faces than {spell(faces)}.")
+        face = left.pop()
+        if not 1 <= face <= sides:
+            raise Refused(f"{need} cannot show {face}; a d{sides} runs from 1 to {sides}.")
+        return face
+
+    total, thrown = dice.throw(die)
+    if left:
+        raise Refused(f"{need} needs fewer faces than {spell(faces)}; give only the dice.")
+    return total, tuple(thrown)
