@@ -30,7 +30,7 @@ _GRAMMAR = r"""
 
 NUMBER: /[1-9][0-9]{0,2}([, ][0-9]{3})+(?![0-9])|[0-9]+/
 IN.2: /-?in-?/
-DIE: /d(%|[1-9][0-9]?,[0-9]{3}(?![0-9])|[0-9]+)/
+DIE: /d(%|10?,000|[0-9]+)/
 EXPLODE: "!"
 KEEP.2: /(k[hl]?|d[hl])[0-9]*/
 REROLL.2: /r[or]([<>]?=?)[0-9]+/
@@ -60,10 +60,10 @@ def _keep(pool: Pool, token: str) -> Pool:
 
 def _reroll(pool: Pool, token: str) -> Pool:
     word, digits = _split(token)
-    face, sides = _whole(digits), pool.sides
-    spans = {"<": (1, face - 1), "<=": (1, face), ">": (face + 1, sides), ">=": (face, sides)}
+    face, top = _whole(digits), limits.MAX_SIDES
+    spans = {"<": (1, face - 1), "<=": (1, face), ">": (face + 1, top), ">=": (face, top)}
     low, high = spans.get(word[2:], (face, face))
-    return replace(pool, reroll=Reroll(max(low, 1), min(high, sides), once=word[1] == "o"))
+    return replace(pool, reroll=Reroll(max(low, 1), min(high, top), once=word[1] == "o"))
 
 
 def _unclear(pool: Pool, token: str) -> Refused:

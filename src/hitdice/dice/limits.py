@@ -15,4 +15,5 @@ MAX_BITS = 200_000_000  # totals times the bits of their denominator
 MAX_PAIRS = 2_000_000  # pairs of totals combined one by one
 MAX_KEEP_WORK = 5_000_000_000  # faces times dice kept times the bits of the distribution
 
+MAX_SEARCH = 250_000  # pairs tried in checking a typed total; faces can always be typed
 MAX_CUT_OFF = Fraction(1, 10**12)  # probability that the odds of exploding dice may leave out

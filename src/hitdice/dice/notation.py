@@ -94,7 +94,7 @@ class Notation(Struct, frozen=True, cache_hash=True):
         return terms.averages(self.term)[good == "high"]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _weights(notation: Notation) -> tuple[Mapping[int, int], int]:
     weights, whole = spread(notation.term)
     return MappingProxyType(weights), whole

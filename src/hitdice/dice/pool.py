@@ -15,7 +15,10 @@ _DIGITS = {66: 2, 666: 3}
 
 
 class Reroll(Struct, frozen=True):
-    """Faces from `low` to `high` are thrown again: once, or until another face shows."""
+    """Faces from `low` to `high` are thrown again: once, or until another face shows.
+
+    `high` may be past the die's sides, so that "5 or more" still holds when the die is changed.
+    """
 
     low: int
     high: int
@@ -69,7 +72,7 @@ class Pool(Struct, frozen=True):
             raise Refused(f"{self.count}d{self.sides} must keep from 1 to {self.count} dice.")
         if self.digits and (self.explode or self.reroll):
             raise Refused(f"A d{self.sides} is read as digits, so it cannot explode or reroll.")
-        if self.reroll and not 1 <= self.reroll.low <= self.reroll.high <= self.sides:
+        if self.reroll and not 1 <= self.reroll.low <= min(self.reroll.high, self.sides):
             raise Refused(f"That reroll names no face of a d{self.sides}.")
         if (self.explode or self.reroll) and not self.last_faces():
             raise Refused(f"{self} would be thrown again for ever.")
@@ -83,7 +86,7 @@ class Pool(Struct, frozen=True):
             return dict.fromkeys(faces, 1)
         if not reroll.once:
             return {face: 1 for face in faces if not reroll.covers(face)}
-        again = reroll.high - reroll.low + 1
+        again = sum(map(reroll.covers, faces))
         return {face: again + (0 if reroll.covers(face) else self.sides) for face in faces}
 
     def last_faces(self) -> dict[int, int]:

@@ -51,7 +51,7 @@ def _runs(term: Term, reach: int) -> Runs:
 
 
 def _check(pairs: int) -> None:
-    if pairs > limits.MAX_PAIRS:
+    if pairs > limits.MAX_SEARCH:
         raise Refused("That total is too hard to check against the roll; type the faces instead.")
 
 

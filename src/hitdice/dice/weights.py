@@ -27,7 +27,7 @@ class Spread(NamedTuple):
     whole: int
 
 
-def too_large() -> Refused:
+def _too_large() -> Refused:
     return Refused(
         "That roll has too many outcomes to work out exactly; use fewer or smaller dice."
     )
@@ -44,8 +44,8 @@ def _spread(term: Term, cut_off: Fraction) -> Spread:
             return Spread({term: 1}, 1)
         case Pool():
             return _pool(term, cut_off)
-        case Sum(left, right):
-            return _add(_spread(left, cut_off), _spread(right, cut_off))
+        case Sum():
+            return _sum(term, cut_off)
         case Product(left, right):
             return _pairwise(_spread(left, cut_off), _spread(right, cut_off), mul)
         case Minus(inner):
@@ -53,6 +53,22 @@ def _spread(term: Term, cut_off: Fraction) -> Spread:
         case Chance(at_most, sides):
             both = {0: sides - at_most, 1: at_most}
             return Spread({total: weight for total, weight in both.items() if weight}, sides)
+
+
+def _sum(term: Term, cut_off: Fraction) -> Spread:
+    """Adds the smallest parts first, so that a large one is handled as seldom as possible."""
+    parts: list[Spread] = []
+    for addend in _addends(term):
+        parts.append(_spread(addend, cut_off))
+        _check_size(max(map(_totals, parts)), sum(part.whole.bit_length() for part in parts))
+    while len(parts) > 1:
+        parts.sort(key=_totals, reverse=True)
+        parts.append(_add(parts.pop(), parts.pop()))
+    return parts[0]
+
+
+def _addends(term: Term) -> list[Term]:
+    return _addends(term.left) + _addends(term.right) if isinstance(term, Sum) else [term]
 
 
 def _pool(pool: Pool, cut_off: Fraction) -> Spread:
@@ -93,21 +109,25 @@ def _negate(one: Spread) -> Spread:
     return Spread({-total: weight for total, weight in reversed(one.weights.items())}, one.whole)
 
 
+def _totals(one: Spread) -> int:
+    return len(one.weights)
+
+
 def _span(one: Spread) -> int:
     return max(one.weights) - min(one.weights)
 
 
 def _check_size(totals: int, bits: int) -> None:
     if totals > limits.MAX_TOTALS or totals * bits > limits.MAX_BITS:
-        raise too_large()
+        raise _too_large()
 
 
 def _pairwise(one: Spread, other: Spread, combine: Callable[[int, int], int]) -> Spread:
     whole = one.whole * other.whole
     bits = whole.bit_length()
     # Long weights make each pair dearer.
-    if len(one.weights) * len(other.weights) * (1 + bits // 1000) > limits.MAX_PAIRS:
-        raise too_large()
+    if _totals(one) * _totals(other) * (1 + bits // 1000) > limits.MAX_PAIRS:
+        raise _too_large()
     weights: dict[int, int] = {}
     for a, weight in one.weights.items():
         for b, other_weight in other.weights.items():
@@ -146,7 +166,7 @@ class _Packing:
 
 
 def _add(one: Spread, other: Spread) -> Spread:
-    pairs = len(one.weights) * len(other.weights)
+    pairs = _totals(one) * _totals(other)
     if pairs < _PACK_FROM_PAIRS:
         return _pairwise(one, other, add)
     low, other_low = min(one.weights), min(other.weights)
@@ -172,21 +192,19 @@ def _highest(die: Spread, count: int, keep: int) -> Spread:
     power of the polynomial of the higher faces; the other dice only give it a weight.
     """
     packing = _Packing(_span(die) * keep + 1, die.whole**count)
-    if len(die.weights) * keep * packing.slots * packing.bits > limits.MAX_KEEP_WORK:
-        raise too_large()
-    low, faces = min(die.weights), packing.pack(die)
+    if _totals(die) * keep * packing.slots * packing.bits > limits.MAX_KEEP_WORK:
+        raise _too_large()
+    low, faces, dropped = min(die.weights), packing.pack(die), count - keep
     packed, below = packing.number(0), 0
     for face, weight in die.weights.items():
         higher = faces >> (face - low + 1) * packing.bits
         part = packing.number(0)
-        # Ways for `rest` dice to show this face or less, with fewer than `dropped` + 1 below it.
-        dropped = count - keep
-        all_below = below ** (dropped + 1)
+        # `ways`: for `rest` dice to show this face or less, at most `dropped` of them less.
         ways = (below + weight) ** dropped
+        one_too_many = below ** (dropped + 1)
         for rest in range(dropped + 1, count + 1):
-            ways = ways * (below + weight) - all_below * comb(rest - 1, dropped) * weight ** (
-                rest - 1 - dropped
-            )
+            ways = ways * (below + weight) - one_too_many * comb(rest - 1, dropped)
+            one_too_many *= weight
             part = (part * higher << packing.bits) + comb(count, rest) * ways
         packed += part << (face - low) * keep * packing.bits
         below += weight
