@@ -1,0 +1,36 @@
+"""Monster stat lines and blocks, as old-school games print them."""
+
+from hitdice.errors import Refused, look_up
+from hitdice.formats.statlines.armour import DIALECTS
+from hitdice.formats.statlines.blocks import find_blocks
+from hitdice.formats.statlines.monster import read_block
+from hitdice.formats.statlines.records import AmbiguousAC, Attack, Direction, Monster
+from hitdice.formats.statlines.tidy import tidy
+
+__all__ = ["DIALECTS", "AmbiguousAC", "Attack", "Direction", "Monster", "read_monsters"]
+
+LONGEST_TEXT = 500_000
+MOST_MONSTERS = 2_000
+_DIRECTIONS: dict[str, Direction] = {"ascending": "ascending", "descending": "descending"}
+
+
+def read_monsters(
+    text: str, *, ac: Direction | None = None, dialect: str | None = None
+) -> list[Monster]:
+    """Every monster in a line, a block or a page; at least one, or a refusal.
+
+    `ac` says which way a lone armour class runs, and `dialect` names the game. Left out, each
+    is told from the text, and an armour class that could run either way raises `AmbiguousAC`.
+    """
+    if len(text) > LONGEST_TEXT:
+        raise Refused(f"That is over {LONGEST_TEXT:,} characters; read it in smaller parts.")
+    direction = look_up("AC direction", ac, _DIRECTIONS) if ac else None
+    game = look_up("dialect", dialect, DIALECTS) if dialect else None
+    blocks = find_blocks(tidy(text))
+    if not blocks:
+        raise Refused(
+            "No stat line was found; one looks like 'Orc: AC 6 [13], HD 1, Att 1 x axe (1d6)'."
+        )
+    if len(blocks) > MOST_MONSTERS:
+        raise Refused(f"That is over {MOST_MONSTERS:,} monsters; read it in smaller parts.")
+    return [read_block(block, direction, game) for block in blocks]

@@ -1,0 +1,141 @@
+"""Which game a block was printed for, and so which way its armour class runs."""
+
+import re
+from typing import NamedTuple
+
+from hitdice.formats.statlines.blocks import Block
+from hitdice.formats.statlines.labels import ARMOURS
+from hitdice.formats.statlines.records import AmbiguousAC, Direction
+
+
+class Dialect(NamedTuple):
+    name: str
+    direction: Direction | None
+    base: int = 19  # a descending AC and its ascending twin add up to this
+
+
+OSE = Dialect("OSE", "descending")
+BX = Dialect("B/X", "descending")
+LL = Dialect("Labyrinth Lord", "descending")
+SW = Dialect("Swords & Wizardry", None)  # printed for both
+BF = Dialect("Basic Fantasy", "ascending")
+ADND = Dialect("AD&D", "descending", base=20)
+GLOG = Dialect("GLOG", "ascending")
+HACK = Dialect("ascending-AC hack", "ascending")
+DIALECTS = {each.name: each for each in (OSE, BX, LL, SW, BF, ADND, GLOG, HACK)} | {
+    "BX": BX,
+    "LL": LL,
+    "S&W": SW,
+    "BFRPG": BF,
+}
+
+UNARMOURED = 10  # the worst descending AC, and the lowest ordinary ascending one
+_WORN = {"plate": 16, "chain": 14, "leather": 12}
+_NUMBER = re.compile(r"(?<![\w+])-?\d{1,2}(?!\d)")
+_PAIR = re.compile(r"(-?\d{1,2})(?: ?(?:\([^()]*\)|or -?\d+|/-?\d+))? ?(\[) ?(-?\d{1,2})(?!\d)")
+_LOOSE_PAIR = re.compile(r"(-?\d{1,2}) ?([(/]) ?(-?\d{1,2})(?!\d)")
+_ADND_LABELS = ("frequency", "%inlair", "damage/attack", "magicresistance", "climate/terrain")
+
+
+def tell_dialect(block: Block) -> Dialect | None:
+    """The game that a block's labels and habits point to, if any."""
+    ac, save, attacks = block.get("ac"), block.get("save"), block.get("attacks")
+    number = _NUMBER.search(ac)
+    if block.has("cl/xp", "hde/xp", "challengelevel/xp", "challengelevel"):
+        return SW
+    if block.has("wants") or (re.match(ARMOURS, ac, re.I) and not number):
+        return GLOG
+    if (
+        block.has("#at")
+        and block.has("dam")
+        and block.has("sv", "mv")
+        and not _has_two_paces(block)
+    ):
+        return BF
+    if block.has("noofattacks") and block.has("saveas") and not _has_two_paces(block):
+        return BF
+    if number and int(number[0]) > UNARMOURED + 1 and not _PAIR.match(ac):
+        return HACK
+    if block.has(*_ADND_LABELS) or _is_adnd_line(block):
+        return ADND
+    if "[" in block.get("thac0") or re.match(r"D ?\d+,? W", save) or re.match(r"\[?\d x ", attacks):
+        return OSE
+    if block.has("hoardclass", "noenc", "dm", "dg"):
+        return LL
+    if _PAIR.match(ac):
+        return SW if save.isdecimal() else OSE
+    if block.has("#at", "#att", "saveas", "thac0", "thaco") or re.match(r"[A-Z]\D{0,12}\d", save):
+        return BX
+    return HACK if number and int(number[0]) > UNARMOURED else None
+
+
+def _has_two_paces(block: Block) -> bool:
+    """B/X gives a turn's move and a round's, 90' (30'); Basic Fantasy's bracket is 15' at most."""
+    pair = re.match(r"(\d{1,3})'? ?\((\d{1,3})'?\)", block.get("move"))
+    return pair is not None and int(pair[1]) == 3 * int(pair[2]) >= 60
+
+
+def _is_adnd_line(block: Block) -> bool:
+    """AD&D modules give a move in inches, straight after the AC, and no class to save as."""
+    keys = [field.key for field in block.fields]
+    if not re.match(r"\d{1,2}(?![\d']| ?f)", block.get("move")) or block.get("save"):
+        return False
+    counts_attacks = block.has("#at", "#att", "thac0", "thaco", "d")
+    return block.has("sa", "sd", "sz", "mr") or (keys[:2] == ["ac", "move"] and counts_attacks)
+
+
+def read_ac(
+    block: Block, name: str | None, dialect: Dialect | None, told: Direction | None
+) -> tuple[int | None, str]:
+    """Ascending armour class, and a line that says how it was reached."""
+    stated = [field for field in block.fields if field.label in ("aac", "ascendingac")]
+    text = stated[0].value if stated else block.get("ac")
+    if not text:
+        return None, "No AC is given"
+    if (both := _ascending_of_pair(text, dialect)) is not None:
+        return both, f"AC {text} gives both ways: ascending {both}"
+    number = _NUMBER.search(text)
+    if re.match(ARMOURS, text, re.I) and not (number and int(number[0]) >= UNARMOURED):
+        worn = next((ac for armour, ac in _WORN.items() if armour in text.lower()), UNARMOURED)
+        plus = re.search(r"\+ ?(\d)\b", text)
+        worn += ("shield" in text.lower()) + (int(plus[1]) if plus else 0)
+        return worn, f"Armour {text}: AC {worn}"
+    if not number:
+        return None, f"Not understood: AC {text}"
+    printed = int(number[0])
+    if stated or block.has("dac", "descendingac"):
+        direction, why = "ascending" if stated else "descending", "so labelled"
+    elif told:
+        direction, why = told, "as asked"
+    elif dialect and (fitting := _direction(printed, dialect)):
+        direction, why = fitting, dialect.name
+    else:
+        raise AmbiguousAC(
+            f"{name or 'This monster'} has AC {printed}, which could be ascending or descending; "
+            "say which with --ac ascending or --ac descending."
+        )
+    ac = printed if direction == "ascending" else (dialect or BX).base - printed
+    return ac, f"AC {text} is {direction} ({why}): {ac}"
+
+
+def _direction(printed: int, dialect: Dialect) -> Direction | None:
+    """The dialect's direction, unless the number is off the end of that scale."""
+    if dialect.direction == "descending":
+        return "descending" if printed <= UNARMOURED else None
+    if dialect.direction == "ascending":
+        return "ascending" if printed >= UNARMOURED else None
+    return "ascending" if printed > UNARMOURED else None
+
+
+def _ascending_of_pair(text: str, dialect: Dialect | None) -> int | None:
+    pair = _PAIR.match(text) or _LOOSE_PAIR.match(text)
+    if not pair:
+        return None
+    first, second = int(pair[1]), int(pair[3])
+    twins = first + second in (19, 20) and max(first, second) >= UNARMOURED
+    if pair[2] != "[":
+        # 14 (11) and 5/7 are two armour classes on one scale.
+        return max(first, second) if twins and dialect not in (ADND, BF) else None
+    if first > UNARMOURED + 1:
+        return first
+    return second if twins or second > UNARMOURED else None

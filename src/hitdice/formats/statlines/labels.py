@@ -1,0 +1,135 @@
+"""The labels that stat lines use, and where they stand in a text."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+NUMBER = r"[-+<(\[]? ?\d"
+ARMOURS = r"(?:as |like )?(?:un-?armou?red|none|leather|chain|plate|shield)"
+CLASS_LEVEL = r"[a-z-]{1,12} ?\d"
+# A verb in prose is followed by words alone; an attack has its dice close behind.
+DICE_NEARBY = r"[^.;\n]{0,40}?(?:\(|\dd\d|\bd\d)"
+NEVER = r"(?!)"
+
+# field: its spellings, and how a value must start for the label to count without a colon.
+FIELDS = {
+    "ac": (
+        "AC|AAC|DAC|Armor Class|Armour Class|Ascending AC|Descending AC|Armor|Armour"
+        "|Def|Defense|Defence",
+        rf"{NUMBER}|{ARMOURS}|as |no hit",
+    ),
+    "hd": ("HD|Hit Dice|Hit Die", rf"{NUMBER}|d\d|(?-i:[A-Z]){CLASS_LEVEL}|(?-i:[A-Z])\d"),
+    "hp": ("HP|HPs|Hit Points|HTK", r"\d"),
+    "level": ("Level|Lvl|Lv|Class/Level", r"\d"),
+    "class": ("Class", NEVER),
+    "attacks": (
+        "#AT|#Att|#Atk|#Attacks|Att|Atk|Atks|AT|Attack|Attacks|No of Attacks|No Attacks"
+        "|Number of Attacks|# of Attacks",
+        rf"{NUMBER}|none|nil|{DICE_NEARBY}",
+    ),
+    "damage": (
+        "D|Dam|Dmg|DM|DG|Damage|Damage/Attack|Dmg/Att",
+        r"\(?\d|d\d|by |special|spec\b|nil|none|weapon|see |poison|[a-z]{2,12} \(?\d{1,2}[d-]\d",
+    ),
+    "thac0": ("THAC0|THACO", rf"{NUMBER}|by "),
+    "bonus": ("AB|BAB|Attack Bonus|Atk Bonus|To Hit|To-Hit|BHB", NUMBER),
+    "move": ("MV|Move|Movement|Speed|Mov", rf"{NUMBER}|normal|as |fly|swim|standard|human"),
+    "save": (
+        "SV|Save|Saves|Save As|Saving Throw|Saving Throws|ST",
+        rf"\d|NM\b|NH\b|normal |as |by |(?!vs|or ){CLASS_LEVEL}|[a-z-]{{1,12}}: ?\d",
+    ),
+    "morale": ("ML|Morale|Mor", r"\d|n/?a\b|[a-z]{4,9} \(\d"),
+    "appearing": ("NA|No Appearing|Number Appearing|# Appearing|No Enc|No Encountered|#E", r"\d"),
+    "special": ("Special|Special Attacks|Special Defenses|Special Defences|Abilities", NEVER),
+    "aside": (
+        "Alignment|Treasure|Treasure Type|Hoard Class|Hoard|Frequency|% in Lair|Size|Intelligence"
+        "|Magic Resistance|Psionic Ability|Climate/Terrain|Organization|Activity Cycle|Diet"
+        "|XP Value|Level/XP|Level/XP Value|Challenge Level/XP|Challenge Level|Equipment"
+        "|Appearance|Wants|Voice|Disposition|Possessions|Spells",
+        r"\d|law|neutral|chao",
+    ),
+}
+# Short labels that are labels wherever they stand, so long as they are in capitals.
+CODES = {
+    "special": "SA|SD|SP|SQ",
+    "aside": "AL|XP|TT|SZ|MR|CL/XP|HDE/XP|CL|HC|INT|LOOT",
+}
+# Spellings that are also everyday words count only where a field could begin.
+UNMISTAKABLE = {"ac", "aac", "dac", "hd", "hp", "thac0", "thaco", "mv", "ml", "sv", "atk", "dmg"}
+
+
+def squeeze(label: str) -> str:
+    """A label as it is compared."""
+    return re.sub(r"[\s.]", "", label).lower()
+
+
+def _spelt(label: str) -> str:
+    letters = re.escape(label).replace(r"\ ", r"\.?\s?").replace("/", " ?/ ?")
+    return letters.replace(r"\#", "# ?")
+
+
+_SPELLINGS = {key: spellings.split("|") for key, (spellings, _) in FIELDS.items()}
+_CODES = {code: key for key, codes in CODES.items() for code in codes.split("|")}
+KEYS = {squeeze(each): key for key, spellings in _SPELLINGS.items() for each in spellings}
+KEYS |= {squeeze(code): key for code, key in _CODES.items()}
+_STARTS = {key: re.compile(start, re.I) for key, (_, start) in FIELDS.items()}
+_ALL = sorted([*_CODES, *(each for some in _SPELLINGS.values() for each in some)], key=len)
+_LABEL = re.compile(
+    rf"(?<![\w#'/])(?:(?P<label>{'|'.join(map(_spelt, reversed(_ALL)))})(?![a-z])"
+    r"\.?(?P<colon> ?[:=|])?\s?"
+    r"|(?=\d{1,3}(?:[-+/]\d{1,2})? ?(?P<unit>HD|hp)\b(?! ?:? ?\d)))",
+    re.I,
+)
+_BRACKETED = re.compile(r"\([^()]{0,160}\)")
+
+
+class Mark(NamedTuple):
+    """A label found in the text. Its value begins at `end`."""
+
+    key: str
+    label: str
+    start: int
+    end: int
+
+
+def find_labels(text: str) -> list[Mark]:
+    """Every label, except those that only gloss a value, as in `AC 4 (AC 6 from behind)`."""
+
+    def hide_gloss(bracketed: re.Match[str]) -> str:
+        is_gloss = len(list(_scan(bracketed[0]))) < 2
+        return f"({'~' * (len(bracketed[0]) - 2)})" if is_gloss else bracketed[0]
+
+    return list(_scan(_BRACKETED.sub(hide_gloss, text)))
+
+
+def _scan(text: str) -> Iterator[Mark]:
+    last = Mark("", "", -1, -1)
+    for found in _LABEL.finditer(text):
+        label = squeeze(found["label"] or found["unit"])
+        follows_label = found.start() == last.end and "\n" not in text[last.start : last.end]
+        if follows_label and not found["colon"]:
+            continue
+        if label in KEYS and _is_label(found, label):
+            last = Mark(KEYS[label], label, found.start(), found.end())
+            yield last
+
+
+def _is_label(found: re.Match[str], label: str) -> bool:
+    text, start = found.string, found.start()
+    before = text[max(0, start - 2) : start].rstrip(" ")[-1:]
+    opens_field = before in "\n,;:|([]{."
+    if found["unit"]:
+        return opens_field and before != "."
+    printed, after = found["label"], text[found.end() : found.end() + 60]
+    if printed in _CODES:
+        return bool(found["colon"]) or opens_field or label in ("xp", "al", "cl/xp")
+    if label == "d" and (found[0] in "dD" or not (opens_field or re.match(r"\d+[-d]\d", after))):
+        return False  # d6, or the D12 of a row of saves
+    if found["colon"]:
+        return opens_field or printed[0].isupper() or label in UNMISTAKABLE
+    if label.startswith("#") or (printed in ("Att", "Atk", "ATK") and opens_field):
+        return True
+    if label in ("at", "st") and not printed.isupper():
+        return False
+    stands_out = opens_field or label in UNMISTAKABLE or printed[0].isupper()
+    return stands_out and bool(_STARTS[KEYS[label]].match(after))

@@ -1,0 +1,136 @@
+"""Read one block as a monster, and say how each part was taken."""
+
+import re
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from hitdice.formats.statlines.armour import BX, GLOG, HACK, Dialect, read_ac, tell_dialect
+from hitdice.formats.statlines.attacks import read_attacks
+from hitdice.formats.statlines.blocks import Block
+from hitdice.formats.statlines.records import Direction, Monster, Routine
+from hitdice.formats.statlines.vitals import Toughness, read_class, read_title, read_toughness
+
+BEST_MORALE = 12
+
+
+def read_block(block: Block, direction: Direction | None, dialect: Dialect | None) -> Monster:
+    """The monster in a block. `direction` and `dialect` are what the user said, if anything."""
+    dialect = dialect or tell_dialect(block)
+    name, count = read_title(block.title)
+    ac, ac_reading = read_ac(block, name, dialect, direction)
+    toughness = read_toughness(block)
+    character_class, level = read_class(block)
+    routines, attack_bonus, attack_reading = _read_offence(block, dialect)
+    morale, morale_reading = _read_morale(block.get("morale"))
+    specials = [field.value for field in block.fields if field.key == "special"]
+    reading = [ac_reading, *_toughness_reading(block, toughness, level)]
+    if level is not None:
+        reading.append(f"Level {level} {character_class or ''}".strip())
+    if count:
+        reading.append(f"Head count: {count}")
+    return Monster(
+        name=name,
+        count=count,
+        ac=ac,
+        hd=toughness.hd,
+        character_class=character_class,
+        level=level,
+        hp=toughness.hp,
+        hp_dice=toughness.hp_dice,
+        attacks=routines[0] if routines else None,
+        alternatives=tuple(routines[1:]),
+        attack_bonus=attack_bonus,
+        save=block.get("save") or None,
+        morale=morale,
+        movement=block.get("move") or None,
+        special="; ".join(each for each in specials if each.lower() not in ("", "nil", "none"))
+        or None,
+        dialect=dialect.name if dialect else None,
+        reading=(*reading, *attack_reading, *morale_reading, *_left_over(block, level)),
+    )
+
+
+def _toughness_reading(block: Block, toughness: Toughness, level: int | None) -> list[str]:
+    hd, hp, hp_dice = toughness
+    lines = []
+    if hd:
+        lines.append(f"Hit dice: {hd.replace('..', ' to ')}")
+    if hp or hp_dice:
+        lines.append(f"Hit points: {', '.join(map(str, hp)) if hp else hp_dice}")
+    if not lines and level is None:
+        printed = block.get("hd") or block.get("hp")
+        lines.append(f"Not understood: HD {printed}" if printed else "No hit dice are given")
+    return lines
+
+
+def _read_offence(
+    block: Block, dialect: Dialect | None
+) -> tuple[list[Routine], int | None, list[str]]:
+    attacks, lines = block.get("attacks"), []
+    bonus, bonus_line = _attack_bonus(block, dialect)
+    if whole := re.match(r"([-+]\d{1,2})(?: to hit)?(?:$|, ?)", attacks):
+        bonus, attacks = int(whole[1]), attacks[whole.end() :]
+    elif dialect in (GLOG, HACK) and re.fullmatch(r"\d\d", attacks):
+        lines.append(f"Not understood: Attack {attacks}, which may be a number to roll under")
+        attacks = ""
+    routines, doubts = read_attacks(attacks, block.get("damage"))
+    first = routines[0][0].bonus if routines and routines[0] else 0
+    if dialect in (GLOG, HACK) and bonus is None and first:
+        # These games print the whole bonus beside an attack, not a magic weapon's plus.
+        bonus = first
+        routines = [
+            tuple(replace(each, bonus=each.bonus and each.bonus - first) for each in routine)
+            for routine in routines
+        ]
+    for at, routine in enumerate(routines):
+        lines.append(f"{'Or' if at else 'Attacks'}: {_describe(routine)}")
+    if bonus is not None:
+        lines.append(f"{bonus_line or 'Attack bonus'}: {bonus:+}")
+    elif bonus_line:
+        lines.append(f"Not understood: {bonus_line}")
+    return routines, bonus, lines + doubts
+
+
+def _attack_bonus(block: Block, dialect: Dialect | None) -> tuple[int | None, str]:
+    if printed := block.get("bonus"):
+        number = re.match(r"[-+]?\d{1,2}\b", printed)
+        return (int(number[0]), "") if number else (None, f"attack bonus {printed}")
+    if thac0 := block.get("thac0"):
+        if both := re.search(r"\[ ?([-+]?\d{1,2})\b", thac0):
+            return int(both[1]), f"THAC0 {thac0}"
+        number = re.match(r"\d{1,2}\b", thac0)
+        return (dialect or BX).base - int(number[0]) if number else None, f"THAC0 {thac0}"
+    beside_hd = re.search(r"\((\+\d{1,2})\)", block.get("hd"))  # Basic Fantasy's 9 (+8)
+    return int(beside_hd[1]) if beside_hd else None, ""
+
+
+def _describe(routine: Routine) -> str:
+    parts = []
+    for attack, alike in groupby(routine):
+        times = len(list(alike))
+        name = (attack.name or "attack") + (f" {attack.bonus:+}" if attack.bonus else "")
+        harm = ", ".join(filter(None, (attack.damage or "no damage roll", attack.note)))
+        parts.append(f"{times} x {name} ({harm})")
+    return ", ".join(parts) or "none"
+
+
+def _read_morale(text: str) -> tuple[int | None, list[str]]:
+    number = re.match(r"(?:[a-z]+ \()?(\d{1,2})(?![\d%])", text, re.I)
+    if not number:
+        return None, [f"Not understood: morale {text}"] if text else []
+    morale = int(number[1])
+    line = f"Morale: {morale}" if text == number[1] else f"Morale {text}: {morale}"
+    return morale, [line + (", which never breaks on 2d6" if morale > BEST_MORALE else "")]
+
+
+def _left_over(block: Block, level: int | None) -> list[str]:
+    lines, seen = [], set()
+    for key, label, value, rest in block.fields:
+        if key in seen and key not in ("aside", "special") and label != "aac":
+            lines.append(f"Not understood: a second {label.upper()}, {value}")
+        is_class = level is not None and re.fullmatch(rf"\D+{level}", rest)
+        if rest and key != "aside" and not is_class:
+            lines.append(f"Not understood: {rest}")
+        seen.add(key)
+    return lines

@@ -1,0 +1,47 @@
+"""Files as text, however they were saved."""
+
+from pathlib import Path
+
+from hitdice.errors import Refused
+
+LARGEST_FILE = 5_000_000
+# With every encoding on offer, short files are misread.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def check_size(data: bytes, source: str) -> None:
+    """Refuse a file that is past the limit."""
+    if len(data) > LARGEST_FILE:
+        raise Refused(f"{source} is over the limit of {LARGEST_FILE // 1_000_000} MB.")
+
+
+def read_bytes(path: str | Path) -> bytes:
+    """A file's contents. No more than the limit is ever read."""
+    if Path(path).is_dir():
+        raise Refused(f"{path} is a folder, not a file.")
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except FileNotFoundError:
+        raise Refused(f"There is no file {path}.") from None
+    except OSError as error:
+        raise Refused(f"{path} cannot be read: {error.strerror}.") from None
+    check_size(data, str(path))
+    return data
+
+
+def decode(data: bytes, source: str = "The file") -> str:
+    """UTF-8, UTF-16 or Windows-1252 as text, with no byte-order mark and plain line ends."""
+    from charset_normalizer import from_bytes
+
+    check_size(data, source)
+    # Dice and table rules look like noise to the library, so no amount of that disqualifies.
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best()
+    if match is None or "\0" in str(match):
+        raise Refused(f"{source} is not plain text; save it as UTF-8.")
+    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: str | Path) -> str:
+    """A file's text."""
+    return decode(read_bytes(path), str(path))
