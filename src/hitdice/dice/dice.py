@@ -1,12 +1,11 @@
 """The dice that a rule is handed. The engine decides whether they are thrown or counted."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, Literal, Protocol, TypeAlias, TypeVar, TypeVarTuple, cast
 
-from hitdice.dice.notation import Notation, parse
+from hitdice.dice.notation import Notation, Pool, parse
 from hitdice.errors import Refused
 
 T = TypeVar("T")
@@ -45,17 +44,17 @@ def passes(total: int, at_least: int | None, at_most: int | None) -> bool:
 def _read(text: str | int | Notation) -> tuple[Notation, int | None]:
     """The notation, and its number if it has no dice."""
     notation = text if isinstance(text, Notation) else parse(str(text))
-    return notation, None if notation.pools else notation.low
+    return notation, None if notation.chance or any(
+        pool.count for pool in notation.pools
+    ) else notation.low
 
 
 @lru_cache(maxsize=256)
 def plain(notation: Notation) -> tuple[int, int]:
     """The count and sides of dice whose faces may be read one by one."""
-    match = re.fullmatch(r"(\d*)d(\d+|%)", str(notation))
-    if match:
-        count, sides = int(match[1] or 1), 100 if match[2] == "%" else int(match[2])
-        if (notation.low, notation.high) == (count, count * sides):
-            return count, sides
+    pool = notation.term
+    if isinstance(pool, Pool) and pool == Pool(pool.count, pool.sides) and not pool.digits:
+        return pool.count, pool.sides
     raise Refused(f"Only plain dice such as 3d6 have faces to read, not {notation}.")
 
 
@@ -97,7 +96,8 @@ class Dice(ABC):
     ) -> tuple[int, ...]:
         """The faces of a plain `NdS`, highest first."""
         dice, _ = _read(notation)
-        plain(dice)
+        if not plain(dice)[0]:
+            return ()
         if by is not None and getattr(by, "average", False):
             _, faces = self._average(dice, dice.average(good), by, why, secret)
             return tuple(sorted(faces, reverse=True))

@@ -41,6 +41,17 @@ def bottomless() -> TooBig:
     return TooBig("The rule calls itself too deeply; write the loop with dice.repeat.")
 
 
+def too_deep() -> TooBig:
+    return TooBig(f"The rule can roll more than {DEPTH:,} times in one run; {SMALLER}.")
+
+
+def too_many_states() -> TooBig:
+    return TooBig(
+        f"The process has more than {STATES:,} states; keep less in the state, put a bound on "
+        "anything that it counts, or simulate it."
+    )
+
+
 class Budget:
     """The work left to one question, counted in runs of a rule."""
 
@@ -52,4 +63,7 @@ class Budget:
     def spend(self, work: int) -> None:
         self.left -= work
         if self.left < 0:
-            raise TooBig(f"The rule has more than {self.paths:,} paths; {SMALLER}.")
+            raise self.spent()
+
+    def spent(self) -> TooBig:
+        return TooBig(f"The rule has more than {self.paths:,} paths; {SMALLER}.")

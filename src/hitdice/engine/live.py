@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from random import Random
+from sys import maxsize
 from typing import Any, TypeAlias, TypeVar, TypeVarTuple
 
-from hitdice.dice import Dice
+from hitdice.dice import Dice, Notation
+from hitdice.dice.dice import By
 from hitdice.engine import limits
 from hitdice.engine.choices import CALL, Policy, Step, first_step, is_blind
+from hitdice.engine.story import Script
 
 T = TypeVar("T")
 S = TypeVar("S")
@@ -22,7 +25,8 @@ class Live(Dice):
         self._policy = policy
         self._blind = is_blind(policy)
         self._path: list[Any] = []
-        self._fuel = limits.EVENTS
+        self._script = Script(())
+        self._fuel = maxsize
 
     def run(self, rule: Callable[[Dice, *Args], T], *args: *Args) -> T:
         """One whole run of a rule, with a fresh history and a fresh limit on its length."""
@@ -32,8 +36,11 @@ class Live(Dice):
             return rule(self, *args)
         except RecursionError:
             raise limits.bottomless() from None
+        finally:
+            self._fuel = maxsize
 
     def call(self, rule: Callable[[Dice, *Args], T], *args: *Args) -> T:
+        self._burn()
         path = self._path
         mark = len(path)
         path.append(CALL)
@@ -50,6 +57,12 @@ class Live(Dice):
             state = step(self, state)
         path[mark:] = (state,)
         return state
+
+    def _average(
+        self, dice: Notation, shown: tuple[int, tuple[int, ...]], by: By, why: str, secret: bool
+    ) -> tuple[int, tuple[int, ...]]:
+        self._burn()
+        return shown
 
     def _die(self, sides: int) -> int:
         return int(self._random() * sides) + 1

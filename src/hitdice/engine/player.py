@@ -101,10 +101,9 @@ class Player(Live):
     def _average(
         self, dice: Notation, shown: tuple[int, tuple[int, ...]], by: By, why: str, secret: bool
     ) -> tuple[int, tuple[int, ...]]:
-        self._burn()
         total, faces = shown
         self.story.append(Rolled(str(dice), total, faces, name_of(by), why, secret, "average"))
-        return shown
+        return super()._average(dice, shown, by, why, secret)
 
     def _roll(self, dice: Notation, by: By, why: str, secret: bool) -> int:
         return self._note(self._throw(dice, by, why, secret).total)

@@ -86,8 +86,9 @@ def shown(
     if dice.chance or need.faces:
         return _from_faces(dice, (real,), need)
     if not dice.possible(real):
-        outside = not dice.low <= real <= dice.high
-        reach = f"; it runs from {dice.low} to {dice.high}" if outside and not dice.cut_off else ""
+        low, high = dice.low, dice.high
+        outside = low is not None and high is not None and not low <= real <= high
+        reach = f"; it runs from {low} to {high}" if outside else ""
         raise Refused(f"{need} cannot total {real}{reach}.")
     return real, ()
 

@@ -48,7 +48,7 @@ def same(a: Any, b: Any) -> bool:
         return True
     if kind is frozenset:
         twins = {each: each for each in b}
-        return all(same(each, twins[each]) for each in a)
+        return all(same(each, twins.get(each)) for each in a)
     if parts := _parts(kind):
         for x, y in zip(parts(a), parts(b), strict=False):
             if x is not y and not same(x, y):

@@ -1,0 +1,248 @@
+"""Enumerating a rule by running it again down every branch and merging equal results."""
+
+from collections.abc import Callable, Iterable, Iterator
+from math import lcm
+from typing import Any, TypeVar, TypeVarTuple
+
+from hitdice.dice import Dice, Notation
+from hitdice.dice.dice import By, passes
+from hitdice.engine import branches, limits
+from hitdice.engine.branches import Branches, certain
+from hitdice.engine.chain import Chain, Row
+from hitdice.engine.choices import CALL, Policy, Step, advised, insist, is_blind, offer
+from hitdice.engine.fickle import fickle
+from hitdice.engine.memo import Memo, identity
+from hitdice.engine.story import Event, Script, highest_first
+from hitdice.engine.values import Index
+
+T = TypeVar("T")
+S = TypeVar("S")
+Args = TypeVarTuple("Args")
+
+# Going back over this many forks costs about as much as one run of a small rule.
+_FORKS_A_PATH = 4
+
+
+class Fork:
+    """A place where a run branches, and the branch now being followed."""
+
+    __slots__ = ("at", "before", "depth", "kind", "value", "values", "weights", "whole")
+
+    def __init__(self, kind: object, ways: Branches, last: "Fork | None") -> None:
+        self.kind = kind
+        self.values, self.weights, whole = ways
+        self.at = 0
+        self.value: Any = self.values[0]
+        # The run reaches this fork with weight `before`; its branches are out of `whole`.
+        self.before: int = last.before * last.weights[last.at] if last else 1
+        self.whole: int = last.whole * whole if last else whole
+        self.depth: int = (last.depth if last else 0) + (len(self.values) > 1)
+
+
+class Explorer(Dice):
+    """Dice that fall every way in turn."""
+
+    def __init__(
+        self, policy: Policy, paths: int, memo: Memo | None = None, given: Iterable[Event] = ()
+    ) -> None:
+        self.budget = limits.Budget(paths)
+        self.script = Script(given)
+        self._policy = policy
+        self._blind = is_blind(policy)
+        # Any other policy may have changed by the time a shared memo is next used.
+        self._signature = advised if policy is advised else object()
+        self._memo = Memo() if memo is None else memo
+        self._choices = 0
+        self._trusted: set[object] = set()
+        self._levels: list[tuple[tuple[Any, ...], list[Fork]]] = []
+        self._trail: list[Fork] = []
+        self._ahead: Iterator[Fork] = iter(())
+
+    def explore(
+        self,
+        rule: Callable[..., T],
+        args: tuple[Any, ...],
+        results: Index[T],
+        begins: tuple[Any, ...],
+        trail: Iterable[Fork] = (),
+    ) -> Row:
+        """The weight of each result, by its number in `results`, and the denominator.
+
+        `begins` is what a choice's path shows for the start of this rule.
+        """
+        outer = self._trail, self._ahead
+        self._trail = list(trail)
+        self._levels.append((begins, self._trail))
+        try:
+            return self._walk(rule, args, results.add)
+        finally:
+            self._levels.pop()
+            self._trail, self._ahead = outer
+
+    def _walk(self, rule: Callable[..., T], args: tuple[Any, ...], add: Callable[[T], int]) -> Row:
+        trail, budget = self._trail, self.budget
+        code = getattr(rule, "__code__", type(rule))
+        doubted = code not in self._trusted
+        tally: dict[int, int] = {}
+        whole = 1
+        while True:
+            self._ahead = ahead = iter(trail)
+            number = add(rule(self, *args))
+            for _ in ahead:
+                raise fickle(rule)
+            if doubted:
+                doubted = False
+                self._trusted.add(code)
+                length, self._ahead = len(trail), iter(trail)
+                if add(rule(self, *args)) != number or len(trail) != length:
+                    raise fickle(rule)
+            budget.left -= 1 + len(trail) // _FORKS_A_PATH
+            if budget.left < 0:
+                raise budget.spent()
+            if not trail:
+                return {number: 1}, 1
+
+            fork = trail[-1]
+            weight = fork.before * fork.weights[fork.at]
+            if fork.whole != whole:
+                if whole % fork.whole:
+                    scale = lcm(whole, fork.whole) // whole
+                    tally = {each: old * scale for each, old in tally.items()}
+                    whole *= scale
+                weight *= whole // fork.whole
+            tally[number] = tally.get(number, 0) + weight
+
+            while (at := fork.at + 1) == len(fork.values):
+                trail.pop()
+                if not trail:
+                    return tally, whole
+                fork = trail[-1]
+            fork.at = at
+            fork.value = fork.values[at]
+
+    def _fork(self, kind: object, ways: Branches) -> Any:
+        trail = self._trail
+        fork = Fork(kind, ways, trail[-1] if trail else None)
+        trail.append(fork)
+        if fork.depth > limits.DEPTH:
+            raise limits.too_deep()
+        if len(trail) > limits.DEPTH:
+            self.budget.spend(1)
+        return fork.value
+
+    def _path(self) -> tuple[Any, ...]:
+        path: list[Any] = []
+        for begins, trail in self._levels:
+            path += *begins, *(fork.value for fork in trail)
+        return tuple(path)
+
+    def _average(
+        self, dice: Notation, shown: tuple[int, tuple[int, ...]], by: By, why: str, secret: bool
+    ) -> tuple[int, tuple[int, ...]]:
+        self.budget.spend(1)
+        return shown
+
+    def _roll(self, dice: Notation, by: By, why: str, secret: bool) -> Any:
+        for fork in self._ahead:
+            return fork.value if fork.kind is dice else _again(fork, dice)
+        if self.script.left:
+            return self._fork(dice, certain(self.script.roll(dice, by, why).total))
+        return self._fork(dice, branches.totals(dice))
+
+    def _faces(self, dice: Notation, by: By, why: str, secret: bool) -> Any:
+        kind = "faces", dice
+        for fork in self._ahead:
+            return _again(fork, kind)
+        if self.script.left:
+            return self._fork(kind, certain(highest_first(self.script.faces(dice, by, why).faces)))
+        if branches.hands_of(dice) > self.budget.left:
+            raise self.budget.spent()
+        return self._fork(kind, branches.hands(dice))
+
+    def _check(
+        self,
+        dice: Notation,
+        at_least: int | None,
+        at_most: int | None,
+        by: By,
+        why: str,
+        secret: bool,
+    ) -> Any:
+        kind = dice, at_least, at_most
+        for fork in self._ahead:
+            return _again(fork, kind)
+        if self.script.left:
+            total = self.script.roll(dice, by, why).total
+            return self._fork(kind, certain(passes(total, at_least, at_most)))
+        return self._fork(kind, branches.verdicts(dice, at_least, at_most))
+
+    def _choose(
+        self, question: str, options: tuple[Any, ...], name: str, by: By, advice: Any
+    ) -> Any:
+        for fork in self._ahead:
+            return _again(fork, question)
+        self._choices += 1
+        choice = offer(question, options, name, by, advice, self._path())
+        picked = self.script.choice(choice) if self.script.left else insist(self._policy, choice)
+        return self._fork(question, certain(picked))
+
+    def call(self, rule: Callable[[Dice, *Args], T], *args: *Args) -> Any:
+        for fork in self._ahead:
+            return fork.value if fork.kind is CALL else _again(fork, CALL)
+        if self.script.left:
+            return self._fork(CALL, self.ways(rule, args, CALL))
+        try:
+            key = identity(rule), *args
+            known = self._memo.recall(key, self._signature)
+        except (TypeError, ValueError):
+            # It holds something unhashable or not yet assigned, so is worked out each time.
+            key = known = None
+        if known:
+            self._choices += known[1] is not None
+            return self._fork(CALL, known[0])
+        choices = self._choices
+        ways = self.ways(rule, args, CALL)
+        chose = self._choices > choices
+        if key and (self._blind or not chose):
+            self._memo.keep(key, ways, self._signature if chose else None)
+        return self._fork(CALL, ways)
+
+    def ways(self, rule: Callable[..., Any], args: tuple[Any, ...], begins: object) -> Branches:
+        """Every result of a rule."""
+        results: Index[Any] = Index()
+        tally, whole = self.explore(rule, args, results, (begins,))
+        return branches.lowest_terms(results.values, list(tally.values()), whole)
+
+    def repeat(self, step: Callable[[Dice, S], S], state: S, done: Callable[[S], object]) -> Any:
+        for fork in self._ahead:
+            return _again(fork, Step)
+        starts = certain(state)
+        while self.script.left and len(starts[0]) == 1 and not done(state := starts[0][0]):
+            starts = self.ways(step, (state,), Step(state))
+        return self._fork(Step, self.chain(step, starts[0], done, exact=True).ways(starts))
+
+    def chain(
+        self,
+        step: Callable[[Dice, S], S],
+        starts: Iterable[S],
+        done: Callable[[S], object],
+        exact: bool,
+    ) -> Chain[S]:
+        """Every state that repeating a step can reach, and where each leads."""
+        states: Index[S] = Index()
+        for start in starts:
+            states.add(start)
+        rows: list[Row | None] = []
+        for state in states.values:
+            if len(states.values) > limits.STATES:
+                raise limits.too_many_states()
+            over = done(state)
+            rows.append(None if over else self.explore(step, (state,), states, (Step(state),)))
+        return Chain(states, rows, exact, self.budget)
+
+
+def _again(fork: Fork, kind: object) -> Any:
+    """The branch being followed, provided that the rule asks what it asked here before."""
+    if fork.kind != kind and fork.kind is not None:
+        raise fickle()
+    return fork.value

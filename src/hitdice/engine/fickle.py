@@ -1,0 +1,34 @@
+"""Catching rules that depend on more than their arguments, dice and choices."""
+
+import random
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from hitdice.engine.limits import bottomless
+from hitdice.errors import Refused
+
+
+def fickle(rule: object = None) -> Refused:
+    name = getattr(rule, "__name__", "<")
+    return Refused(
+        f"{'A rule' if name[0] in '<_' else f'The rule {name}'} answers differently for the same "
+        "dice; it must not use random numbers, counters or anything else that changes, and its "
+        "results must compare by value."
+    )
+
+
+@contextmanager
+def watched() -> Iterator[None]:
+    """Around an exact question: a second run may miss a hidden `random`, but this cannot."""
+    before = random.getstate()
+    try:
+        yield
+    except RecursionError:
+        raise bottomless() from None
+    # With other threads about, the draw may have been theirs.
+    if random.getstate() != before and threading.active_count() == 1:
+        raise Refused(
+            "A rule or policy draws on the random module, so it answers differently for the same "
+            "dice; roll with dice.roll instead."
+        )
