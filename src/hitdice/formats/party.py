@@ -12,6 +12,7 @@ from hitdice.formats.party_cells import SCORES, field_of, gold, hit_points, is_b
 from hitdice.formats.spreadsheet import Sheet, read_sheets
 from hitdice.formats.statlines import AmbiguousAC, Direction
 from hitdice.formats.statlines.armour import BX, UNARMOURED
+from hitdice.formats.text import visible
 
 MOST_CHARACTERS = 500
 LONGEST_NAME = 80
@@ -23,12 +24,11 @@ _SUMMARY = re.compile(
     re.I | re.S,
 )
 _REMARK = re.compile(
-    r"[*#].*|.*[:.]|(?:\S+ ){6}.*|(?:last )?(?:updated|exported|generated|printed)\b.*"
+    r"[*#`].*|[-=_]+|.*[:.]|(?:\S+ ){6}.*|(?:last )?(?:updated|exported|generated|printed)\b.*"
     r"|hirelings|retainers|henchmen|[np]?pcs|party|characters|\d+ rows?",
     re.I | re.S,
 )
 _RANGES = {"level": (0, 99), "max_hp": (1, 9999), "attack": (-20, 50)}
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff]")
 
 
 class PartyRow(Struct, frozen=True):
@@ -126,7 +126,7 @@ def _character_rows(
     """The rows under a header, less blanks, repeats of the header, totals and remarks."""
     is_wide = sum(map(bool, lines[header])) > 1
     for number, line in enumerate(lines[header + 1 :], header + 2):
-        cells = [normalize("NFC", _CONTROLS.sub("", cell)).strip() for cell in line]
+        cells = [normalize("NFC", visible(cell).replace("\xa0", " ")).strip() for cell in line]
         filled = [cell for cell in cells if not is_blank(cell)]
         if not filled or line == lines[header] or _SUMMARY.fullmatch(cells[name_at] or filled[0]):
             continue

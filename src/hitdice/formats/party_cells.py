@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from unicodedata import normalize
 
 from hitdice.errors import Refused
 
@@ -53,7 +54,7 @@ def is_blank(cell: str) -> bool:
 
 
 def _plain(cell: str) -> str:
-    return " ".join(re.sub("[−–]", "-", cell[:200].lower()).split())
+    return " ".join(re.sub("[−–]", "-", normalize("NFKC", cell[:200]).lower()).split())
 
 
 def whole(cell: str, low: int, high: int) -> int:

@@ -19,6 +19,7 @@ MOST_SHEETS = 50
 MOST_CELLS = MOST_ROWS * MOST_COLUMNS  # in all of a workbook's sheets together
 LARGEST_UNPACKED = 20_000_000
 _OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
+_ERROR_CELL = re.compile(rb'(<(?:\w+:)?c(?: [^<>]{0,80})? t=)"e"')
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 # Apostrophes are counted in, so that a text which really starts with one comes back whole.
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[-=+@＝＋－＠])")
@@ -101,11 +102,11 @@ def _read_csv(text: str, filename: str) -> Iterable[list[str]]:
         for row in reader:
             whole_lines = reader.line_num
             yield row
-    except csv.Error:
-        raise Refused(
-            f"{filename}, line {whole_lines + 1}: a cell that opens with a quotation mark "
-            "must end with one."
-        ) from None
+    except csv.Error as error:
+        fault = "a cell that opens with a quotation mark must end with one"
+        if "limit" in str(error):
+            fault = f"a cell is over {csv.field_size_limit():,} characters long"
+        raise Refused(f"{filename}, line {whole_lines + 1}: {fault}.") from None
 
 
 def _read_workbook(data: bytes, filename: str) -> list[Sheet]:
@@ -117,9 +118,9 @@ def _read_workbook(data: bytes, filename: str) -> list[Sheet]:
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if len(shown) > MOST_SHEETS:
             raise _too_large(filename)
+        grids = (book.get_sheet_by_name(name, load_merged_cells=False) for name in shown)
         return [
-            _sheet(name, book.get_sheet_by_name(name).to_python(skip_empty_area=False), filename)
-            for name in shown
+            _sheet(grid.name, grid.to_python(skip_empty_area=False), filename) for grid in grids
         ]
     except Refused:
         raise
@@ -143,7 +144,8 @@ def _unpacked(data: bytes, filename: str) -> io.BytesIO:
                 content = member.read(part.file_size)
             if content and name.endswith(".xml"):
                 extent.measure(content)
-            plain.writestr(name, content)
+            # Calamine reads an error such as #REF! as a blank, so it is relabelled as text.
+            plain.writestr(name, _ERROR_CELL.sub(rb'\1"str"', content))
     out.seek(0)
     return out
 

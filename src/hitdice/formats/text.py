@@ -1,5 +1,6 @@
 """Files as text, however they were saved."""
 
+import re
 from pathlib import Path
 
 from hitdice.errors import Refused
@@ -7,6 +8,15 @@ from hitdice.errors import Refused
 LARGEST_FILE = 5_000_000
 # With every encoding on offer, short files are misread.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_UNSEEN = re.compile(
+    r"\x1b\[[0-9;]{0,20}m|[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\ufeff]"
+    r"|[\ud800-\udfff]"
+)
+
+
+def visible(text: str) -> str:
+    """Text without the colour codes, controls and invisible marks that copying brings along."""
+    return _UNSEEN.sub("", text)
 
 
 def check_size(data: bytes, source: str) -> None:

@@ -10,6 +10,8 @@ _SIDES = (4, 6, 8, 10, 12, 20, 100)
 _UNIT = r" ?(?:['\"%]|(?:turn|round|rd|hour|day|minute|level|feet|ft|to hit|in \d|-in-)s?)"
 _DIE = r"\d{0,3}d\d{1,3}(?!\d)"
 _PLUS = rf"(?: ?[-+] ?(?:{_DIE}|\d{{1,3}})(?!\d|d\d|-\d|{_UNIT})){{0,4}}"
+# `1d4 x 2` is two attacks, but `1d4 x 10` is a lot of damage.
+_PLUS += r"(?: ?x ?[1-9]0{1,2}\b)?"
 ROLL = re.compile(
     rf"(?<![\w.-])(?:(?P<dice>{_DIE})|(?P<low>\d{{1,3}}) ?- ?(?P<high>\d{{1,4}})(?!\d|d\d))"
     rf"(?!{_UNIT})(?P<plus>{_PLUS})",

@@ -78,7 +78,7 @@ def _has_two_paces(block: Block) -> bool:
 def _is_adnd_line(block: Block) -> bool:
     """AD&D modules give a move in inches, straight after the AC, and no class to save as."""
     keys = [field.key for field in block.fields]
-    if not re.match(r"\d{1,2}(?![\d']| ?f)", block.get("move")) or block.get("save"):
+    if block.get("save") or not re.match(r"$|\d{1,2}(?![\d']| ?f)", block.get("move")):
         return False
     counts_attacks = block.has("#at", "#att", "thac0", "thaco", "d")
     return block.has("sa", "sd", "sz", "mr") or (keys[:2] == ["ac", "move"] and counts_attacks)
@@ -121,7 +121,7 @@ def read_ac(
 def _direction(printed: int, dialect: Dialect) -> Direction | None:
     """The dialect's direction, unless the number is off the end of that scale."""
     if dialect.direction == "descending":
-        return "descending" if printed <= UNARMOURED else None
+        return "descending" if printed <= dialect.base - UNARMOURED else None
     if dialect.direction == "ascending":
         return "ascending" if printed >= UNARMOURED else None
     return "ascending" if printed > UNARMOURED else None

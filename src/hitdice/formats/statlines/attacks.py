@@ -10,14 +10,17 @@ from hitdice.formats.statlines.records import Attack, Routine
 MOST_ATTACKS = 100
 _OR = re.compile(r",? or ", re.I)
 _AND = re.compile(
-    r",? (?:and|&) |, ?|(?<!\bw)/| ?\+ ?(?=\d (?:x )?[a-z]{3,}(?: \(|,|$)|[a-z]+ \(\d)", re.I
+    r",? (?:and|&) |, ?|(?<!\bw)/"
+    # A plus joins two attacks, unless it is a bonus to the dice before it.
+    r"|(?<!\d)(?<!\d ) ?\+ ?(?=\d (?:x )?[a-z]{3,}(?: \(|,|$))| ?\+ ?(?=[a-z]+ \(\d)",
+    re.I,
 )
 _TIMES_BEFORE = re.compile(r"(\d{1,3})(?:(?: to |-)\d{1,2})? ?x(?![a-z]) ?", re.I)
 _NUMBER_BEFORE = re.compile(r"(\d{1,3})(?:(?: to |-)\d{1,2})?(?: |$|(?=\())")
 _TIMES_AFTER = re.compile(r"\(x ?(\d{1,2})\)|(?<![a-z])x ?(\d{1,2})\b", re.I)
 _BONUS = re.compile(r"(?<![\w)])([-+]\d{1,2})(?![\dd])(?: to hit)?", re.I)
 _FLAT = re.compile(
-    r"(\d{1,3})(?: ?(?:hp|points?|pts?|damage|dmg)\b|(?=$| ?[+,(]| or | each| plus))", re.I
+    r"(\d{1,3})(?: ?(?:hp|points?|pts?|damage|dmg)\b|(?=$| ?[+,()]| or | each| plus))", re.I
 )
 _NOTHING = re.compile(r"none|nil|n/a|-+|0", re.I)
 
@@ -68,7 +71,7 @@ def _split(text: str, separator: re.Pattern[str]) -> list[str]:
     """Split at a separator, but not inside brackets."""
     pieces, start, depth = [], 0, 0
     for at, letter in enumerate(text):
-        if depth == 0 and at >= start and (found := separator.match(text, at)):
+        if depth == 0 and at > start and (found := separator.match(text, at)):
             pieces.append(text[start:at])
             start = found.end()
         depth = max(0, depth + (letter in "([") - (letter in ")]"))
@@ -93,7 +96,8 @@ def _part(text: str, *, is_damage: bool) -> Part:
         before = _NUMBER_BEFORE.match(text)
     if before:
         times, text = int(before[1]), text[before.end() :]
-    if after := _TIMES_AFTER.search(text):
+    roll = ROLL.search(text)
+    if (after := _TIMES_AFTER.search(text)) and not (roll and after[0] in roll[0]):
         times, text = int(after[1] or after[2]), _without(after)
     damage = None
     if roll := ROLL.search(text):
@@ -136,6 +140,9 @@ def _paired(
     namesakes = [_namesake(attack, every_harm) for attack in attacks]
     if len(listed) not in (1, len(attacks)) and not all(namesakes):
         doubts.append(f"{len(listed)} damage rolls for {len(attacks)} attacks: paired in order")
+    if len(listed) > len(attacks) and all(namesakes):
+        spare = (harm for harm in listed if not harm.damage)
+        doubts += [f"Not understood: {h.name or ''} {h.note or ''}".strip() for h in spare]
     routine = []
     for at, (attack, namesake) in enumerate(zip(attacks, namesakes, strict=True)):
         in_order = listed[min(at, len(listed) - 1)]

@@ -12,6 +12,14 @@ _OWN_LABEL = re.compile(r"[A-Z][\w /%.'-]{0,30}:")
 _TABLE_HEAD = re.compile(r"(?:stat|attribute|field|value|stat block)s?(?: \| \w+)?:?", re.I)
 _SENTENCE_END = re.compile(r"(?<!\b(?:St|Mr|Dr|Lt|vs|ft))(?<!\b(?:Mrs|Sgt))[.!?] (?=[A-Z\d])")
 
+_NEW_ITEM = re.compile(r", (?!or |and )(?:\d ?x ?)?[A-Za-z]")
+_ONE_NUMBER = ("ac", "hd", "level", "thac0", "morale")
+# A word or two and then dice, after the value proper: `AC leather Claws 1d6/1d6`.
+_BARE_ATTACK = re.compile(
+    r"(?:^|(?<=[ ,]))(?:[1-9] ?x? )?(?:(?!(?i:as|or|and|with|hp|hd|leather|chain|plate|shield|none"
+    r"|unarmou?red|normal|fast|slow)\b)[A-Za-z-]{3,20} ){1,2}(?:[-+]\d )?\(?(?=\d{0,2}d\d)"
+)
+
 
 class Field(NamedTuple):
     key: str
@@ -52,10 +60,31 @@ def find_blocks(text: str) -> list[Block]:
     blocks = []
     for group in _groups(marks, between):
         fields = [_field(marks[at], between[at + 1], last=at == group[-1]) for at in group]
+        fields = _with_bare_attack(fields)
         blocks.append(Block(_title(between[group[0]], opens_page=group[0] == 0), fields))
     named = [block for block in blocks if any(map(block.get, ("ac", "hd", "hp")))]
     whole = [block for block in named if _is_whole(block)]
     return whole or (named if len(named) == 1 else [])
+
+
+def _with_bare_attack(fields: list[Field]) -> list[Field]:
+    """The GLOG and many home-made lines give an attack no label."""
+    if any(field.key in ("attacks", "damage") for field in fields):
+        return fields
+    for at, field in enumerate(fields):
+        if field.key not in (*_ONE_NUMBER, "hp", "move"):
+            continue
+        inside = _BARE_ATTACK.search(field.value, 1)
+        if inside and "(" not in field.value[: inside.start()].rpartition(")")[2]:
+            attack = ", ".join(filter(None, (field.value[inside.start() :], field.rest)))
+            field = field._replace(value=_trim(field.value[: inside.start()]))
+        elif _BARE_ATTACK.match(field.rest):
+            attack = field.rest
+        else:
+            continue
+        found = [field._replace(rest=""), Field("damage", "", attack, "")]
+        return [*fields[:at], *found, *fields[at + 1 :]]
+    return fields
 
 
 def _is_whole(block: Block) -> bool:
@@ -113,10 +142,14 @@ def _field(mark: Mark, after: str, *, last: bool) -> Field:
         if not line or _OWN_LABEL.match(line) or (last and not _runs_on(text, line)):
             break
         text += " " + line
-    value, rest = _first_clause(text)
+    value, rest = _first_clause(text, at_comma=mark.key in _ONE_NUMBER)
     if mark.key == "special" and not last:
         value, rest = text, ""
-    return Field(mark.key, mark.label, _trim(value), "" if last else _trim(rest))
+    if last and text[len(value) :][:1] not in ",;|":
+        rest = ""  # the prose has resumed
+    return Field(
+        mark.key, mark.label, _trim(value), _trim(_SENTENCE_END.split(rest)[0] if last else rest)
+    )
 
 
 def _runs_on(text: str, line: str) -> bool:
@@ -125,11 +158,12 @@ def _runs_on(text: str, line: str) -> bool:
     return unfinished or not text or line[0] == "(" or line.startswith("or ")
 
 
-def _first_clause(text: str) -> tuple[str, str]:
+def _first_clause(text: str, *, at_comma: bool) -> tuple[str, str]:
     depth = 0
     for at, letter in enumerate(text):
         depth += (letter in "([{") - (letter in ")]}")
-        if depth < 0 or (depth == 0 and (letter in ";|" or _SENTENCE_END.match(text, at))):
+        ends = letter in ";|" or (at_comma and _NEW_ITEM.match(text, at))
+        if depth < 0 or (depth == 0 and (ends or _SENTENCE_END.match(text, at))):
             return text[:at], text[at + 1 :]
     return text, ""
 

@@ -29,23 +29,29 @@ FIELDS = {
     ),
     "damage": (
         "D|Dam|Dmg|DM|DG|Damage|Damage/Attack|Dmg/Att",
-        r"\(?\d|d\d|by |special|spec\b|nil|none|weapon|see |poison|[a-z]{2,12} \(?\d{1,2}[d-]\d",
+        r"\(?\d|d\d|by |special|spec\b|nil|none|weapon|see |poison|[a-z]{2,12} \(?\d{1,2}[d~-]\d",
     ),
-    "thac0": ("THAC0|THACO", rf"{NUMBER}|by "),
+    "thac0": ("THAC0|THACO", rf"{NUMBER}|by\s"),
     "bonus": ("AB|BAB|Attack Bonus|Atk Bonus|To Hit|To-Hit|BHB", NUMBER),
-    "move": ("MV|Move|Movement|Speed|Mov", rf"{NUMBER}|normal|as |fly|swim|standard|human"),
+    "move": (
+        "MV|Move|Movement|Speed|Mov",
+        rf"{NUMBER}|normal|as |fly|swim|standard|human|fast|slow",
+    ),
     "save": (
         "SV|Save|Saves|Save As|Saving Throw|Saving Throws|ST",
         rf"\d|NM\b|NH\b|normal |as |by |(?!vs|or ){CLASS_LEVEL}|[a-z-]{{1,12}}: ?\d",
     ),
-    "morale": ("ML|Morale|Mor", r"\d|n/?a\b|[a-z]{4,9} \(\d"),
-    "appearing": ("NA|No Appearing|Number Appearing|# Appearing|No Enc|No Encountered|#E", r"\d"),
+    "morale": ("ML|Morale|Mor", r"\d|n/?a\b|(?:very )?[a-z]{4,10} \(\d"),
+    "appearing": (
+        "NA|No Appearing|Number Appearing|# Appearing|No Enc|No Encountered|#E|Enc",
+        r"\d",
+    ),
     "special": ("Special|Special Attacks|Special Defenses|Special Defences|Abilities", NEVER),
     "aside": (
         "Alignment|Treasure|Treasure Type|Hoard Class|Hoard|Frequency|% in Lair|Size|Intelligence"
         "|Magic Resistance|Psionic Ability|Climate/Terrain|Organization|Activity Cycle|Diet"
         "|XP Value|Level/XP|Level/XP Value|Challenge Level/XP|Challenge Level|Equipment"
-        "|Appearance|Wants|Voice|Disposition|Possessions|Spells",
+        "|Appearance|Wants|Voice|Disposition|Dis|Possessions|Spells",
         r"\d|law|neutral|chao",
     ),
 }
@@ -55,7 +61,8 @@ CODES = {
     "aside": "AL|XP|TT|SZ|MR|CL/XP|HDE/XP|CL|HC|INT|LOOT",
 }
 # Spellings that are also everyday words count only where a field could begin.
-UNMISTAKABLE = {"ac", "aac", "dac", "hd", "hp", "thac0", "thaco", "mv", "ml", "sv", "atk", "dmg"}
+UNMISTAKABLE = {"ac", "aac", "dac", "hd", "hp", "thac0", "thaco", "mv", "ml", "sv"}
+UNMISTAKABLE |= {"att", "atk", "dmg"}
 
 
 def squeeze(label: str) -> str:
@@ -97,7 +104,7 @@ def find_labels(text: str) -> list[Mark]:
 
     def hide_gloss(bracketed: re.Match[str]) -> str:
         is_gloss = len(list(_scan(bracketed[0]))) < 2
-        return f"({'~' * (len(bracketed[0]) - 2)})" if is_gloss else bracketed[0]
+        return re.sub("[a-zA-Z]", "~", bracketed[0]) if is_gloss else bracketed[0]
 
     return list(_scan(_BRACKETED.sub(hide_gloss, text)))
 
@@ -127,7 +134,9 @@ def _is_label(found: re.Match[str], label: str) -> bool:
         return False  # d6, or the D12 of a row of saves
     if found["colon"]:
         return opens_field or printed[0].isupper() or label in UNMISTAKABLE
-    if label.startswith("#") or (printed in ("Att", "Atk", "ATK") and opens_field):
+    if text[max(0, start - 6) : start].lower().split()[-1:] in (["by"], ["per"], ["than"]):
+        return False  # THAC0 by HD
+    if label.startswith("#") or (printed in ("Att", "Atk", "ATK", "Dam", "Dmg") and opens_field):
         return True
     if label in ("at", "st") and not printed.isupper():
         return False

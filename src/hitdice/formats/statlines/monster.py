@@ -5,7 +5,8 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from hitdice.formats.statlines.armour import BX, GLOG, HACK, Dialect, read_ac, tell_dialect
+from hitdice.dice.notation import parse
+from hitdice.formats.statlines.armour import ADND, BX, GLOG, HACK, Dialect, read_ac, tell_dialect
 from hitdice.formats.statlines.attacks import read_attacks
 from hitdice.formats.statlines.blocks import Block
 from hitdice.formats.statlines.records import Direction, Monster, Routine
@@ -22,7 +23,7 @@ def read_block(block: Block, direction: Direction | None, dialect: Dialect | Non
     toughness = read_toughness(block)
     character_class, level = read_class(block)
     routines, attack_bonus, attack_reading = _read_offence(block, dialect)
-    morale, morale_reading = _read_morale(block.get("morale"))
+    morale, morale_on_2d6, morale_reading = _read_morale(block.get("morale"), dialect)
     specials = [field.value for field in block.fields if field.key == "special"]
     reading = [ac_reading, *_toughness_reading(block, toughness, level)]
     if level is not None:
@@ -43,6 +44,7 @@ def read_block(block: Block, direction: Direction | None, dialect: Dialect | Non
         attack_bonus=attack_bonus,
         save=block.get("save") or None,
         morale=morale,
+        morale_on_2d6=morale_on_2d6,
         movement=block.get("move") or None,
         special="; ".join(each for each in specials if each.lower() not in ("", "nil", "none"))
         or None,
@@ -115,13 +117,23 @@ def _describe(routine: Routine) -> str:
     return ", ".join(parts) or "none"
 
 
-def _read_morale(text: str) -> tuple[int | None, list[str]]:
-    number = re.match(r"(?:[a-z]+ \()?(\d{1,2})(?![\d%])", text, re.I)
+def _read_morale(text: str, dialect: Dialect | None) -> tuple[int | None, int | None, list[str]]:
+    """Morale as printed, and as a score to roll on 2d6."""
+    number = re.match(r"(?:[a-z ]+ \()?(\d{1,2})(?![\d%])", text, re.I)
     if not number:
-        return None, [f"Not understood: morale {text}"] if text else []
+        return None, None, [f"Not understood: morale {text}"] if text else []
     morale = int(number[1])
     line = f"Morale: {morale}" if text == number[1] else f"Morale {text}: {morale}"
-    return morale, [line + (", which never breaks on 2d6" if morale > BEST_MORALE else "")]
+    if dialect != ADND:
+        return morale, morale, [line + (", which never breaks" if morale > BEST_MORALE else "")]
+    holds = _at_most("2d10", morale)
+    alike = min(range(2, BEST_MORALE + 1), key=lambda score: abs(_at_most("2d6", score) - holds))
+    return morale, alike, [f"{line} on 2d10, which holds about as often as {alike} on 2d6"]
+
+
+def _at_most(dice: str, score: int) -> float:
+    weights, whole = parse(dice).weights()
+    return sum(weight for total, weight in weights.items() if total <= score) / whole
 
 
 def _left_over(block: Block, level: int | None) -> list[str]:

@@ -7,6 +7,7 @@ from itertools import groupby
 from unicodedata import normalize
 
 from hitdice.formats.statlines.labels import KEYS, squeeze
+from hitdice.formats.text import visible
 
 _MARKS = str.maketrans(
     dict.fromkeys("‐‑‒–—―−", "-")
@@ -18,14 +19,18 @@ _MARKS = str.maketrans(
 _MARKUP = [
     (re.compile(pattern, re.M), plain)
     for pattern, plain in [
-        (r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\ufeff\ud800-\udfff]", ""),
         (r" +", " "),
+        # Basic Fantasy lists each monster's hit points before a row of boxes to tick.
+        (r"[☐□❏❑][☐□❏❑ ]*", "☐"),
+        (r"☐\s{0,3}(?=\d{1,3} ?☐)", ", "),
+        (r"☐", " "),
         (r"</t[dh]> ?<t[dh][^<>]{0,80}>", "|"),
         (r"<(?:br|/p|/tr|/li|/div|/h\d) ?/?>", "\n"),
         (r"</?[a-z][^<>\n]{0,200}>", ""),
         (r"\[([^\[\]\n]{1,80})\]\((?:http|[/#.])[^()\s]{0,300}\)", r"\1"),
         (r"(?<=\d)\*(?=\d)", "x"),
         (r"[*_\\†‡]|^'''\w{0,12}$", ""),
+        (r"(?<=\d)\n(?=[-+] \d{1,2}\b(?! [A-Za-z]))", " "),  # a wrapped sum is not a bullet
         (r"^ ?(?:[>;] ?|[-+] ){1,4}", ""),
         (r"^ ?#{1,6} (?!(?i:at|of|app))", "\n"),
     ]
@@ -35,7 +40,7 @@ _MARKUP = [
 def tidy(text: str) -> str:
     """The same words with one kind of dash, quote and space, and no markup or tables."""
     text = "\n".join(html.unescape(re.sub(r"&#\d{8,}", "", text)).splitlines())
-    text = normalize("NFKC", text.translate(_MARKS))
+    text = normalize("NFKC", visible(text).translate(_MARKS))
     for pattern, plain in _MARKUP:
         text = pattern.sub(plain, text)
     rows = [_cells(line) for line in text.split("\n") if not re.fullmatch(r"[-=|: ]{3,}", line)]

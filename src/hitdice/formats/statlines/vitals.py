@@ -10,7 +10,8 @@ _WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine"
 _COUNTS = {word: str(n) for n, word in enumerate((*_WORDS, "eleven", "twelve"), 1)}
 _AMOUNT = r"\d{0,3}d\d{1,3}(?:[-+]\d{1,2})?|\d{1,3}(?: ?- ?\d{1,4})?"
 _COUNT_BEFORE = re.compile(
-    rf"(?:^|(?<= ))({_AMOUNT}|{'|'.join(_COUNTS)})(?: ?x)? (?!headed)((?:[^\W\d]\S* ?){{1,5}})$",
+    rf"(?:^|(?<= ))({_AMOUNT}|{'|'.join(_COUNTS)})(?: ?x)? (?!headed)"
+    r"([^\W\d]\S*(?: [^\W\d]\S*){0,4}) ?$",
     re.I,
 )
 _COUNT_AFTER = re.compile(rf" ?(?:[(\[]x? ?({_AMOUNT})[)\]]|\bx ?(\d{{1,3}})$)", re.I)
@@ -41,7 +42,7 @@ _LEVEL_FIRST = re.compile(
     r"\b(?i:(?:level|lvl) ?)?(?P<level>\d{1,2})(?i:(?:st|nd|rd|th)[- ](?:level|lvl))?"
     rf"(?<!\A\d)(?<!\A\d\d) (?P<class>{_CLASS})\b"
 )
-_HP_LIST = r"\d{1,4}(?: ?(?:,|/|and|, and|&)? ?(?<!\d)\d{1,4}){0,99}"
+_HP_LIST = r"\d{1,4}(?:(?: ?[,/&] ?|,? and | )\d{1,4}){0,99}"
 _HP_BESIDE_HD = re.compile(
     rf"\bhp:? ?({_HP_LIST})(?![\dd-])|(?<![\w+-])({_HP_LIST}) ?(?:hp|hit points?)\b(?! per|/)", re.I
 )
@@ -65,7 +66,7 @@ def read_title(title: str) -> tuple[str | None, str | None]:
     before = _COUNT_BEFORE.search(title)
     if before and not count and not title[: before.start()].lower().endswith(("level ", "lvl ")):
         count, title = before[1], before[2]
-    elif len(title.split()) > 6:
+    elif len(title.split()) > 6 or re.search(r" an? [a-z]", title):
         title = re.split(r"\b(?:an?|the|some|is|are) ", title)[-1]
     return title.strip(" ,;:|-'\"")[:80] or None, count and _head_count(count)
 
@@ -81,7 +82,7 @@ def read_class(block: Block) -> tuple[str | None, int | None]:
     """A class and level, wherever they stand except among the saves."""
     places = [f"{block.get('class')} {block.get('level')}", "level " + block.get("level")]
     places += [block.get("hd"), *(field.rest for field in block.fields if field.key != "save")]
-    places += [block.get(key).partition(", ")[2] for key in ("ac", "move", "hp")]
+    places += [block.get(key).partition(", ")[2] for key in ("move", "hp")]
     # In a title, `3 Elf guards` is a head count and `Room C4` is no cleric.
     places += re.findall(r"[(,]([^()]*)", block.title)
     places += re.findall(r"(?i)(?:\d+\w\w[- ]level|level \d+) .*", block.title)
