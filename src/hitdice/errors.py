@@ -1,6 +1,8 @@
 """The one error that users meet, and the wording shared by every place that raises it."""
 
+import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import TypeVar
 from unicodedata import normalize
 
@@ -11,10 +13,12 @@ class Refused(ValueError):
     """What was asked cannot be done. The message is one sentence that says why."""
 
 
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """A name as it is compared: without regard to case, or to spaces against hyphens."""
     plain = normalize("NFKC", name).casefold().replace("’", "'")
-    return "-".join(plain.replace("_", " ").replace("-", " ").split())
+    # `goblin2` is quicker to type than `"Goblin 2"`.
+    return "-".join(re.sub(r"[_-]|(?<=[^\W\d])(?=\d)", " ", plain).split())
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> Refused:

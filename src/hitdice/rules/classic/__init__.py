@@ -1,0 +1,1 @@
+"""Hit points: the baseline."""

@@ -1,0 +1,129 @@
+"""What every rulebook stands on: creatures, the health protocol, the clock and the registers."""
+
+from hitdice.rules.core.actions import ACTIONS, Action, Deed, Outcome, action, action_named
+from hitdice.rules.core.blow import Blow, Guard, Hand
+from hitdice.rules.core.choices import ADVISED, ASKED, CHOICES, choice, decide, habit
+from hitdice.rules.core.clock import age, due, live, pass_time
+from hitdice.rules.core.creature import Attempt, Condition, Creature, Group, Status
+from hitdice.rules.core.edge import EVEN, Edge
+from hitdice.rules.core.forms import Among, Args, Field, Form
+from hitdice.rules.core.harm import attack_once, die, strike, strike_all, suffer, swing
+from hitdice.rules.core.health import Health, Pace, Rest, Spent, create
+from hitdice.rules.core.pack import RATIONS, SUPPLIES, Item, Pack, money
+from hitdice.rules.core.rolls import dangers, weapon_named
+from hitdice.rules.core.settings import (
+    Count,
+    Data,
+    House,
+    Positive,
+    Roll,
+    Rules,
+    Settings,
+    Variant,
+    by_the_book,
+    systems,
+)
+from hitdice.rules.core.sheet import Attack, HitDice, Score, Sheet, Side, read_attacks
+from hitdice.rules.core.summary import Gauge, Mark, Panel, Row, Summary
+from hitdice.rules.core.tables import ABILITIES, Ability, Bands, Common, Kind, TableRules, band
+from hitdice.rules.core.task import Task, begin, free_hands, ready, task_of
+from hitdice.rules.core.time import DAY, HOUR, MINUTE, WEEK, Duration, counted, date, span
+from hitdice.rules.core.variants import read_variant, settings_of, vary
+from hitdice.rules.core.world import Ongoing, World
+
+__all__ = [
+    "ABILITIES",
+    "ACTIONS",
+    "ADVISED",
+    "ASKED",
+    "CHOICES",
+    "DAY",
+    "EVEN",
+    "HOUR",
+    "MINUTE",
+    "RATIONS",
+    "SUPPLIES",
+    "WEEK",
+    "Ability",
+    "Action",
+    "Among",
+    "Args",
+    "Attack",
+    "Attempt",
+    "Bands",
+    "Blow",
+    "Common",
+    "Condition",
+    "Count",
+    "Creature",
+    "Data",
+    "Deed",
+    "Duration",
+    "Edge",
+    "Field",
+    "Form",
+    "Gauge",
+    "Group",
+    "Guard",
+    "Hand",
+    "Health",
+    "HitDice",
+    "House",
+    "Item",
+    "Kind",
+    "Mark",
+    "Ongoing",
+    "Outcome",
+    "Pace",
+    "Pack",
+    "Panel",
+    "Positive",
+    "Rest",
+    "Roll",
+    "Row",
+    "Rules",
+    "Score",
+    "Settings",
+    "Sheet",
+    "Side",
+    "Spent",
+    "Status",
+    "Summary",
+    "TableRules",
+    "Task",
+    "Variant",
+    "World",
+    "action",
+    "action_named",
+    "age",
+    "attack_once",
+    "band",
+    "begin",
+    "by_the_book",
+    "choice",
+    "counted",
+    "create",
+    "dangers",
+    "date",
+    "decide",
+    "die",
+    "due",
+    "free_hands",
+    "habit",
+    "live",
+    "money",
+    "pass_time",
+    "read_attacks",
+    "read_variant",
+    "ready",
+    "settings_of",
+    "span",
+    "strike",
+    "strike_all",
+    "suffer",
+    "swing",
+    "systems",
+    "task_of",
+    "vary",
+    "weapon_named",
+]

@@ -1,0 +1,162 @@
+"""The register of actions. A command, a web form, a preview and help all come from one entry."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, TypeVar, overload
+
+from msgspec import Struct
+
+from hitdice.dice import Dice
+from hitdice.errors import Refused, look_up
+from hitdice.rules.core.clock import pass_time
+from hitdice.rules.core.creature import Creature
+from hitdice.rules.core.forms import Args, Form
+from hitdice.rules.core.settings import systems
+from hitdice.rules.core.task import Task
+from hitdice.rules.core.world import World, settle
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Action(Struct, frozen=True):
+    name: str
+    form: Form
+    example: tuple[str, ...] = ()
+    card: Callable[[Creature], int] | None = None
+    subject: str = ""
+    each: bool = False
+    passes_time: bool = False
+    warn: Callable[[World], list[str]] | None = None
+
+    @property
+    def book(self) -> str:
+        """The rulebook it comes from, or the module of a GM's own rule."""
+        return self.form.function.__module__.removeprefix("hitdice.rules.").partition(".")[0]
+
+    @property
+    def about(self) -> str:
+        """The field that a creature's card fills in, if there is one."""
+        fields = self.form.fields.values()
+        named = (each.name for each in fields if each.kind in ("creature", "group"))
+        return self.subject or next(named, "")
+
+    def urgency(self, creature: Creature) -> int:
+        """How high it stands on a creature's card; at 0 it makes no sense there."""
+        if not self.about:
+            return 0
+        state = self.form.fields[self.about].state
+        if state and not isinstance(creature.health, state):
+            return 0
+        return int(self.card(creature) if self.card else creature.alive)
+
+    def suits(self, world: World) -> bool:
+        """Whether anyone here uses the health system that it is for."""
+        used = {each.system.name for each in world.creatures} | {world.rules.health.name}
+        return not self.only or self.only in used
+
+    @property
+    def only(self) -> str:
+        """The health system that it belongs to, if any."""
+        return self.book if self.book in systems() else ""
+
+
+ACTIONS: dict[str, Action] = {}
+
+
+@overload
+def action(function: F, /) -> F: ...
+@overload
+def action(
+    *,
+    name: str = "",
+    example: str | tuple[str, ...] = (),
+    card: Callable[[Creature], int] | None = None,
+    subject: str = "",
+    each: bool = False,
+    passes_time: bool = False,
+    warn: Callable[[World], list[str]] | None = None,
+) -> Callable[[F], F]: ...
+def action(function: Any = None, /, **options: Any) -> Any:
+    """Register a rule as something that can be done at the table.
+
+    It returns what it changed: a creature, the world, a verdict in words, or a tuple of those.
+
+    example: lines that lead up to it and then use it on the sample party, for help and tests.
+    card: how pressing it is for a creature: 0 not at all, 1 ordinary, up to 9 life or death.
+    subject: the field that is the card's creature, if not the first that takes one.
+    each: what befalls one of its group does not depend on the others, so previews part them.
+    passes_time: it moves the clock for everyone, so it asks first if someone may die.
+    warn: what the GM should hear before it is done.
+    """
+
+    def register(function: F) -> F:
+        name = options.pop("name", "") or function.__name__.rstrip("_").replace("_", "-")
+        if name in ACTIONS and ACTIONS[name].form.function.__module__ != function.__module__:
+            raise Refused(f"There is already an action called {name!r}.")
+        example = options.pop("example", ())
+        lines = (example,) if isinstance(example, str) else example
+        ACTIONS[name] = Action(name, Form(function), lines, **options)
+        return function
+
+    return register(function) if function else register
+
+
+def action_named(name: str) -> Action:
+    return look_up("action", name, ACTIONS)
+
+
+class Outcome(NamedTuple):
+    world: World
+    verdict: str = ""
+
+
+class Deed:
+    """An action with its form filled in, in one world: a rule that needs only dice."""
+
+    def __init__(self, action: Action, args: Args, world: World, finish: bool = False) -> None:
+        self.action, self.args, self.world, self.finish = action, args, world, finish
+        self.values = action.form.read(args, world.rules, world)
+        if action.each and world.focus:
+            for name, value in self.values.items():
+                if isinstance(value, tuple):
+                    self.values[name] = tuple(e for e in value if world.follows(e.name)) or value
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        """The creatures that its form names."""
+        found = parts(list(self.values.values()))
+        return tuple(dict.fromkeys(each.name for each in found if isinstance(each, Creature)))
+
+    def __call__(self, dice: Dice) -> Outcome:
+        world, verdict = self._gathered(self.action.form.function(dice, **self.values))
+        world = settle(dice, world)
+        if self.finish:
+            begun = [task for task in world.all(Task) if task not in self.world.ongoing]
+            if seconds := max((task.left or 0 for task in begun), default=0):
+                world = pass_time(dice, world, seconds)
+        return Outcome(world.but(overruled=False), verdict)
+
+    def _gathered(self, result: object) -> Outcome:
+        world, verdict = self.world, ""
+        changed: dict[str, Creature] = {}
+        for part in parts(result):
+            if isinstance(part, World):
+                world = part
+            elif isinstance(part, str):
+                verdict = part
+            elif not isinstance(part, Creature):
+                raise Refused(
+                    f"The action {self.action.name} returned {part!r}; "
+                    "an action returns creatures, the world or a verdict in words."
+                )
+            elif part not in self.world.creatures and changed.setdefault(part.name, part) != part:
+                raise Refused(f"{part} cannot take both parts in {self.action.name}.")
+        return Outcome(world.put(*changed.values()), verdict)
+
+
+def parts(result: object) -> Iterator[object]:
+    """Everything in what a rule returned."""
+    if isinstance(result, tuple | list):
+        for each in result:
+            yield from parts(each)
+    elif result is not None:
+        yield result

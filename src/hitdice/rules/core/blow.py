@@ -1,0 +1,42 @@
+"""The two things that pass between attacker and defender, who need share no health system."""
+
+from msgspec import Struct
+
+from hitdice.dice import Dice
+from hitdice.rules.core.tables import Kind
+
+
+class Guard(Struct, frozen=True):
+    """All that an attacker needs to know of a defender."""
+
+    target: int
+    large: bool = False
+    degree: int = 0
+    """If not 0, each full `degree` points over the target add `degree_damage`."""
+    degree_damage: int = 0
+
+
+class Hand(Struct, frozen=True):
+    """Whoever rolls a blow's damage."""
+
+    name: str
+    average: bool = False
+
+
+class Blow(Struct, frozen=True, cache_hash=True, omit_defaults=True):
+    """A hit whose damage is not yet rolled, since the defender may have a choice to make first."""
+
+    damage: str
+    bonus: int = 0
+    least: int = 0
+    by: Hand | None = None
+    weapon: str = ""
+    kind: Kind = "cutting"
+    shoddy: bool = False
+    nonlethal: bool = False
+    attack: bool = False
+    """Aimed by someone, as against a fall or a fireball."""
+
+    def roll(self, dice: Dice) -> int:
+        rolled = dice.roll(self.damage, by=self.by, why="damage", good="high")
+        return max(self.least, rolled + self.bonus)

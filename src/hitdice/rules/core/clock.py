@@ -1,0 +1,127 @@
+"""Passing time: whatever falls due fires, in order, whether it is a round or ten years."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hitdice.dice import Dice
+from hitdice.rules.core.creature import Creature
+from hitdice.rules.core.health import Pace, Spent
+from hitdice.rules.core.settings import Rules
+from hitdice.rules.core.tables import Common
+from hitdice.rules.core.task import Task
+from hitdice.rules.core.time import DAY, HOUR, date
+from hitdice.rules.core.world import World, settle
+
+
+class Moment(str):
+    """A line of the story that says when the next lines happen. The log drops it if none do.
+
+    An empty one closes a stretch of time.
+    """
+
+
+def until_dawn(rules: Rules, clock: int) -> int:
+    """Seconds until once-a-day limits are next lifted."""
+    return DAY - (clock - rules[Common].day_starts_hour * HOUR) % DAY
+
+
+def due(creature: Creature, spent: Spent) -> int | None:
+    """Seconds until anything next happens to a creature."""
+    if creature.out:
+        return None
+    times = [creature.system.due(creature, spent), *(each.left for each in creature.conditions)]
+    return min((max(1, time) for time in times if time is not None), default=None)
+
+
+def age(dice: Dice, creature: Creature, seconds: int, spent: Spent, dawn: bool = False) -> Creature:
+    """A creature after a stretch of time, no longer than `due`, that may end at dawn."""
+    if creature.out:
+        return creature
+    if creature.conditions:
+        conditions = []
+        for each in creature.conditions:
+            if each.left is None:
+                conditions.append(each)
+            elif each.left > seconds:
+                conditions.append(replace(each, left=each.left - seconds))
+            else:
+                public = False if each.secret else None
+                dice.say(f"{creature} is no longer {each.name}.", creature, public=public)
+        creature = creature.but(conditions=tuple(conditions))
+    system = creature.system
+    creature = system.pass_time(dice, system.new_round(creature), seconds, spent)
+    return system.new_day(dice, creature, spent) if dawn and creature.alive else creature
+
+
+class _Alone(Struct, frozen=True):
+    creature: Creature
+    left: int
+    spent: Spent
+    dawn: int | None
+
+
+def live(
+    dice: Dice, creature: Creature, seconds: int, spent: Spent, clock: int | None = None
+) -> Creature:
+    """Pass time for one creature by itself. Days turn only if it is told the `clock`."""
+    dawn = None if clock is None else until_dawn(creature.rules, clock)
+    return dice.repeat(_live_on, _Alone(creature, seconds, spent, dawn), _lived).creature
+
+
+def _live_on(dice: Dice, now: _Alone) -> _Alone:
+    step = min(now.left, due(now.creature, now.spent) or now.left, now.dawn or now.left)
+    creature = age(dice, now.creature, step, now.spent, step == now.dawn)
+    return _Alone(creature, now.left - step, now.spent, now.dawn and (now.dawn - step or DAY))
+
+
+def _lived(now: _Alone) -> bool:
+    return now.left <= 0 or now.creature.out
+
+
+class _Together(Struct, frozen=True):
+    world: World
+    until: int
+    pace: Pace
+    abed: frozenset[str]
+
+
+def pass_time(
+    dice: Dice,
+    world: World,
+    seconds: int,
+    pace: Pace = "adventuring",
+    abed: frozenset[str] = frozenset(),
+) -> World:
+    """Pass time for everyone. Those named in `abed` spend it on bed rest."""
+    passed = dice.repeat(_step, _Together(world, world.clock + seconds, pace, abed), _passed)
+    dice.say(Moment(), public=False)
+    return passed.world
+
+
+def _passed(now: _Together) -> bool:
+    return now.world.clock >= now.until
+
+
+def _step(dice: Dice, now: _Together) -> _Together:
+    """Go forward to the next thing that falls due."""
+    world = now.world
+    living = {each: _spent(now, each) for each in world.creatures if world.follows(each.name)}
+    running = [e for e in world.ongoing if e.left is not None and world.follows(*e.names)]
+    dawn = until_dawn(world.rules, world.clock)
+    times = [*(due(*each) for each in living.items()), *(each.left for each in running)]
+    step = min(now.until - world.clock, dawn, *(time for time in times if time is not None))
+
+    dice.say(Moment(date(world.clock + step)), public=False)
+    aged = [dice.call(age, each, step, spent, step == dawn) for each, spent in living.items()]
+    world = world.put(*aged).but(clock=world.clock + step)
+    for each in running:
+        world = world.swap(each, replace(each, left=(each.left or 0) - step))
+    world = settle(dice, world)
+    while ended := next((each for each in world.ongoing if each.left == 0), None):
+        world = settle(dice, ended.ends(dice, world.without(ended)))
+    return replace(now, world=world)
+
+
+def _spent(now: _Together, creature: Creature) -> Spent:
+    tasks = frozenset(task.doing for task in now.world.all(Task) if creature.name in task.names)
+    return Spent("bed rest" if creature.name in now.abed else now.pace, tasks)

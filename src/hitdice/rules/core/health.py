@@ -1,0 +1,188 @@
+"""The protocol that every health system meets. Nothing outside a rulebook asks which is in use."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal
+
+from msgspec import Struct
+
+from hitdice.dice import Dice
+from hitdice.errors import Refused, look_up
+from hitdice.rules.core.blow import Blow
+from hitdice.rules.core.creature import Attempt, Creature, H, Status
+from hitdice.rules.core.pack import Pack
+from hitdice.rules.core.rolls import Rolls
+from hitdice.rules.core.settings import Rules
+from hitdice.rules.core.sheet import Sheet
+from hitdice.rules.core.summary import Summary
+from hitdice.rules.core.tables import Common
+
+Pace = Literal["adventuring", "resting", "bed rest"]
+
+
+class Spent(Struct, frozen=True):
+    """How a creature spends some time: its pace, and the tasks it is doing or undergoing."""
+
+    pace: Pace = "adventuring"
+    tasks: frozenset[str] = frozenset()
+
+
+class Rest(Struct, frozen=True):
+    kind: Literal["short", "night"] = "night"
+    safe: bool = True
+
+
+class Health(Rolls[H], frozen=True):
+    """A health system. Its fields are its settings; `State` is what a creature's `health` holds.
+
+    A system must define `make`, `hurt`, `status`, `vigour` and `describe`. The rest have defaults.
+    A state is a frozen Struct with few values in everyday play, and its timers are time left.
+    """
+
+    is_health: ClassVar[bool] = True
+    State: ClassVar[type[Any]]
+    measures: ClassVar[tuple[str, ...]] = ()
+    """The numbers in `State` that say how tough a creature is, such as its HP."""
+
+    has_scores: ClassVar[bool] = True
+
+    def make(self, dice: Dice, creature: Creature[None]) -> H:
+        """The health of a new creature."""
+        raise NotImplementedError
+
+    def hurt(self, dice: Dice, creature: Creature[H], damage: int, blow: Blow) -> Creature[H]:
+        """Take 1 or more points of damage."""
+        raise NotImplementedError
+
+    def status(self, creature: Creature[H]) -> Status:
+        raise NotImplementedError
+
+    def vigour(self, creature: Creature[H]) -> tuple[int, int]:
+        """The damage it would take to fell it: now, and when in full health."""
+        raise NotImplementedError
+
+    def describe(self, creature: Creature[H]) -> Summary:
+        raise NotImplementedError
+
+    def defines(self, method: str) -> bool:
+        """Whether this system has its own way of something."""
+        return getattr(type(self), method) is not getattr(Health, method)
+
+    # In a fight
+
+    def brace(
+        self, dice: Dice, creature: Creature[H], blow: Blow
+    ) -> tuple[Creature[H], int | None]:
+        """Before damage is rolled: the points that it turns aside, or None if it gets clear."""
+        return creature, 0
+
+    def penalty(self, creature: Creature[H], on: Attempt) -> int:
+        return 0
+
+    def unable(self, creature: Creature[H]) -> str:
+        """Why a living creature cannot act, or nothing if it can."""
+        return "" if creature.standing else f"{creature} is down."
+
+    def flee(self, dice: Dice, creature: Creature[H]) -> tuple[Creature[H], bool]:
+        """Break off a fight: whether it gets away without giving a foe a free attack."""
+        return creature, True
+
+    def new_round(self, creature: Creature[H]) -> Creature[H]:
+        """Forget what lasts only a round. Called whenever a round or more has passed."""
+        return creature
+
+    def before_fight(self, creature: Creature[H]) -> Creature[H]:
+        return creature
+
+    def after_fight(self, dice: Dice, creature: Creature[H]) -> Creature[H]:
+        return creature
+
+    # Time
+
+    def due(self, creature: Creature[H], spent: Spent) -> int | None:
+        """Seconds until something next happens to it, if anything will."""
+        return None
+
+    def pass_time(
+        self, dice: Dice, creature: Creature[H], seconds: int, spent: Spent
+    ) -> Creature[H]:
+        """Count down by `seconds`, which is never more than `due`, and fire what reaches 0."""
+        return creature
+
+    def new_day(self, dice: Dice, creature: Creature[H], spent: Spent) -> Creature[H]:
+        """The hour has come at which once-a-day limits are lifted."""
+        return creature
+
+    # Healing
+
+    def rest_barred(self, creature: Creature[H], rest: Rest) -> str:
+        """Why the rules forbid this rest, or nothing if they allow it."""
+        return ""
+
+    def rest_needs(self, creature: Creature[H], rest: Rest) -> Pack:
+        """What a rest uses up."""
+        return Pack()
+
+    def begin_rest(self, creature: Creature[H], rest: Rest) -> Creature[H]:
+        return creature
+
+    def end_rest(self, dice: Dice, creature: Creature[H], rest: Rest) -> Creature[H]:
+        return creature
+
+    def heal(self, dice: Dice, creature: Creature[H], amount: int) -> Creature[H]:
+        """Healing that names a number, such as a potion's."""
+        raise Refused(f"Under {self.name}, healing is not counted in points.")
+
+    def cure(
+        self, dice: Dice, creature: Creature[H], spell: str, caster: Creature | None
+    ) -> Creature[H]:
+        """A Cure Wounds spell: `light`, `moderate` or `serious`."""
+        raise Refused(f"Under {self.name}, there is no Cure Wounds spell.")
+
+    def aid(
+        self, dice: Dice, creature: Creature[H], healer: Creature | None, kit: Pack
+    ) -> tuple[Creature[H], Pack]:
+        """All that a sensible party does for it straight after a fight, and the kit left over."""
+        return creature, kit
+
+    def neglect(self, creature: Creature[H]) -> str:
+        """A warning, if rest alone will not heal it."""
+        return ""
+
+    def hale(self, creature: Creature[H]) -> bool:
+        """Whether it has nothing left to recover from that rest can mend."""
+        now, full = self.vigour(creature)
+        return creature.standing and now >= full
+
+    def maimed(self, creature: Creature[H]) -> bool:
+        """Whether it bears lasting harm."""
+        return bool(creature.scars)
+
+    # The sheet
+
+    def class_named(self, rules: Rules, name: str) -> str:
+        """A class as the sheet spells it; one that this system does not have is refused."""
+        return look_up("class", name, {each: each for each in rules[Common].classes})
+
+    def equip(self, dice: Dice, creature: Creature[H]) -> Creature[H]:
+        """Whatever else a new creature starts with."""
+        return creature
+
+    def level_up(self, dice: Dice, before: Creature[H], after: Creature[H]) -> Creature[H]:
+        """Bring the health of `after`, whose sheet has gained a level, into line."""
+        return after
+
+    def mend(self, creature: Creature[H]) -> Creature[H]:
+        """Make its health hold together again after a number was set by hand."""
+        return creature
+
+
+def create(dice: Dice, sheet: Sheet, rules: Rules) -> Creature:
+    """A new creature in full health."""
+    bare: Creature = Creature(sheet, rules, None)
+    return rules.health.equip(dice, bare.but(health=rules.health.make(dice, bare)))
+
+
+def cure_roll(dice: Dice, spells: Mapping[str, str], spell: str, caster: Creature | None) -> int:
+    """What a Cure Wounds spell rolls, where healing is counted in points."""
+    notation = look_up("Cure Wounds spell under these rules called", spell, spells)
+    return dice.roll(notation, by=caster, why=f"Cure {spell.title()} Wounds", good="high")

@@ -1,0 +1,195 @@
+"""Everything at the table at one moment: the clock, the creatures and whatever is under way."""
+
+from collections.abc import Iterable
+from typing import Any, Self, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from hitdice.dice import Dice
+from hitdice.errors import Refused, fold, look_up, unknown
+from hitdice.rules.core.creature import Creature, Group
+from hitdice.rules.core.pack import Pack, money
+from hitdice.rules.core.settings import House, Rules
+from hitdice.rules.core.summary import Mark, Panel
+from hitdice.rules.core.tables import Common
+from hitdice.rules.core.time import HOUR
+
+ONGOING: dict[str, type["Ongoing"]] = {}
+
+
+class Ongoing(Struct, frozen=True, kw_only=True, tag=True, tag_field="kind"):
+    """Something under way: a task, a timer, a fight. A campaign stores it by its class's name."""
+
+    left: int | None = None
+    """Seconds until it `ends`."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        ONGOING[cls.__name__] = cls
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The creatures whose fates it ties together."""
+        return ()
+
+    def ends(self, dice: Dice, world: "World") -> "World":
+        """Its time has run out, and it has been taken out of `world`."""
+        return world
+
+    def settle(self, dice: Dice, world: "World") -> "World":
+        """React to the world as it now is. Called after every action and stretch of time."""
+        gone = not {each.name for each in world.creatures}.issuperset(self.names)
+        return world.without(self) if gone else world
+
+    def renamed(self, old: str, new: str) -> Self:
+        """With a creature's new name wherever it holds the old one."""
+
+        def within(value: Any) -> Any:
+            if isinstance(value, Creature):
+                return value.with_sheet(name=new) if value.name == old else value
+            if isinstance(value, Struct):
+                return replace(value, **{key: within(e) for key, e in asdict(value).items()})
+            if isinstance(value, tuple | frozenset):
+                return type(value)(map(within, value))
+            return new if value == old else value
+
+        renamed: Self = within(self)
+        return renamed
+
+    def describe(self, world: "World") -> Mark | None:
+        """Its line among the things under way. Players see it unless it is `secret`."""
+        return None
+
+    def panel(self, world: "World") -> Panel | None:
+        """More for the GM than fits on a line, such as a turn order."""
+        return None
+
+
+T = TypeVar("T", bound=Ongoing)
+
+
+class World(Struct, frozen=True, cache_hash=True):
+    house: House
+    clock: int = 8 * HOUR
+    creatures: Group = ()
+    stores: Pack = Pack()
+    ongoing: tuple[Ongoing, ...] = ()
+    overruled: bool = False
+    """For one action, the GM lifts the rules' limits. Never stored."""
+    focus: frozenset[str] | None = None
+    """In a preview, the only creatures for whom time passes. Never stored."""
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+    @property
+    def rules(self) -> Rules:
+        return self.house.rules()
+
+    @property
+    def party(self) -> Group:
+        return tuple(each for each in self.creatures if each.in_party)
+
+    def __getitem__(self, name: str) -> Creature:
+        return look_up("creature called", name, {each.name: each for each in self.creatures})
+
+    def __contains__(self, name: str) -> bool:
+        return fold(name) in (fold(each.name) for each in self.creatures)
+
+    def follows(self, *names: str) -> bool:
+        """Whether these creatures are in focus."""
+        return self.focus is None or not names or not self.focus.isdisjoint(names)
+
+    def group(self, names: str) -> Group:
+        """`Brakka,Mira`, or the living of `party`, `foes`, `all` or a named group."""
+        living = [each for each in self.creatures if not each.out]
+        groups = {"all": living} | {
+            side: [each for each in living if each.sheet.side == side]
+            for side in ("party", "foes", "others")
+        }
+        for name in {each.sheet.group for each in self.creatures} - {""}:
+            members = [each for each in living if each.sheet.group == name]
+            groups |= {fold(name): members, fold(name) + "s": members}
+        groups |= {fold(each.name): [each] for each in self.creatures}
+        found: dict[str, Creature] = {}
+        for name in filter(str.strip, names.split(",")):
+            if fold(name) not in groups:
+                known = [*(each.name for each in self.creatures), "party", "foes"]
+                raise unknown("creature or group called", name.strip(), known)
+            found |= {each.name: each for each in groups[fold(name)]}
+        if not found:
+            raise Refused(f"There is nobody in {names!r} to act on.")
+        return tuple(found.values())
+
+    def put(self, *changed: Creature) -> Self:
+        """The world with these creatures as they now are; a new name joins at the end."""
+        creatures = {each.name: each for each in (*self.creatures, *changed)}
+        return replace(self, creatures=tuple(creatures.values()))
+
+    def renamed(self, old: str, new: str) -> Self:
+        creatures = (e.with_sheet(name=new) if e.name == old else e for e in self.creatures)
+        ongoing = (each.renamed(old, new) for each in self.ongoing)
+        return replace(self, creatures=tuple(creatures), ongoing=tuple(ongoing))
+
+    def all(self, kind: type[T]) -> tuple[T, ...]:
+        return tuple(each for each in self.ongoing if isinstance(each, kind))
+
+    def first(self, kind: type[T]) -> T | None:
+        return next(iter(self.all(kind)), None)
+
+    def with_(self, ongoing: Ongoing) -> Self:
+        return replace(self, ongoing=(*self.ongoing, ongoing))
+
+    def without(self, ongoing: Ongoing) -> Self:
+        return self.swap(ongoing)
+
+    def swap(self, old: Ongoing, *new: Ongoing) -> Self:
+        at = self.ongoing.index(old)
+        return replace(self, ongoing=(*self.ongoing[:at], *new, *self.ongoing[at + 1 :]))
+
+    def forbid(self, reason: str | bool | None) -> None:
+        """Refuse for a reason that the rules give, unless the GM overrules them."""
+        if reason and not self.overruled:
+            raise Refused(reason)
+
+    def stock(self, item: str, *holders: Creature) -> int:
+        """How many these creatures carry, with those in the party's stores."""
+        return sum(pack.count(item) for pack in self._packs(holders).values())
+
+    def use(self, item: str, count: int, *holders: Creature) -> Self:
+        """Use things up, from these creatures' packs in order and then from the stores."""
+        if (have := self.stock(item, *holders)) < count:
+            self.forbid(
+                f"That needs {item} ({count}), and there are {have} to hand; "
+                f"add some with `give party {item} {count - have}`."
+            )
+        packs = self._packs(holders)
+        for holder, pack in packs.items():
+            packs[holder], count = pack.add(item, -count), max(0, count - pack.count(item))
+        return self._repacked(packs)
+
+    def pay(self, price: int, *holders: Creature) -> Self:
+        """Pay a price, counted in the smallest coin, from these purses and then the party's."""
+        coins, packs = self.rules[Common].coins, self._packs(holders)
+        if (have := sum(pack.worth(coins) for pack in packs.values())) < price:
+            self.forbid(f"That costs {money(price, coins)}, with {money(have, coins)} to hand.")
+        for holder, pack in packs.items():
+            share = min(price, pack.worth(coins))
+            packs[holder], price = pack.pay(share, coins), price - share
+        return self._repacked(packs)
+
+    def _packs(self, holders: Iterable[Creature]) -> dict[str, Pack]:
+        return {each.name: self[each.name].pack for each in holders} | {"": self.stores}
+
+    def _repacked(self, packs: dict[str, Pack]) -> Self:
+        holders = (self[name].but(pack=pack) for name, pack in packs.items() if name)
+        return self.put(*holders).but(stores=packs[""])
+
+
+def settle(dice: Dice, world: World) -> World:
+    """Let everything under way react to what has just happened."""
+    for each in world.ongoing:
+        if each in world.ongoing:
+            world = each.settle(dice, world)
+    return world

@@ -1,0 +1,1 @@
+"""Social combat, after Adam of *Verbal Component*."""

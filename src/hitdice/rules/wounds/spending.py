@@ -1,0 +1,47 @@
+"""Turning a blow aside with hit dice, before its damage is rolled."""
+
+from functools import lru_cache
+
+from hitdice.dice import Dice
+from hitdice.engine import odds
+from hitdice.rules.core import Blow, Hand, choice, counted, decide
+from hitdice.rules.wounds.track import Wounded
+
+SPEND = choice("spend", "How many hit dice to spend on a blow, under wounds.")
+
+
+def spend(dice: Dice, creature: Wounded, blow: Blow, risk: float) -> tuple[Wounded, int]:
+    """The defender after choosing and rolling, and the points that come off the damage."""
+    left = creature.health.dice
+    if not creature.standing or not left:
+        return creature, 0
+    hand, sides, con = (
+        Hand(creature.name, creature.average),
+        creature.hit_die,
+        creature.modifier("con"),
+    )
+    room = creature.system.vigour(creature)[0]
+    advice = _enough(Hand("", hand.average), sides, con, left, room, blow, risk)
+    question = f"How many hit dice does {creature} spend?"
+    spent = decide(dice, creature, SPEND, question, range(left + 1), advice)
+    if spent and dice.telling:
+        dice.say(f"{creature} spends {counted(spent, 'hit die', 'hit dice')}.", creature)
+    return creature.with_health(dice=left - spent), _turned(dice, hand, spent, sides, con)
+
+
+def _turned(dice: Dice, hand: Hand, spent: int, sides: int, con: int) -> int:
+    if not spent:
+        return 0
+    rolled = dice.roll(f"{spent}d{sides}", by=hand, why="turning the blow", good="high")
+    return max(0, rolled + spent * con)
+
+
+@lru_cache(maxsize=4096)
+def _enough(hand: Hand, sides: int, con: int, left: int, room: int, blow: Blow, risk: float) -> int:
+    """The fewest dice that make a fall no likelier than `risk`, or else all of them."""
+    damage = odds(blow.roll)
+    for spent in range(left):
+        turned = odds(_turned, hand, spent, sides, con)
+        if sum(p * damage.at_least(room + points) for points, p in turned.items()) <= risk:
+            return spent
+    return left

@@ -1,0 +1,93 @@
+"""The wound track, the numbers around it, and what it records of one body."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from hitdice.rules.core import Count, Creature, Data, Health, Positive, Roll
+
+
+class Grade(Data, frozen=True):
+    """One slot. A wound with no `days` must be treated, and then takes weeks to ease a grade."""
+
+    name: str
+    penalty: int = 0
+    state: Literal["standing", "down", "dead"] = "standing"
+    days: Positive | None = None
+    scars: bool = False
+
+
+UNHURT = Grade("unhurt")
+GRADES = (
+    Grade("light", -2, days=7),
+    Grade("moderate", -4),
+    Grade("serious", -4, "down", scars=True),
+    Grade("critical", -4, "dead"),
+)
+
+
+class Body(Struct, frozen=True, omit_defaults=True):
+    dice: Count
+    """Hit dice not yet spent."""
+    filled: Count = 0
+    bleeding: Positive | None = None
+    """Seconds until death."""
+    treated: bool = False
+    mending: Positive | None = None
+    """Seconds of rest until the wound eases a grade; None until rest begins."""
+    abed: Count = 0
+    """The weeks that were rolled, if they were rolled for bed rest."""
+    injury: str = ""
+
+
+Wounded = Creature[Body]
+
+
+def _weapons() -> dict[str, str]:
+    sized = {
+        "1d4": ("dagger",),
+        "1d6": ("hand axe", "spear", "staff", "bow"),
+        "1d8": ("short sword", "long sword", "broad sword", "bastard sword"),
+        "1d10": ("halberd", "battleaxe", "two-handed sword", "longsword"),
+    }
+    return {name: die for die, names in sized.items() for name in names}
+
+
+class Track(Health[Body], frozen=True):
+    """The settings of `wounds`."""
+
+    grades: Annotated[tuple[Grade, ...], Meta(min_length=1, max_length=30)] = GRADES
+    weapons: dict[str, Roll] = field(default_factory=_weapons)
+    other_weapon: Roll = "1d6"
+    bleeding_minutes: Positive = 1
+    stabilise_turns: Positive = 1
+    treatment_minutes: Positive = 60
+    supplies_used: Count = 1
+    heavy_load: Positive = 2
+    weeks: Roll = "1d6"
+    bed_rest_weeks: Roll = "1d4"
+    score_loss: bool = True
+    score_loss_dice: Roll = "1d4"
+    lowest_score: Positive = 3
+    advised_risk: Annotated[float, Meta(ge=0, le=1)] = 0.1
+    """The advice is to spend the fewest dice that bring the chance of falling down to this."""
+
+    def __post_init__(self) -> None:
+        states = [each.state for each in self.grades]
+        if states[-1] != "dead" or states != sorted(states, key=("standing", "down", "dead").index):
+            raise ValueError('grades must run from standing, through down, to state = "dead"')
+
+    def grade(self, creature: Wounded) -> Grade:
+        filled = min(creature.health.filled, len(self.grades))
+        return self.grades[filled - 1] if filled else UNHURT
+
+    def bleeding_time(self, creature: Wounded) -> int:
+        return 60 * max(1, self.bleeding_minutes + creature.modifier("con"))
+
+    def untreated(self, creature: Wounded) -> bool:
+        """Whether its wound will not start to heal as it is."""
+        body = creature.health
+        return bool(body.filled) and self.grade(creature).days is None and not body.treated
+
+    def treatable(self, creature: Wounded) -> bool:
+        return self.untreated(creature) and creature.alive and not creature.health.bleeding
