@@ -101,7 +101,7 @@ class Chain(Generic[S]):
         return from_fractions([self.states.values[each] for each in finals], [*finals.values()])
 
     def prospects(self) -> list[Moves]:
-        """For every state, the probability of each final state, and under `STEPS` the mean steps."""
+        """For every state, the odds of each final state, and under `STEPS` the mean steps."""
         ahead: list[Moves] = [
             {} if moves else {each: self.one, STEPS: self.zero}
             for each, moves in enumerate(self.moves)

@@ -53,6 +53,7 @@ class Explorer(Dice):
         self._signature = advised if policy is advised else object()
         self._memo = Memo() if memo is None else memo
         self._choices = 0
+        self._failure: Exception | None = None
         self._trusted: set[object] = set()
         self._levels: list[tuple[tuple[Any, ...], list[Fork]]] = []
         self._trail: list[Fork] = []
@@ -74,7 +75,15 @@ class Explorer(Dice):
         self._trail = list(trail)
         self._levels.append((begins, self._trail))
         try:
-            return self._walk(rule, args, results.add)
+            row = self._walk(rule, args, results.add)
+            # An error stands for one branch, so a rule that caught it has lost the others.
+            if self._failure:
+                self._failure.add_note("In the odds, a rule cannot catch an error from a sub-rule.")
+                raise self._failure
+            return row
+        except Exception as error:
+            self._failure = error
+            raise
         finally:
             self._levels.pop()
             self._trail, self._ahead = outer
@@ -191,6 +200,7 @@ class Explorer(Dice):
             return fork.value if fork.kind is CALL else _again(fork, CALL)
         if self.script.left:
             return self._fork(CALL, self.ways(rule, args, CALL))
+        key: tuple[Any, ...] | None
         try:
             key = identity(rule), *args
             known = self._memo.recall(key, self._signature)

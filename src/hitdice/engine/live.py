@@ -19,7 +19,7 @@ Seed: TypeAlias = int | str | bytes | None
 
 
 class Live(Dice):
-    def __init__(self, seed: Seed, policy: Policy) -> None:
+    def __init__(self, seed: Seed = None, policy: Policy = None) -> None:
         # Of the generator's methods, only random() is promised never to change its sequence.
         self._random = Random(seed).random
         self._policy = policy
@@ -31,7 +31,7 @@ class Live(Dice):
     def run(self, rule: Callable[[Dice, *Args], T], *args: *Args) -> T:
         """One whole run of a rule, with a fresh history and a fresh limit on its length."""
         self._fuel = limits.EVENTS
-        self._path = [first_step(args)]
+        self._path = [first_step(args)] if self.telling or not self._blind else []
         try:
             return rule(self, *args)
         except RecursionError:

@@ -72,6 +72,12 @@ class Mapper(Explorer):
         passed = len(self._trail) - length_hint(self._ahead)
         return tuple(fork.value for fork in self._trail[: passed - 1])
 
+    def _follow_instead(self) -> None:
+        """Give up merging a sub-rule that has a choice, once it is the outermost such."""
+        if len(self._levels) > 1 and self._failure:
+            raise self._failure
+        self._failure = None
+
     def _choose(
         self, question: str, options: tuple[Any, ...], name: str, by: By, advice: Any
     ) -> Any:
@@ -85,8 +91,7 @@ class Mapper(Explorer):
         try:
             result = super().call(rule, *args)
         except Unanswered:
-            if len(self._levels) > 1:
-                raise
+            self._follow_instead()
             result = self._fork(CALL, certain(CALL))
         if result is CALL:
             raise _Reached((*self._behind(), rule(self, *args)))
@@ -96,8 +101,7 @@ class Mapper(Explorer):
         try:
             result = super().repeat(step, state, done)
         except Unanswered:
-            if len(self._levels) > 1:
-                raise
+            self._follow_instead()
             raise _Reached((*self._path(), Step(state))) from None
         if type(result) is Step:
             raise _Reached((*self._behind(), _arrive(step(self, result.state), done)))

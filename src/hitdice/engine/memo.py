@@ -12,11 +12,12 @@ from hitdice.engine.values import Index
 def identity(rule: Callable[..., Any]) -> Any:
     """What makes a rule the same rule, though a method, partial or closure is built anew."""
     if isinstance(rule, FunctionType):
-        if rule.__closure__ is None and rule.__defaults__ is None:
+        if rule.__closure__ is None and "<" not in rule.__qualname__:
             return rule
         held = [cell.cell_contents for cell in rule.__closure__ or ()]
         keywords = (rule.__kwdefaults__ or {}).items()
-        return rule.__code__, id(rule.__globals__), rule.__defaults__, *keywords, *held
+        # The bound method stands for the module's globals, and unlike an id keeps them alive.
+        return rule.__code__, rule.__globals__.get, rule.__defaults__, *keywords, *held
     if isinstance(rule, MethodType):
         return rule.__func__, rule.__self__
     if isinstance(rule, partial):

@@ -78,10 +78,14 @@ class Player(Live):
         self._rolls = read_rolls(rolls)[::-1]
         self._script = Script(replay)
         self._ask_rolls = ask_rolls
+        self._paused: Paused | None = None
         self._calls: list[tuple[Callable[..., Any], tuple[Any, ...], int]] = []
 
     def finish(self) -> None:
         """Refuse if anything that was to be used has not been."""
+        if self._paused:
+            # The rule caught it and went on without the answer.
+            raise self._paused
         self._script.finish()
         if self._rolls:
             left = ",".join(map(spell, reversed(self._rolls)))
@@ -156,7 +160,8 @@ class Player(Live):
             Frame(rule, args, [each for each in self.story[start:] if not isinstance(each, Said)])
             for rule, args, start in reversed(self._calls)
         ]
-        return Paused(need, list(self.story), self._rolls[::-1], frames)
+        self._paused = self._paused or Paused(need, list(self.story), self._rolls[::-1], frames)
+        return self._paused
 
 
 def play(

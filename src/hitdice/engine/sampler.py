@@ -18,6 +18,7 @@ from hitdice.engine.values import Index
 from hitdice.errors import Refused
 
 T = TypeVar("T")
+S = TypeVar("S")
 Args = TypeVarTuple("Args")
 
 _SMALL = 2_000
@@ -36,10 +37,10 @@ def _table(dice: Notation) -> tuple[Sequence[int], list[float]] | None:
 
 
 class Sampler(Live):
-    """Dice that are thrown and forgotten. `run` makes one trial."""
+    """Dice that are thrown and forgotten. `run` makes one trial.
 
-    def __init__(self, seed: Seed = None, policy: Policy = None) -> None:
-        super().__init__(seed, policy)
+    A policy that reads neither state nor history spares it keeping them.
+    """
 
     def run_given(
         self, given: Iterable[Event], rule: Callable[[Dice, *Args], T], *args: *Args
@@ -58,23 +59,35 @@ class Sampler(Live):
             raise limits.runaway()
         return rule(self, *args)
 
+    def repeat(self, step: Callable[[Dice, S], S], state: S, done: Callable[[S], object]) -> S:
+        if not self._blind:
+            return super().repeat(step, state, done)
+        while not done(state):
+            self._fuel -= 1
+            if self._fuel < 0:
+                raise limits.runaway()
+            state = step(self, state)
+        return state
+
     def _note(self, value: T) -> T:
-        self._fuel -= 1
-        if self._fuel < 0:
-            raise limits.runaway()
+        self._burn()
         if not self._blind:
             self._path.append(value)
         return value
 
-    def _total(self, dice: Notation, by: By, why: str) -> int:
-        if self._script.left:
-            return self._script.roll(dice, by, why).total
-        if table := _table(dice):
-            return table[0][bisect(table[1], self._random())]
-        return dice.throw(self._die)[0]
-
     def _roll(self, dice: Notation, by: By, why: str, secret: bool) -> int:
-        return self._note(self._total(dice, by, why))
+        self._fuel -= 1
+        if self._fuel < 0:
+            raise limits.runaway()
+        if self._script.left:
+            total = self._script.roll(dice, by, why).total
+        elif table := _table(dice):
+            total = table[0][bisect(table[1], self._random())]
+        else:
+            total = dice.throw(self._die)[0]
+        if not self._blind:
+            self._path.append(total)
+        return total
 
     def _faces(self, dice: Notation, by: By, why: str, secret: bool) -> tuple[int, ...]:
         if self._script.left:
@@ -91,7 +104,10 @@ class Sampler(Live):
         why: str,
         secret: bool,
     ) -> bool:
-        return self._note(passes(self._total(dice, by, why), at_least, at_most))
+        passed = passes(self._roll(dice, by, why, secret), at_least, at_most)
+        if not self._blind:
+            self._path[-1] = passed
+        return passed
 
     def _choose(
         self, question: str, options: tuple[Any, ...], name: str, by: By, advice: Any

@@ -38,7 +38,8 @@ def same(a: Any, b: Any) -> bool:
 
     `True` is not `1`, and `Won(3)` is not `Lost(3)` though both are named tuples; `1` is `1.0`.
     """
-    kind, other = type(a), type(b)
+    kind: type = type(a)
+    other = type(b)
     if kind is not other:
         if kind is bool or other is bool:
             return False
@@ -46,13 +47,13 @@ def same(a: Any, b: Any) -> bool:
             return isinstance(a, Number) and not (isinstance(a, Enum) and isinstance(b, Enum))
     if kind is int or kind is str:
         return True
-    if kind is frozenset:
-        twins = {each: each for each in b}
-        return all(same(each, twins.get(each)) for each in a)
     if parts := _parts(kind):
-        for x, y in zip(parts(a), parts(b), strict=False):
+        for x, y in zip(parts(a), parts(b)):  # noqa: B905 (the keyword makes this far slower)
             if x is not y and not same(x, y):
                 return False
+    elif kind is frozenset:
+        twins = {each: each for each in b}
+        return all(same(each, twins.get(each)) for each in a)
     return True
 
 
