@@ -1,0 +1,28 @@
+"""A campaign: one file that holds the table as it stands and the journal of how it got there."""
+
+from hitdice.campaign.campaign import Campaign, Stale, Unconfirmed
+from hitdice.campaign.entries import Entry, Pending
+from hitdice.campaign.fates import Fate, percent
+from hitdice.campaign.orders import Order, read_line, read_order
+from hitdice.campaign.play import Question, Step, perform
+from hitdice.campaign.preview import Preview, Risk, preview, risks
+
+__all__ = [
+    "Campaign",
+    "Entry",
+    "Fate",
+    "Order",
+    "Pending",
+    "Preview",
+    "Question",
+    "Risk",
+    "Stale",
+    "Step",
+    "Unconfirmed",
+    "percent",
+    "perform",
+    "preview",
+    "read_line",
+    "read_order",
+    "risks",
+]

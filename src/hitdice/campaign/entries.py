@@ -1,0 +1,77 @@
+"""What the journal holds."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from hitdice.campaign.orders import Order
+from hitdice.campaign.rows import Change
+from hitdice.engine import Chosen, Event, Rolled, Said
+from hitdice.rules.core import World
+from hitdice.rules.core.clock import Moment
+
+
+class Entry(Struct, frozen=True, kw_only=True):
+    """One thing that happened. Entries that stand form a chain, each on its `parent`."""
+
+    number: int
+    kind: Literal["do", "undo", "redo"] = "do"
+    line: str
+    written: str = ""
+    """The real time, in UTC."""
+    clock: int
+    """The game time at which it began."""
+    order: Order | None = None
+    story: tuple[Rolled | Chosen | Said, ...] = ()
+    verdict: str = ""
+    public: tuple[str, ...] = ()
+    """All that the players may read of it."""
+    change: Change = {}
+    parent: int = 0
+    """The entry that stood last before it, or the one that an undo or a redo acts on."""
+    head: int = 0
+    """The last entry that stands once it is written."""
+    undone: int = 0
+    """The undo that `redo` would take back once it is written."""
+
+
+class Pending(Struct, frozen=True):
+    """An order that has stopped for a choice or for real dice."""
+
+    id: int
+    order: Order
+    """With only the rolls and answers that it has not yet used."""
+    seed: str
+    story: tuple[Rolled | Chosen | Said, ...]
+
+
+def tidied(story: list[Event]) -> tuple[Event, ...]:
+    """A story with a time only before lines that happen at it."""
+    kept: list[Event] = []
+    stamp = ""
+    for event in story:
+        if isinstance(event, Said) and isinstance(event.text, Moment):
+            stamp = event.text
+        else:
+            kept += [Said(f"[{stamp}]", public=False), event] if stamp else [event]
+            stamp = ""
+    return tuple(kept)
+
+
+def public_lines(story: tuple[Event, ...], before: World, after: World) -> tuple[str, ...]:
+    """The party's own rolls, and what is said openly or of the party alone."""
+    everyone = (*before.creatures, *after.creatures)
+    hidden = {each.name for each in after.creatures if each.sheet.hidden}
+    hidden |= {
+        each.name for each in before.creatures if each.sheet.hidden and each.name not in after
+    }
+    party = {each.name for each in everyone if each.in_party} - hidden
+
+    def seen(event: Event) -> bool:
+        if isinstance(event, Said):
+            if event.public is None:
+                return bool(event.about) and party.issuperset(event.about)
+            return event.public and hidden.isdisjoint(event.about)
+        return isinstance(event, Rolled) and not event.secret and event.by in party
+
+    return tuple(str(event) for event in story if seen(event))

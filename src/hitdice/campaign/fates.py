@@ -1,0 +1,90 @@
+"""What may become of one creature, summed up from the odds of its health's summary."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from hitdice.rules.core import Creature, Status
+
+
+class Glimpse(Struct, frozen=True):
+    """A creature with everything left out that a preview does not show, so that more merge."""
+
+    name: str
+    headline: str
+    status: Status
+    vigour: int
+    gauges: tuple[tuple[str, int], ...]
+    marks: tuple[str, ...]
+
+    @classmethod
+    def of(cls, creature: Creature) -> "Glimpse":
+        summary = creature.summary
+        return cls(
+            creature.name,
+            summary.headline,
+            creature.status,
+            creature.system.vigour(creature)[0] * creature.alive,
+            tuple((each.label, each.value) for each in summary.gauges),
+            tuple(dict.fromkeys(each.text for each in summary.marks)),
+        )
+
+
+class Fate(Struct, frozen=True):
+    name: str
+    now: str
+    """Its headline as it stands; nothing, if it is new."""
+    headlines: dict[str, float]
+    """The odds of each headline afterwards, best first."""
+    harmed: float
+    down: float
+    dead: float
+    gauges: dict[str, float]
+    """The mean of each gauge that may change."""
+    marks: dict[str, float]
+    """The odds of each mark that is new or may go."""
+
+    def __str__(self) -> str:
+        """In a few words: `6% harmed, 1% dead, hit dice 4`."""
+        chances = {"harmed": self.harmed, "down": self.down, "dead": self.dead}
+        words = [f"{percent(p)} {word}" for word, p in chances.items() if p]
+        words += [f"{label} {round(mean, 1):g}" for label, mean in self.gauges.items()]
+        words += [f"{percent(p)} {text}" for text, p in self.marks.items() if p and not self.down]
+        return ", ".join(words) or "no change"
+
+
+def percent(chance: float) -> str:
+    """Never 0% or 100% for what may go either way."""
+    if 0 < chance < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
+
+
+def fate(before: Creature | None, chances: Iterable[tuple[Glimpse, float]]) -> Fate | None:
+    """Nothing, if the creature is sure to stay as it is."""
+    was = Glimpse.of(before) if before else None
+    seen = sorted(chances, key=lambda each: (each[0].status, -each[0].vigour))
+    if all(glimpse == was for glimpse, _ in seen):
+        return None
+    headlines: dict[str, float] = defaultdict(float)
+    gauges: dict[str, float] = defaultdict(float)
+    marks: dict[str, float] = defaultdict(float, dict.fromkeys(was.marks if was else (), 0.0))
+    moved = set()
+    for glimpse, chance in seen:
+        headlines[glimpse.headline] += chance
+        for label, value in glimpse.gauges:
+            gauges[label] += value * chance
+            moved |= set() if was and (label, value) in was.gauges else {label}
+        for text in glimpse.marks:
+            marks[text] += chance
+    return Fate(
+        seen[0][0].name,
+        was.headline if was else "",
+        dict(headlines),
+        sum(p for e, p in seen if was and (e.vigour < was.vigour or e.status > was.status)),
+        sum(p for each, p in seen if each.status is Status.DOWN),
+        sum(p for each, p in seen if each.status is Status.DEAD),
+        {label: mean for label, mean in gauges.items() if label in moved},
+        {e: p for e, p in marks.items() if not was or e not in was.marks or p < 1 - 1e-9},
+    )

@@ -1,0 +1,231 @@
+"""The odds of an order before it is given, and of each option of a choice."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from time import monotonic
+from typing import Any
+
+from msgspec import Struct
+
+from hitdice.campaign.entries import tidied
+from hitdice.campaign.fates import Fate, Glimpse, fate
+from hitdice.campaign.orders import Order
+from hitdice.campaign.play import Answers, Errand, Question
+from hitdice.dice import Dice
+from hitdice.engine import (
+    ASK,
+    Choice,
+    Chosen,
+    Diverged,
+    Event,
+    Policy,
+    Said,
+    Sampler,
+    TooBig,
+    odds,
+    play,
+)
+from hitdice.rules.core import Creature, Outcome, World
+
+PATHS = 4_000
+"""The exact odds are given up past this much work, for a sample."""
+MOST_TRIALS = 2_000
+FEWEST_TRIALS = 20
+SECONDS = 0.05
+"""For sampling: a preview must keep up with typing."""
+
+Seen = tuple[str, tuple[Glimpse, ...]]
+"""A verdict, and the creatures as they end up."""
+
+
+class Preview(Struct, frozen=True):
+    fates: tuple[Fate, ...] = ()
+    verdicts: dict[str, float] = {}
+    trials: int = 0
+    """The size of the smallest sample; 0 if all is exact."""
+    assumes: tuple[str, ...] = ()
+    """Choices that nobody has answered, and so follow the advice."""
+    lines: tuple[str, ...] = ()
+    """What would be said, if nothing is left to chance."""
+
+    @property
+    def method(self) -> str:
+        return "simulated" if self.trials else "exact"
+
+
+class Risk(Struct, frozen=True):
+    option: str
+    advised: bool
+    preview: Preview
+
+    def __str__(self) -> str:
+        verdicts, fates = self.preview.verdicts, self.preview.fates
+        words = [", ".join(f"{p:.0%} {verdict}" for verdict, p in verdicts.items())]
+        words += [f"{each.name}: {each}" if len(fates) > 1 else str(each) for each in fates]
+        about = "about " * bool(self.preview.trials)
+        return about + ("; ".join(filter(None, words)) or "no change")
+
+
+class _Assuming:
+    """The order's answers, and the advice where it has none."""
+
+    def __init__(self, order: Order, world: World) -> None:
+        firsts = {name: text.split(",")[0] for name, text in order.answers.items()}
+        self.order, self.world = order.but(answers=firsts), world
+        self.assumed: dict[str, set[str]] = defaultdict(set)
+
+    def __call__(self, choice: Choice) -> Any:
+        answers = Answers(self.order, self.world)
+        answers.used[choice.name] = 1  # So that an answer which does not fit is no error.
+        if (picked := answers(choice)) is ASK:
+            picked = choice.advice if choice.advised else choice.options[0]
+            self.assumed[choice.question].add(str(picked))
+        return picked
+
+
+def preview(world: World, order: Order, patience: float = 1) -> Preview:
+    """What an order may do to these creatures as they stand. It refuses what the order would.
+
+    `patience` multiplies the work that is allowed.
+    """
+    policy = _Assuming(order, world)
+    errand = Errand(order, world)
+    trial = play(errand, seed=0, policy=policy)
+    circles = _circles(errand)
+    if all(each.source == "average" for each in trial.rolls):
+        certain = {_seen(world, trial.result, None): 1.0}
+        lines = tuple(map(str, tidied(trial.story)))
+        return _summed(world, [(certain, 0)], policy.assumed, lines)
+    share = patience / max(1, len(circles))
+    found = [_chances(_within(world, order, each), policy, (), share) for each in circles]
+    return _summed(world, found, policy.assumed)
+
+
+def risks(question: Question, patience: float = 1) -> list[Risk]:
+    """What each option of the choice risks, given the dice already shown."""
+    choice, world = question.need, question.world
+    if not isinstance(choice, Choice):
+        return []
+    rule, story, before = _at_stake(question, choice)
+    share, found = patience * 2 / max(2, len(choice.options)), []
+    for option in choice.options:
+        given = [*story, Chosen(choice.question, choice.name, str(option), choice.by)]
+        chances = _chances(rule, _first, given, share)
+        is_advised = choice.advised and option == choice.advice
+        found.append(Risk(str(option), is_advised, _summed(world.put(*before), [chances], {})))
+    return found
+
+
+def _at_stake(
+    question: Question, choice: Choice
+) -> tuple[Callable[[Dice], Seen], Sequence[Event], list[Creature]]:
+    """The smallest rule that settles what becomes of the chooser, and its story so far."""
+    order, world = question.order, question.world
+    for frame in question.frames:
+        result = play(frame.rule, *frame.args, seed=0, replay=frame.story, policy=_first).result
+        if isinstance(result, Creature) and result.name == choice.by:
+            before = [e for e in frame.args if isinstance(e, Creature) and e.name == choice.by]
+            return _alone(frame.rule, frame.args), frame.story, before
+    first = Errand(order, world).first
+    if first.action.each and choice.by in first.named:
+        others = set(first.named) - {choice.by}
+        own = [e for e in question.story if not isinstance(e, Said) and e.by not in others]
+        rule = _within(world, order, frozenset([choice.by]))
+        with suppress(Diverged):
+            play(rule, seed=0, replay=own, policy=_first)
+            return rule, own, []
+    return _within(world, order, None), question.story, []
+
+
+def _first(choice: Choice) -> Any:
+    return choice.advice if choice.advised else choice.options[0]
+
+
+def _alone(rule: Callable[..., Creature], args: tuple[Any, ...]) -> Callable[[Dice], Seen]:
+    return lambda dice: ("", (Glimpse.of(rule(dice, *args)),))
+
+
+def _within(world: World, order: Order, circle: frozenset[str] | None) -> Callable[[Dice], Seen]:
+    errand = Errand(order, world.but(focus=circle))
+    return lambda dice: _seen(world, errand(dice), circle if errand.first.action.each else None)
+
+
+def _seen(before: World, outcome: Outcome, only: frozenset[str] | None) -> Seen:
+    same = {id(each) for each in before.creatures}
+    moved = (each for each in outcome.world.creatures if id(each) not in same)
+    return outcome.verdict, tuple(Glimpse.of(e) for e in moved if only is None or e.name in only)
+
+
+def _circles(errand: Errand) -> list[frozenset[str] | None]:
+    """Those whose fates are tied together. Each circle is worked out alone, never jointly."""
+    deed = errand.first
+    world, named = deed.world, deed.named
+    if errand.more or not (deed.action.each or deed.action.passes_time or deed.finish):
+        return [None]
+    ties = [set(each.names) for each in world.ongoing]
+    if deed.action.passes_time or deed.finish:
+        ties += [{each.name} for each in world.creatures if not each.out]
+    if not deed.action.passes_time:
+        ties += [{name} for name in named] if deed.action.each else [set(named)]
+    circles: list[set[str]] = []
+    for tie in filter(None, ties):
+        linked = [each for each in circles if each & tie]
+        circles = [each for each in circles if not each & tie] + [tie.union(*linked)]
+    if not (deed.action.passes_time or deed.finish):
+        circles = [each for each in circles if each.intersection(named)]
+    return [frozenset(each) for each in circles] or [None]
+
+
+def _chances(
+    rule: Callable[[Dice], Seen],
+    policy: Policy,
+    given: Sequence[Event],
+    share: float,
+) -> tuple[Mapping[Seen, Any], int]:
+    """Exact odds if they come quickly, or else frequencies and the number of trials."""
+    try:
+        paths = int(PATHS * max(share, 0.1))
+        return odds(rule, policy=policy, given=given, paths=paths), 0
+    except TooBig:
+        pass
+    sampler, counts, until = Sampler(0, policy), Counter[Seen](), monotonic() + SECONDS * share
+    trials = 0
+    while trials < FEWEST_TRIALS or (trials < MOST_TRIALS and monotonic() < until):
+        counts[sampler.run_given(given, rule)] += 1
+        trials += 1
+    return {seen: count / trials for seen, count in counts.items()}, trials
+
+
+def _summed(
+    world: World,
+    circles: Iterable[tuple[Mapping[Seen, Any], int]],
+    assumed: Mapping[str, set[str]],
+    lines: tuple[str, ...] = (),
+) -> Preview:
+    before = {each.name: each for each in world.creatures}
+    fates: dict[str, Fate | None] = dict.fromkeys(before)
+    verdicts: dict[str, float] = {}
+    samples = []
+    for chances, trials in circles:
+        samples += [trials] * bool(trials)
+        ends: dict[str, dict[Glimpse, float]] = defaultdict(lambda: defaultdict(float))
+        spoken: dict[str, float] = defaultdict(float)
+        for (verdict, glimpses), chance in chances.items():
+            spoken[verdict] += float(chance)
+            for glimpse in glimpses:
+                ends[glimpse.name][glimpse] += float(chance)
+        for name, seen in ends.items():
+            if name in before and (untouched := 1 - sum(seen.values())) > 1e-9:
+                seen[Glimpse.of(before[name])] += untouched
+            fates[name] = fates.get(name) or fate(before.get(name), seen.items())
+        verdicts = verdicts or {each: spoken[each] for each in sorted(spoken, key=_natural) if each}
+    assumes = [f"{question} {' or '.join(sorted(picks))}" for question, picks in assumed.items()]
+    found = tuple(filter(None, fates.values()))
+    return Preview(found, verdicts, min(samples, default=0), tuple(assumes), lines)
+
+
+def _natural(verdict: str) -> tuple[int, str]:
+    number = re.search(r"-?\d+", verdict)
+    return int(number[0]) if number else 0, verdict

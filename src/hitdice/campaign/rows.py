@@ -1,0 +1,97 @@
+"""The world as rows of JSON, one for each creature, so that an entry stores only what changed."""
+
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from hitdice.errors import Refused
+from hitdice.rules.core import Creature, House, Ongoing, Pack, Rules, World
+from hitdice.rules.core.world import ONGOING
+
+T = TypeVar("T")
+Rows = dict[str, str]
+Change = dict[str, tuple[str | None, str | None]]
+"""Each row that changed: before and after, None where there was no such row."""
+
+CREATURE = "creature:"
+
+
+def _name_of_rules(rules: object) -> str:
+    if not isinstance(rules, Rules):
+        raise Refused(f"A campaign cannot store {rules!r}; keep state in Structs and tuples.")
+    return rules.name
+
+
+_ENCODER = msgspec.json.Encoder(enc_hook=_name_of_rules, order="deterministic")
+
+
+def as_json(value: object) -> str:
+    """The same text for the same value."""
+    return _ENCODER.encode(value).decode()
+
+
+def rows_of(world: World) -> Rows:
+    names = [each.name for each in world.creatures]
+    parts = {"house": world.house, "clock": world.clock, "stores": world.stores, "names": names}
+    rows = {key: as_json(value) for key, value in (parts | {"ongoing": world.ongoing}).items()}
+    return rows | {CREATURE + each.name: as_json(each) for each in world.creatures}
+
+
+def world_of(rows: Rows) -> World:
+    decode = msgspec.json.decode
+    house = decode(rows["house"], type=House)
+    names = decode(rows["names"], type=list[str])
+    return World(
+        house,
+        decode(rows["clock"], type=int),
+        tuple(_read(rows[CREATURE + name], Creature, house) for name in names),
+        decode(rows["stores"], type=Pack),
+        tuple(_ongoing(bytes(e), house) for e in decode(rows["ongoing"], type=list[msgspec.Raw])),
+    )
+
+
+def change_between(before: Rows, after: Rows) -> Change:
+    pairs = {key: (before.get(key), after.get(key)) for key in before | after}
+    return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+
+
+def reverse(change: Change) -> Change:
+    return {key: (after, before) for key, (before, after) in change.items()}
+
+
+def changed(rows: Rows, change: Change) -> Rows:
+    merged = rows | {key: after for key, (_, after) in change.items()}
+    return {key: value for key, value in merged.items() if value is not None}
+
+
+class _Tagged(Struct):
+    kind: str
+
+
+def _ongoing(text: bytes, house: House) -> Ongoing:
+    kind = msgspec.json.decode(text, type=_Tagged).kind
+    if kind not in ONGOING:
+        raise Refused(
+            f"This campaign holds a {kind} from a rule that is not loaded; "
+            "name the Python file that defines it with --rules."
+        )
+    found: Ongoing = _read(text, ONGOING[kind], house)
+    return found
+
+
+@lru_cache(maxsize=2048)
+def _read(text: str | bytes, kind: type, house: House) -> Any:
+    plain: Any = msgspec.json.decode(text, type=kind, dec_hook=lambda _, name: house.rules(name))
+    return _with_health(plain)
+
+
+def _with_health(value: Any) -> Any:
+    """Only a creature's rules can say what kind of thing its health is."""
+    if isinstance(value, Creature):
+        return value.but(health=msgspec.convert(value.health, value.system.State))
+    if isinstance(value, Struct):
+        return replace(value, **{key: _with_health(each) for key, each in asdict(value).items()})
+    return tuple(map(_with_health, value)) if isinstance(value, tuple) else value

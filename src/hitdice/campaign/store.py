@@ -1,0 +1,158 @@
+"""The campaign's file: SQLite, with an append-only journal and the current state beside it."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from hitdice.campaign.entries import Entry, Pending
+from hitdice.campaign.rows import Rows, as_json
+from hitdice.errors import Refused
+
+FORMAT = 1
+APPLICATION = 0x48644365
+WAIT_SECONDS = 30
+
+_SCHEMA = f"""
+PRAGMA application_id = {APPLICATION};
+PRAGMA user_version = {FORMAT};
+CREATE TABLE about (seed TEXT NOT NULL);
+CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE journal (number INTEGER PRIMARY KEY, parent INTEGER NOT NULL, entry TEXT NOT NULL);
+CREATE TABLE pending (id INTEGER PRIMARY KEY AUTOINCREMENT, value TEXT NOT NULL);
+"""
+_STANDING = """
+WITH RECURSIVE chain(number, parent, entry) AS (
+    SELECT number, parent, entry FROM journal WHERE number = ?
+    UNION ALL
+    SELECT j.number, j.parent, j.entry FROM journal j JOIN chain
+        ON j.number = chain.parent AND j.number < chain.number
+    LIMIT ?
+) SELECT entry FROM chain ORDER BY number
+"""
+_TROUBLES = {
+    "SQLITE_NOTADB": "is not a hitdice campaign",
+    "SQLITE_FULL": "cannot be written because the disk is full; nothing was changed",
+    "SQLITE_READONLY": "cannot be written because it or its folder is read-only",
+    "SQLITE_CANTOPEN": "cannot be opened; check that you may read and write in its folder",
+    "SQLITE_BUSY": "is held by another program; try again when that has finished",
+    "SQLITE_IOERR": "cannot be read or written; the disk may be full or failing",
+}
+_DAMAGED = "is damaged; go back to a backup of it"
+
+
+class Pages:
+    """The file, inside one transaction."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._execute = connection.execute
+
+    @property
+    def seed(self) -> str:
+        return str(self._execute("SELECT seed FROM about").fetchone()[0])
+
+    def rows(self) -> Rows:
+        return dict(self._execute("SELECT key, value FROM state"))
+
+    def last(self) -> Entry:
+        """The newest entry; before there is any, one numbered 0."""
+        row = self._execute("SELECT entry FROM journal ORDER BY number DESC LIMIT 1").fetchone()
+        return msgspec.json.decode(row[0], type=Entry) if row else Entry(number=0, line="", clock=0)
+
+    def entry(self, number: int) -> Entry:
+        row = self._execute("SELECT entry FROM journal WHERE number = ?", (number,)).fetchone()
+        if row is None:
+            raise Refused(f"There is no entry {number} in the log.")
+        return msgspec.json.decode(row[0], type=Entry)
+
+    def standing(self, most: int | None = None) -> list[Entry]:
+        """The latest entries that have not been undone, oldest first."""
+        found = self._execute(_STANDING, (self.last().head, -1 if most is None else most))
+        return [msgspec.json.decode(text, type=Entry) for (text,) in found]
+
+    def journal(self, most: int | None = None) -> list[Entry]:
+        """The latest entries of every kind, oldest first."""
+        query = "SELECT entry FROM journal ORDER BY number DESC LIMIT ?"
+        found = self._execute(query, (-1 if most is None else most,))
+        return [msgspec.json.decode(text, type=Entry) for (text,) in found][::-1]
+
+    def append(self, entry: Entry) -> None:
+        row = (entry.number, entry.parent, as_json(entry))
+        self._execute("INSERT INTO journal VALUES (?, ?, ?)", row)
+
+    def put(self, key: str, value: str | None) -> None:
+        if value is None:
+            self._execute("DELETE FROM state WHERE key = ?", (key,))
+        else:
+            self._execute("REPLACE INTO state VALUES (?, ?)", (key, value))
+
+    def pending(self) -> list[Pending]:
+        found = self._execute("SELECT id, value FROM pending ORDER BY id")
+        kept = ((id_, msgspec.json.decode(text, type=Pending)) for id_, text in found)
+        return [msgspec.structs.replace(each, id=id_) for id_, each in kept]
+
+    def hold(self, pending: Pending) -> int:
+        """Store a pending order under its id, or under a new one if that is 0."""
+        row = (pending.id or None, as_json(pending))
+        return self._execute("REPLACE INTO pending VALUES (?, ?)", row).lastrowid or 0
+
+    def drop(self, id_: int) -> None:
+        self._execute("DELETE FROM pending WHERE id = ?", (id_,))
+
+
+@contextmanager
+def opened(path: Path, write: bool = False) -> Iterator[Pages]:
+    """One transaction, which is kept only if its block ends without an error."""
+    if not path.is_file():
+        raise Refused(f"There is no campaign at {path}; start one with `hitdice new`.")
+    with _troubles(path), closing(_connect(path)) as connection:
+        connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
+            raise Refused(f"{path} {_TROUBLES['SQLITE_NOTADB']}.")
+        if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
+            raise Refused(f"{path} is in format {version}, from a newer hitdice; upgrade this one.")
+        yield Pages(connection)
+        connection.commit()
+
+
+@contextmanager
+def created(path: Path, seed: str) -> Iterator[Pages]:
+    """A new file, which appears whole or not at all."""
+    if path.exists():
+        raise Refused(f"{path} is already there; choose another name.")
+    draft = path.with_name(f".{path.name}.{os.getpid()}.new")
+    try:
+        with _troubles(path):
+            draft.touch()
+            with closing(_connect(draft)) as connection:
+                connection.executescript(f"BEGIN; {_SCHEMA}")
+                connection.execute("INSERT INTO about VALUES (?)", (seed,))
+                yield Pages(connection)
+                connection.commit()
+            path.touch(exist_ok=False)
+            draft.replace(path)
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    # A rollback journal, not WAL: between transactions the one file is the whole campaign.
+    address = f"{path.resolve().as_uri()}?mode=rw"
+    return sqlite3.connect(address, WAIT_SECONDS, isolation_level=None, uri=True)
+
+
+@contextmanager
+def _troubles(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        name = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+        raise Refused(f"{path} {_TROUBLES.get(name, _DAMAGED)}.") from error
+    except msgspec.DecodeError as error:
+        raise Refused(f"{path} {_DAMAGED} ({error}).") from error
+    except OSError as error:
+        raise Refused(f"{path} cannot be written: {error.strerror}.") from error
