@@ -1,0 +1,114 @@
+"""How a question is to be answered: exactly where that fits, or else by simulation."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from hitdice.dice import Dice
+from hitdice.engine import (
+    Distribution,
+    Frequencies,
+    Policy,
+    Sampler,
+    TooBig,
+    advised,
+    limits,
+    odds,
+    odds_until,
+)
+from hitdice.errors import Refused
+from hitdice.lab.answer import Figure
+
+T = TypeVar("T")
+S = TypeVar("S")
+
+Progress = Callable[[str, float | None], None]
+"""Told what is being done and the share that is finished, if known. It raises to cancel."""
+
+TRIALS = 100_000
+_BETWEEN_REPORTS = 500
+
+
+def _unwatched(doing: str, share: float | None) -> None:
+    pass
+
+
+class Ended(Struct, Generic[S], frozen=True):
+    """How a repeated step ends."""
+
+    outcomes: Distribution[S]
+    steps: Figure
+    lengths: Callable[[], Distribution[int]]
+
+
+class How(Struct, frozen=True, kw_only=True):
+    fractions: bool = False
+    trials: int | None = None
+    """Simulate so many times, even where an exact answer could be had."""
+    seed: int = 1
+    progress: Progress = _unwatched
+
+    def __post_init__(self) -> None:
+        if self.trials is not None and not 0 < self.trials <= limits.TRIALS:
+            raise Refused(f"trials runs from 1 to {limits.TRIALS:,}, not {self.trials}.")
+        if self.fractions and self.trials:
+            raise Refused("A simulation has no exact fractions; drop --fractions or --trials.")
+
+    def odds(self, rule: Callable[..., T], *args: Any, policy: Policy = advised) -> Distribution[T]:
+        """The results of `rule(dice, *args)`."""
+        exact = self._exactly(partial(odds, rule, *args, policy=policy))
+        return self._simulated(rule, args, policy) if exact is None else exact
+
+    def until(
+        self,
+        step: Callable[[Dice, S], S],
+        start: S,
+        done: Callable[[S], object],
+        *,
+        policy: Policy = advised,
+    ) -> Ended[S]:
+        """How `state = step(dice, state)` ends."""
+        solve = partial(odds_until, step, start, done, fractions=self.fractions, policy=policy)
+        if exact := self._exactly(solve):
+            return Ended(exact.outcomes, Figure(exact.mean_steps), exact.lengths)
+        runs = self._simulated(_counted, (step, start, done), policy)
+        lengths = runs.map(lambda run: run[1])
+        return Ended(runs.map(lambda run: run[0]), Figure.mean_of(lengths), lambda: lengths)
+
+    def _exactly(self, solve: Callable[[], T]) -> T | None:
+        if self.trials:
+            return None
+        self.progress("Solving", None)
+        try:
+            return solve()
+        except TooBig:
+            if self.fractions:
+                raise TooBig("That is too large to work out in fractions.") from None
+            return None
+
+    def _simulated(
+        self, rule: Callable[..., T], args: tuple[Any, ...], policy: Policy
+    ) -> Frequencies[T]:
+        sampler, trials = Sampler(self.seed, policy), self.trials or TRIALS
+        counts: Counter[T] = Counter()
+        for run in range(0, trials, _BETWEEN_REPORTS):
+            self.progress("Simulating", run / trials)
+            batch = range(min(_BETWEEN_REPORTS, trials - run))
+            counts.update(sampler.run(rule, *args) for _ in batch)
+        return Frequencies(counts.items())
+
+
+def _counted(
+    dice: Dice, step: Callable[[Dice, S], S], start: S, done: Callable[[S], object]
+) -> tuple[S, int]:
+    steps = 0
+
+    def counting(dice: Dice, state: S) -> S:
+        nonlocal steps
+        steps += 1
+        return step(dice, state)
+
+    return dice.repeat(counting, start, done), steps

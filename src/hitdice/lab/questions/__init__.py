@@ -1,0 +1,1 @@
+"""The odds questions. Each module here is found by itself."""

@@ -1,0 +1,117 @@
+"""Questions about wound slots: one blow, and the time that a wound takes to mend."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from hitdice.dice import Dice, parse
+from hitdice.errors import Refused, look_up
+from hitdice.lab.answer import Answer, answer_from
+from hitdice.lab.how import How
+from hitdice.lab.questions.subject import subject
+from hitdice.lab.register import question
+from hitdice.rules.core import DAY, Blow, HitDice, Pace, Roll, Rules, counted, strike
+from hitdice.rules.core.forms import Among
+from hitdice.rules.core.sheet import MOST_HIT_DICE, Score
+from hitdice.rules.wounds import recovery as mending
+from hitdice.rules.wounds.spending import SPEND
+from hitdice.rules.wounds.system import Wounds
+from hitdice.rules.wounds.track import UNHURT, Wounded
+
+
+@question(health="wounds", example="--damage d6 --spend 1")
+def blow(
+    how: How,
+    rules: Rules,
+    *,
+    damage: Roll,
+    spend: Annotated[int, Meta(ge=0, le=MOST_HIT_DICE)] = 0,
+    hit_die: str = "d8",
+    con: Score = 10,
+) -> Answer:
+    """The wound that a hit leaves on someone unhurt.
+
+    damage: The blow's damage, such as d6 or 1d8+1.
+    spend: The hit dice spent to turn it.
+    hit-die: Their size, such as d6.
+    con: The defender's Con score.
+    """
+    track, sides = rules[Wounds], _sides(hit_die)
+    defender = subject(rules, con, hd=HitDice(spend, sides))
+    spent = counted(spend, "hit die", "hit dice")
+    return answer_from(
+        f"A blow of {damage} on someone unhurt who spends {spent}",
+        how.odds(strike, defender, Blow(damage), policy={SPEND: spend}),
+        of="wound",
+        label=lambda hurt: track.grade(hurt).name,
+        labels=[each.name for each in (UNHURT, *track.grades)],
+        chances={"down or dead": lambda hurt: not hurt.standing},
+        notes=[f"The defender has Con {con} and hit dice of d{sides}."],
+    )
+
+
+def _sides(hit_die: str) -> int:
+    die = parse(f"d{hit_die}" if hit_die.strip().isdecimal() else hit_die)
+    if not die.pools or die != parse(f"d{die.pools[0].sides}"):
+        raise Refused(f"hit-die is one plain die, such as d8, not {hit_die!r}.")
+    return die.pools[0].sides
+
+
+def _survivable(rules: Rules) -> dict[str, int]:
+    grades = enumerate(rules[Wounds].grades, 1)
+    return {grade.name: filled for filled, grade in grades if grade.state != "dead"}
+
+
+@question(health="wounds", example="--wound serious")
+def recovery(
+    how: How,
+    rules: Rules,
+    *,
+    wound: Annotated[str, Among(_survivable)],
+    con: Score = 10,
+    bed_rest: bool = False,
+) -> Answer:
+    """The days from a wound's treatment to full health.
+
+    wound: Its grade, such as light, moderate or serious.
+    con: The patient's Con score before the wound.
+    bed-rest: The patient stays in bed throughout.
+    """
+    filled = look_up("wound to recover from called", wound, _survivable(rules))
+    patient = subject(rules, con).with_health(filled=filled)
+    track = rules[Wounds]
+    grade = track.grade(patient)
+    return answer_from(
+        f"Recovering from a {grade.name} wound" + " with bed rest" * bed_rest,
+        how.odds(_days_to_mend, patient, "bed rest" if bed_rest else "resting"),
+        of="days",
+        means={"days": int},
+        notes=[
+            f"The patient has Con {con}, is treated at once and does not adventure.",
+            "The wound may cost Con, which slows the mending." * (grade.scars and track.score_loss),
+        ],
+    )
+
+
+class _Mending(Struct, frozen=True):
+    patient: Wounded
+    pace: Pace
+    seconds: int = 0
+
+
+def _days_to_mend(dice: Dice, patient: Wounded, pace: Pace) -> int:
+    track = patient.rules[Wounds]
+    if track.untreated(patient):
+        patient = dice.call(mending.treated, track, patient)
+    return dice.repeat(_rest, _Mending(patient, pace), _mended).seconds // DAY
+
+
+def _rest(dice: Dice, now: _Mending) -> _Mending:
+    track = now.patient.rules[Wounds]
+    seconds = mending.next_change(track, now.patient) or DAY
+    patient = dice.call(mending.rested, track, now.patient, seconds, now.pace)
+    return _Mending(patient, now.pace, now.seconds + seconds)
+
+
+def _mended(now: _Mending) -> bool:
+    return not now.patient.health.filled
