@@ -1,0 +1,187 @@
+"""Stat lines and party sheets as orders: one order for them all, so none is half imported."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import groupby
+
+from hitdice.campaign import Order, Question, perform
+from hitdice.errors import Refused, fold
+from hitdice.formats.party import PartyRow
+from hitdice.formats.statlines import Attack, Monster
+from hitdice.formats.variants import with_variants
+from hitdice.rules.common.editing import LONGEST_NAME
+from hitdice.rules.core import Common, Creature, Rules, Sheet, World, read_attacks
+from hitdice.rules.core.pack import in_coins
+
+AVERAGE_SCORE = 10
+_DICE = re.compile(r"\b\d*d\d+(?: ?[-+] ?\d+)?", re.I)
+
+
+def monster_args(monster: Monster, rules: Rules) -> dict[str, str]:
+    """What `add` and `prepare` are told of a monster. What has no place there goes in its notes."""
+    least, _, most = (monster.hd or "").partition("..")
+    hp = ",".join(map(str, monster.hp)) if monster.hp else monster.hp_dice
+    kind = None
+    with suppress(Refused):
+        kind = monster.character_class and rules.health.class_named(rules, monster.character_class)
+    if not (least or hp or monster.level is not None):
+        raise Refused("It has neither hit dice nor hit points; add HD to its line.")
+    save = re.fullmatch(r"(\d{1,2})\+?", monster.save or "")
+    speed = re.match(r"(\d?\d[05]) ?(?:'|’|ft|feet)", monster.movement or "")
+    printed = {
+        "Hit dice": most and f"{least} to {most}, played as {least}",
+        "Class": not kind and monster.character_class,
+        "Attack effects": ", ".join(dict.fromkeys(e.note for e in monster.attacks or () if e.note)),
+        "Or attacks": " or ".join(map(_routine, monster.alternatives)),
+        "Saves": not save and monster.save,
+        "Move": not (speed and speed[0] == monster.movement) and monster.movement,
+        "Special": monster.special,
+    }
+    return _given(
+        {
+            "name": " ".join((monster.name or "Monster").replace(",", " ").split())[:LONGEST_NAME],
+            "count": monster.count or len(monster.hp or ()) or None,
+            "class": kind,
+            "level": monster.level if kind else None,
+            "scores": _scores() if kind else None,
+            "hd": least or (None if kind else monster.level),
+            "hp": hp,
+            "ac": monster.ac,
+            "attacks": None if monster.attacks is None else _routine(monster.attacks),
+            "attack": monster.attack_bonus,
+            "save": save and save[1],
+            "morale": monster.morale_on_2d6,
+            "movement": speed and speed[1],
+            "notes": "; ".join(f"{label}: {text}" for label, text in printed.items() if text),
+        }
+    )
+
+
+def add_monsters(
+    monsters: Sequence[Monster],
+    world: World,
+    *,
+    encounter: str = "",
+    count: str = "",
+    health: str = "",
+    hidden: bool = False,
+) -> Order:
+    """Put monsters on the table as foes or, if an `encounter` is named, save them in it.
+
+    `count` takes the place of each line's own head count.
+    """
+    chosen = _given({"count": count, "health": health, "hidden": "yes" if hidden else None})
+    where = {"encounter": encounter} if encounter.strip() else {"side": "foes"}
+    action = "prepare" if encounter.strip() else "add"
+    orders = []
+    for number, monster in enumerate(monsters, 1):
+        place = monster.name or f"Monster {number}"
+        try:
+            order = Order(action, monster_args(monster, world.rules) | chosen | where)
+            orders.append(with_variants(order, world))
+            world = _tried(orders[-1], world)
+        except Refused as error:
+            raise Refused(f"{place}: {error}") from None
+    return _as_one(orders)
+
+
+def add_party(rows: Sequence[PartyRow], world: World, source: str = "The party") -> Order:
+    """Add a spreadsheet's characters, with their hurts and their coin. A bad row is named."""
+    orders = []
+    for row in rows:
+        try:
+            for order in _member(row, world):
+                world = _tried(order, world)
+                orders.append(order)
+        except Refused as error:
+            raise Refused(f"{source}, row {row.row} ({row.name}): {error}") from None
+    return _as_one(orders)
+
+
+def _member(row: PartyRow, world: World) -> list[Order]:
+    named = with_variants(Order("add", _given({"health": row.health})), world, paths=False)
+    house = world.house.with_variant(*named.variants) if named.variants else world.house
+    rules = house.rules(named.args.get("health", ""))
+    weapon, *spare = re.split(r"[,;/&]| or | and ", row.weapon or "")
+    notes = [row.notes, spare and f"Weapons: {row.weapon}"]
+    scores = (row.strength, row.intelligence, row.wisdom, row.dexterity, row.constitution)
+    args = {
+        "name": row.name,
+        "class": row.character_class,
+        "level": row.level,
+        "scores": _scores(*scores, row.charisma),
+        "hp": row.max_hp or (row.hp if (row.hp or 0) > 0 else None),
+        "ac": row.ac,
+        "attack": row.attack,
+        "armour": _armour(row.armour or "", rules),
+        "shield": "yes" if row.shield or "shield" in fold(row.armour or "") else None,
+        "attacks": _weapon(weapon, rules),
+        "medical": "yes" if row.medic else None,
+        "notes": "; ".join(each for each in notes if each),
+    }
+    orders = [named.but(args=_given(args) | named.args)]
+    if row.hp not in (None, args["hp"]) and "hp" in rules.health.State.__struct_fields__:
+        orders.append(Order("set", {"creatures": row.name, "key": "hp", "value": str(row.hp)}))
+    coins = rules[Common].coins
+    for coin, count in in_coins(round((row.coin or 0) * coins["gp"]), coins).items():
+        orders.append(Order("give", {"holder": row.name, "item": coin, "count": str(count)}))
+    return orders
+
+
+def _scores(*scores: int | None) -> str:
+    return ",".join(str(each or AVERAGE_SCORE) for each in scores or [None] * 6)
+
+
+def _armour(cell: str, rules: Rules) -> str:
+    """`Chainmail` and `plate armour` are the table's chain and plate."""
+    plain = re.sub(r"-?(mail|armou?r)$", "", fold(cell))
+    if plain in ("no", "unarmoured", "unarmored", "robe", "robes", "clothes", "shield"):
+        return ""
+    return next((e for e in rules[Common].armour if fold(e) in (fold(cell), plain)), cell)
+
+
+def _weapon(cell: str, rules: Rules) -> str:
+    """`Sword`, `sword (1d8)` or `+1 sword` as an attack."""
+    if not cell.strip() or fold(cell) == "none":
+        return ""
+    dice, rest = _DICE.search(cell), _DICE.sub("", cell)
+    plus, name = re.search(r"[-+]\d", rest), _words(rest) or "weapon"
+    damage = dice[0] if dice else ""
+    if plus and not dice:
+        anyone: Creature = Creature(Sheet(name), rules, None)
+        damage = rules.health.weapon_damage(anyone, read_attacks(name)[0]) + plus[0]
+    return f"{name} {damage} {'@' + plus[0] if plus else ''}".strip()
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W\d_][^\W\d_]+(?:[-'][^\W\d_]+)*", _DICE.sub("", name)))
+
+
+def _routine(attacks: Sequence[Attack]) -> str:
+    """A round's attacks as `--attacks` takes them."""
+    typed = []
+    for attack, alike in groupby(attacks):
+        times, name = len(list(alike)), _words(attack.name or "") or "attack"
+        bonus = f"@{attack.bonus:+}" if attack.bonus else ""
+        parts = (str(times) if times > 1 else "", name, attack.damage, bonus)
+        typed.append(" ".join(filter(None, parts)))
+    return ", ".join(typed) or "none"
+
+
+def _given(values: dict[str, object]) -> dict[str, str]:
+    return {name: str(value) for name, value in values.items() if value not in (None, "")}
+
+
+def _tried(order: Order, world: World) -> World:
+    """The world after a trial run, which finds a fault while its row is still known."""
+    try:
+        return perform(world, order, seed=0).world
+    except Question:
+        return world
+
+
+def _as_one(orders: Sequence[Order]) -> Order:
+    if not orders:
+        raise Refused("There is nobody to add.")
+    return orders[0].but(more=tuple(orders[1:]))

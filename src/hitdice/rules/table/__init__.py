@@ -1,0 +1,1 @@
+"""The table rules: fights, encounters, saves, questions of degree and magic."""
