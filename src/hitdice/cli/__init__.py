@@ -1,0 +1,1 @@
+"""The terminal: words in, text out. It knows no particular rule."""

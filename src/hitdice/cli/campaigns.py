@@ -1,0 +1,81 @@
+"""Starting a campaign and looking at it."""
+
+import msgspec
+
+from hitdice.campaign import Campaign
+from hitdice.campaign.rows import as_json, rows_of
+from hitdice.campaign.sample import sample_party
+from hitdice.campaign.sheets import card, overview
+from hitdice.cli import drawing, screen
+from hitdice.cli.register import command
+from hitdice.cli.screen import Styled, say
+from hitdice.cli.seat import Seat, with_suffix
+from hitdice.errors import Refused
+from hitdice.rules.common.editing import values
+
+
+@command
+def new(
+    seat: Seat,
+    file: str = "",
+    *,
+    health: str = "classic",
+    seed: int | None = None,
+    sample: bool = False,
+) -> None:
+    """Start a campaign, in one file.
+
+    file: Its name, such as keep.hitdice.
+    health: A health system, a variant's name, or a variant's TOML file.
+    seed: Make the computer's dice repeatable.
+    sample: Seat a small party and an orc, to try things on.
+    """
+    if not (name := file or seat.named):
+        raise Refused("Name the new campaign's file, as in `hitdice new keep.hitdice`.")
+    campaign = Campaign.create(with_suffix(name), health, seed)
+    if sample:
+        campaign.do(sample_party())
+    world = campaign.world
+    say(f"{campaign.path} is a new campaign under {world.rules.name}.")
+    drawing.health(map(card, world.creatures), titles=True)
+    found = seat.path
+    if not (found and found.is_file() and found.samefile(campaign.path)):
+        say("Name it with --campaign or HITDICE_CAMPAIGN to play it.", "yellow")
+
+
+@command
+def show(seat: Seat, name: str = "", *, all_: bool = False, json: bool = False) -> None:
+    """Show the table as it stands, or one creature's sheet.
+
+    name: A creature, or a group such as party or foes.
+    all: List every value that `set` can change.
+    json: Print the whole state, or the sheet, as JSON.
+    """
+    campaign = seat.campaign
+    world = campaign.world
+    if not name and json:
+        stored = {key: msgspec.json.decode(row) for key, row in sorted(rows_of(world).items())}
+        return screen.show_json(msgspec.to_builtins(overview(world)) | {"stored": stored})
+    if not name and not all_:
+        drawing.whole_table(overview(world))
+        if not world.creatures:
+            say(f"Nobody is here yet; `{seat.prefix}add --help` says how to add someone.", "dim")
+        for each in campaign.questions():
+            say(f"\nWaiting: {each.order.line} (`{seat.prefix}resume {each.id}`)", "yellow")
+        return None
+    named = [world[name]] if name in world else world.group(name) if name else world.creatures
+    if json:
+        sheets = [
+            msgspec.to_builtins(card(each))
+            | {"health": msgspec.json.decode(as_json(each.health)), "values": values(each)}
+            for each in named
+        ]
+        return screen.show_json(sheets[0] if name in world else sheets)
+    for at, creature in enumerate(named):
+        if at:
+            say()
+        drawing.sheet(card(creature))
+        if all_:
+            say(f"\nWhat `{seat.prefix}set` can change", "bold")
+            screen.table([(Styled(k, "dim"), v) for k, v in values(creature).items()], indent=2)
+    return None

@@ -1,0 +1,35 @@
+"""The `hitdice` command: its exit status, and the options that may stand anywhere."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from hitdice import plugins
+from hitdice.cli import screen
+from hitdice.cli.dispatch import dispatch, take
+from hitdice.cli.seat import Seat
+from hitdice.errors import Refused
+
+REFUSED = 1
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    screen.prepare()
+    try:
+        files, rest = take("rules", sys.argv[1:] if words is None else words)
+        plugins.load([*filter(None, os.environ.get("HITDICE_RULES", "").split(os.pathsep)), *files])
+        dispatch(Seat(os.environ.get("HITDICE_CAMPAIGN", "")), rest)
+        sys.stdout.flush()
+    except Refused as error:
+        screen.complain(str(error))
+        return REFUSED
+    except (KeyboardInterrupt, EOFError):
+        screen.complain("\nStopped.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Or Python would fail once more, flushing on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    return 0

@@ -1,0 +1,55 @@
+"""Which campaign a command is about."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from hitdice.campaign import Campaign
+from hitdice.errors import Refused
+from hitdice.home import folder
+
+SUFFIX = ".hitdice"
+
+
+class Seat(Struct):
+    named: str = ""
+    """From --campaign or HITDICE_CAMPAIGN."""
+    prefix: str = "hitdice "
+    """What is typed before a command here, for hints."""
+
+    @property
+    def path(self) -> Path | None:
+        """The campaign that is named, or else the only one in this folder."""
+        if not self.named:
+            return here[0] if len(here := _within(Path())) == 1 else None
+        given, suffixed = Path(self.named).expanduser(), with_suffix(self.named)
+        if given.is_file() or suffixed.is_file():
+            return given if given.is_file() else suffixed
+        kept = folder("campaigns") / suffixed
+        return kept if suffixed.name == self.named + SUFFIX and kept.is_file() else given
+
+    @property
+    def campaign(self) -> Campaign:
+        if path := self.path:
+            return Campaign(path)
+        how = "with --campaign FILE or HITDICE_CAMPAIGN"
+        if here := _within(Path()):
+            names = ", ".join(each.name for each in here[:8])
+            raise Refused(f"This folder holds several campaigns ({names}); name one {how}.")
+        if kept := _within(folder("campaigns")):
+            names = ", ".join(each.stem for each in kept[:8])
+            raise Refused(
+                f"There is no campaign in this folder; name one of yours ({names}) {how}."
+            )
+        raise Refused(
+            f"There is no campaign here; start one with `hitdice new`, or name one {how}."
+        )
+
+
+def with_suffix(name: str) -> Path:
+    path = Path(name).expanduser()
+    return path if path.suffix or not path.name else path.with_suffix(SUFFIX)
+
+
+def _within(place: Path) -> list[Path]:
+    return sorted(each for each in place.glob(f"[!.]*{SUFFIX}") if each.is_file())
