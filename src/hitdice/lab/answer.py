@@ -29,6 +29,13 @@ class Figure(Struct, frozen=True):
         return cls(found[result], interval, chance=True)
 
     @classmethod
+    def chance_past(cls, found: Distribution[int], most: int) -> Self:
+        """The chance of more than `most`, counting whatever was too long to list."""
+        if isinstance(found, Frequencies):
+            return cls.chance_of(found.map(lambda each: each > most), True)
+        return cls(found.at_least(most + 1) + found.cut_off, chance=True)
+
+    @classmethod
     def mean_of(cls, found: Distribution[Any], key: Callable[[Any], Any] | None = None) -> Self:
         interval = found.mean_interval(key) if isinstance(found, Frequencies) else None
         return cls(found.mean(key), interval)

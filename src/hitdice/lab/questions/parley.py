@@ -1,0 +1,141 @@
+"""How a parley ends, how long it takes, and when a tactic is worth trying."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hitdice.dice import Dice
+from hitdice.engine import BestPlay, Distribution, best_play
+from hitdice.errors import Refused
+from hitdice.lab.answer import Answer, Figure, Series, Table, answer_from
+from hitdice.lab.how import Ended, How
+from hitdice.lab.register import question
+from hitdice.rules.core import Rules, Score, counted
+from hitdice.rules.parley.actions import Rounds, Tactic, _tactics
+from hitdice.rules.parley.exchange import Course, Parley, Stance, Voice, verdict, with_tactic
+
+PLAIN = "none"
+_LONG = 10
+
+
+class _Standing(Struct, frozen=True):
+    talks: tuple[int, int | None]
+    """The resistance, and the rounds left."""
+    unused: tuple[str, ...] = ()
+
+
+class _Scheming(Struct, frozen=True):
+    """A parley in which any round may open with a tactic that is not yet used."""
+
+    course: Course
+    charm: int
+    stances: tuple[tuple[str, Stance], ...]
+
+    def step(self, dice: Dice, now: _Standing) -> _Standing:
+        stances, course = dict(self.stances), self.course
+        # Tactics that the listener takes alike are the same move, so only the first is offered.
+        distinct = {stances[each]: each for each in reversed(now.unused)}.values()
+        offered = [PLAIN, *(each for each in now.unused if each in distinct)]
+        tactic = dice.choose("Which tactic?", offered, name="tactic")
+        if tactic != PLAIN:
+            speaker = with_tactic(dice, course.rules, course.speaker, self.charm, stances[tactic])
+            course = replace(course, speaker=speaker)
+        unused = tuple(each for each in now.unused if each != tactic)
+        return _Standing(dice.call(course.step, now.talks), unused)
+
+    def verdict(self, now: _Standing) -> str:
+        return self.course.verdict(now.talks)
+
+    def persuaded(self, now: _Standing) -> bool:
+        return self.verdict(now) == "persuaded"
+
+
+@question(any_health=True, example="--resistance 5 --speaker 13 --listener 11")
+def parley(
+    how: How,
+    rules: Rules,
+    *,
+    resistance: int,
+    speaker: Score,
+    listener: Score,
+    rounds: Rounds | None = None,
+    tactics: Literal["none", "best"] = "none",
+    cha: Score | None = None,
+    open_to: Tactic = "",
+    proof_against: Tactic = "",
+) -> Answer:
+    """How a parley ends, and the odds of each length.
+
+    resistance: From 1 to 9.
+    speaker: The speaker's score.
+    listener: The listener's score.
+    rounds: After so many rounds it is undecided.
+    tactics: With best, the speaker uses tactics wherever they make persuasion likelier.
+    cha: The speaker's Cha, which tactics are tried on, if it is not their score.
+    open-to: Tactics that work better on this listener, with commas between.
+    proof-against: Tactics that always fail on this listener.
+    """
+    if verdict(rules, resistance):
+        raise Refused(f"Resistance runs from 1 to {rules[Parley].refuses_at - 1}.")
+    if tactics == PLAIN and (cha or open_to or proof_against):
+        raise Refused("--cha, --open-to and --proof-against matter only with --tactics best.")
+    stances = _stances(rules, open_to, proof_against) if tactics == "best" else {}
+    course = Course(rules, Voice("The speaker", speaker), Voice("The listener", listener))
+    plan = _Scheming(course, cha or speaker, tuple(stances.items()))
+    start = _Standing((resistance, rounds), tuple(stances))
+    limit = f", in {counted(rounds, 'round')}" if rounds else ""
+    title = f"A parley at resistance {resistance}, {speaker} against {listener}{limit}"
+    if not stances:
+        end = how.until(plan.step, start, plan.verdict)
+        return _answer(title, plan, end).noting("No tactics, and no change of approach.")
+    best = best_play(plan.step, start, plan.verdict, plan.persuaded, fractions=how.fractions)
+    end = how.until(plan.step, start, plan.verdict, policy=best.policy)
+    answer = _answer(f"{title}, with the best tactics", plan, end)
+    tables = (_opening(best, start),) if rounds else (_opening(best, start), _playbook(best))
+    return answer.but(tables=tables).noting(
+        f"Tactics are tried on Cha {plan.charm}, and their numbers are supplied, not the author's.",
+        "The speaker is taken to know the resistance and how the listener takes each tactic.",
+    )
+
+
+def _stances(rules: Rules, open_to: str, proof_against: str) -> dict[str, Stance]:
+    welcome, wasted = _tactics(rules, open_to), _tactics(rules, proof_against)
+    if both := set(welcome) & set(wasted):
+        raise Refused(f"Nobody is both open to and proof against {min(both)}.")
+    return {
+        each: "open" if each in welcome else "proof" if each in wasted else "neutral"
+        for each in rules[Parley].tactics
+    }
+
+
+def _answer(title: str, plan: _Scheming, end: Ended[_Standing]) -> Answer:
+    labels = ("persuaded", "refused", "undecided")
+    answer = answer_from(title, end.outcomes, label=plan.verdict, labels=labels)
+    lengths: Distribution[int] = end.lengths()
+    points = {length: Figure.chance_of(lengths, length) for length in lengths}
+    return answer.but(
+        means={"rounds": end.steps},
+        chances={f"more than {_LONG} rounds": Figure.chance_past(lengths, _LONG)},
+        series=(Series("How long it lasts", "rounds", "chance", points),),
+    )
+
+
+def _opening(best: BestPlay[_Standing], start: _Standing) -> Table:
+    worth = best.at(start).worth
+    rows = tuple((name, Figure(p, chance=True)) for name, p in worth.items() if p is not None)
+    return Table("The first round", ("tactic", "persuaded, with best play after"), rows)
+
+
+def _playbook(best: BestPlay[_Standing]) -> Table:
+    """The best tactic wherever best play can lead."""
+    plays: dict[tuple[str, ...], dict[int, str]] = {}
+    for each in best.choices:
+        now: _Standing = each.choice.state
+        plays.setdefault(now.unused, {})[now.talks[0]] = each.best
+    rows = []
+    for unused, row in plays.items():
+        for tactic in unused:
+            if when := sorted(resistance for resistance, pick in row.items() if pick == tactic):
+                rows.append((", ".join(unused), tactic, ", ".join(map(str, when))))
+    return Table("When to use a tactic", ("not yet used", "use", "at resistance"), tuple(rows))
