@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import msgspec
 from msgspec.structs import replace
 
 import hitdice.rules  # noqa: F401  Registers the rulebooks.
 from hitdice.campaign import store
-from hitdice.campaign.entries import Entry, Pending, public_lines
+from hitdice.campaign.entries import Entry, Pending, as_corrected, told
 from hitdice.campaign.orders import Order, read_line
 from hitdice.campaign.play import Question, Step, perform
 from hitdice.campaign.rows import Change, change_between, reverse, rows_of, world_of
@@ -21,6 +20,9 @@ from hitdice.campaign.warnings import cautions, deaths
 from hitdice.engine import Choice, Chosen, Diverged, Said
 from hitdice.errors import Refused
 from hitdice.rules.core import House, Variant, World, by_the_book
+
+if TYPE_CHECKING:
+    from hitdice.campaign.correction import Correction
 
 
 class Stale(Refused):
@@ -67,7 +69,7 @@ class Campaign:
     def log(self, most: int | None = None, undone: bool = False) -> list[Entry]:
         """The latest entries that stand, oldest first; with `undone`, every one ever written."""
         with store.opened(self.path) as pages:
-            return pages.journal(most) if undone else pages.standing(most)
+            return pages.journal(most) if undone else as_corrected(pages.standing(most))
 
     def undoable(self) -> tuple[str, str]:
         """The lines that undo and redo would act on, or nothing where there is none."""
@@ -170,11 +172,36 @@ class Campaign:
             _write(pages, replace(redo, head=entry.number, undone=earlier), entry.change)
             return entry
 
+    def correction(self, number: int, order: Order | str | None = None) -> "Correction":
+        """What `correct` would do. Nothing is changed."""
+        with store.opened(self.path) as pages:
+            return _correction(pages, number, order)
+
+    def correct(
+        self, number: int, order: Order | str | None = None, *, version: int | None = None
+    ) -> Entry:
+        """Put another order in an old entry's place, or with none strike it out, as one entry."""
+        with self._writing(version) as pages:
+            made = _correction(pages, number, order)
+            entry = _next(
+                pages,
+                made.line,
+                made.world.clock,
+                kind="correct",
+                story=tuple(Said(each, public=False) for each in made.lines),
+                change=change_between(pages.rows(), rows_of(made.world)),
+                revised=made.revised,
+            )
+            return _stack(pages, entry)
+
     @contextmanager
     def _writing(self, version: int | None) -> Iterator[Pages]:
         with store.opened(self.path, write=True) as pages:
             if version is not None and version != pages.last().number:
                 raise Stale("The campaign has moved on since that was shown; nothing was done.")
+            # Once an hour of play, and before each new evening's first change.
+            if (written := pages.last().written) and written[:13] != _now()[:13]:
+                store.keep_copy(self.path, written[:10])
             yield pages
 
 
@@ -186,30 +213,31 @@ def _attempt(world: World, pending: Pending) -> Step | Question:
         return question
 
 
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
 def _next(pages: Pages, line: str, clock: int, **fields: Any) -> Entry:
-    now = datetime.now(UTC).isoformat(timespec="seconds")
-    return Entry(number=pages.last().number + 1, line=line, written=now, clock=clock, **fields)
+    return Entry(number=pages.last().number + 1, line=line, written=_now(), clock=clock, **fields)
 
 
 def _record(pages: Pages, before: World, order: Order, step: Step) -> Entry:
-    after = rows_of(step.world)
-    # What is stored must open again, whatever a rule has put in the state.
-    try:
-        world_of(after)
-    except msgspec.ValidationError as error:
-        raise Refused(f"That would leave a value that cannot be stored: {error}.") from None
-    entry = _next(
-        pages,
-        order.line,
-        before.clock,
-        order=order,
-        story=step.story,
-        verdict=step.verdict,
-        public=public_lines(step.story, before, step.world),
-        change=change_between(pages.rows(), after),
-        parent=pages.last().head,
-    )
-    return _write(pages, replace(entry, head=entry.number), entry.change)
+    entry = told(_next(pages, "", 0), before, order, step.world, step.story, step.verdict)
+    return _stack(pages, entry)
+
+
+def _stack(pages: Pages, entry: Entry) -> Entry:
+    """Write an entry that stands on all those that stand now."""
+    return _write(pages, replace(entry, parent=pages.last().head, head=entry.number), entry.change)
+
+
+def _correction(pages: Pages, number: int, order: Order | str | None) -> "Correction":
+    from hitdice.campaign.correction import FURTHEST, correction
+
+    order = read_line(order) if isinstance(order, str) else order
+    version = pages.last().number
+    history = as_corrected(pages.standing(max(1, min(FURTHEST, version - number + 1))))
+    return correction(pages.rows(), history, number, order, f"{pages.seed}:{version}")
 
 
 def _write(pages: Pages, entry: Entry, change: Change) -> Entry:

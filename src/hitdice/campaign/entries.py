@@ -2,11 +2,13 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, ValidationError
+from msgspec.structs import replace
 
 from hitdice.campaign.orders import Order
-from hitdice.campaign.rows import Change
+from hitdice.campaign.rows import Change, change_between, rows_of, world_of
 from hitdice.engine import Chosen, Event, Rolled, Said
+from hitdice.errors import Refused
 from hitdice.rules.core import World
 from hitdice.rules.core.clock import Moment
 
@@ -15,7 +17,7 @@ class Entry(Struct, frozen=True, kw_only=True):
     """One thing that happened. Entries that stand form a chain, each on its `parent`."""
 
     number: int
-    kind: Literal["do", "undo", "redo"] = "do"
+    kind: Literal["do", "undo", "redo", "correct"] = "do"
     line: str
     written: str = ""
     """The real time, in UTC."""
@@ -33,6 +35,10 @@ class Entry(Struct, frozen=True, kw_only=True):
     """The last entry that stands once it is written."""
     undone: int = 0
     """The undo that `redo` would take back once it is written."""
+    revised: tuple["Entry", ...] = ()
+    """For a correction: earlier entries as they now read."""
+    void: str = ""
+    """Why it no longer counts, if a correction has struck it out or left it impossible."""
 
 
 class Pending(Struct, frozen=True):
@@ -43,6 +49,35 @@ class Pending(Struct, frozen=True):
     """With only the rolls and answers that it has not yet used."""
     seed: str
     story: tuple[Rolled | Chosen | Said, ...]
+
+
+def told(
+    entry: Entry, before: World, order: Order, after: World, story: tuple[Event, ...], verdict: str
+) -> Entry:
+    """An entry filled in with what an order did."""
+    rows = rows_of(after)
+    # What is stored must open again, whatever a rule has put in the state.
+    try:
+        world_of(rows)
+    except ValidationError as error:
+        raise Refused(f"That would leave a value that cannot be stored: {error}.") from None
+    return replace(
+        entry,
+        line=order.line,
+        clock=before.clock,
+        order=order,
+        story=story,
+        verdict=verdict,
+        public=public_lines(story, before, after),
+        change=change_between(rows_of(before), rows),
+        void="",
+    )
+
+
+def as_corrected(standing: list[Entry]) -> list[Entry]:
+    """Entries as the corrections among them have left them."""
+    latest = {each.number: each for entry in standing for each in entry.revised}
+    return [latest.get(each.number, each) for each in standing]
 
 
 def tidied(story: list[Event]) -> tuple[Event, ...]:

@@ -21,13 +21,14 @@ class Glimpse(Struct, frozen=True):
     @classmethod
     def of(cls, creature: Creature) -> "Glimpse":
         summary = creature.summary
+        marks = [each.text for each in summary.marks]
         return cls(
             creature.name,
             summary.headline,
             creature.status,
             creature.system.vigour(creature)[0] * creature.alive,
-            tuple((each.label, each.value) for each in summary.gauges),
-            tuple(dict.fromkeys(each.text for each in summary.marks)),
+            tuple((each.label, each.value) for each in summary.gauges if each.shape != "slots"),
+            tuple(dict.fromkeys(marks + ["lasting harm"] * creature.system.maimed(creature))),
         )
 
 
@@ -50,7 +51,10 @@ class Fate(Struct, frozen=True):
         chances = {"harmed": self.harmed, "down": self.down, "dead": self.dead}
         words = [f"{percent(p)} {word}" for word, p in chances.items() if p]
         words += [f"{label} {round(mean, 1):g}" for label, mean in self.gauges.items()]
-        words += [f"{percent(p)} {text}" for text, p in self.marks.items() if p and not self.down]
+        if not self.harmed:
+            words += [f"{percent(p)} {text}" for text, p in self.marks.items() if p]
+        if not words and list(self.headlines) != [self.now]:
+            words = [f"{percent(p)} {text}" for text, p in self.headlines.items()]
         return ", ".join(words) or "no change"
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from time import monotonic
+from time import thread_time
 from typing import Any
 
 from msgspec import Struct
@@ -27,14 +27,14 @@ from hitdice.engine import (
     odds,
     play,
 )
-from hitdice.rules.core import Creature, Outcome, World
+from hitdice.rules.core import Creature, Outcome, Task, World, span
 
-PATHS = 4_000
-"""The exact odds are given up past this much work, for a sample."""
-MOST_TRIALS = 2_000
+PATHS = 6_000
+"""The exact odds are given up for a sample past this much work, or past `SECONDS`."""
+SECONDS = 0.035
+"""Of processor time, for the exact odds and again for a sample: a preview keeps up with typing."""
+MOST_TRIALS = 10_000
 FEWEST_TRIALS = 20
-SECONDS = 0.05
-"""For sampling: a preview must keep up with typing."""
 
 Seen = tuple[str, tuple[Glimpse, ...]]
 """A verdict, and the creatures as they end up."""
@@ -71,6 +71,8 @@ class Risk(Struct, frozen=True):
 class _Assuming:
     """The order's answers, and the advice where it has none."""
 
+    blind = True
+
     def __init__(self, order: Order, world: World) -> None:
         firsts = {name: text.split(",")[0] for name, text in order.answers.items()}
         self.order, self.world = order.but(answers=firsts), world
@@ -80,7 +82,7 @@ class _Assuming:
         answers = Answers(self.order, self.world)
         answers.used[choice.name] = 1  # So that an answer which does not fit is no error.
         if (picked := answers(choice)) is ASK:
-            picked = choice.advice if choice.advised else choice.options[0]
+            picked = _first(choice)
             self.assumed[choice.question].add(str(picked))
         return picked
 
@@ -93,12 +95,18 @@ def preview(world: World, order: Order, patience: float = 1) -> Preview:
     policy = _Assuming(order, world)
     errand = Errand(order, world)
     trial = play(errand, seed=0, policy=policy)
-    circles = _circles(errand)
-    if all(each.source == "average" for each in trial.rolls):
+    begun = [e for e in trial.result.world.all(Task) if e not in world.ongoing]
+    unfinished = bool(begun) and not errand.more and not errand.first.action.passes_time
+    if not unfinished and all(each.source == "average" for each in trial.rolls):
         certain = {_seen(world, trial.result, None): 1.0}
         lines = tuple(map(str, tidied(trial.story)))
         return _summed(world, [(certain, 0)], policy.assumed, lines)
-    share = patience / max(1, len(circles))
+    circles = _circles(errand, begun)
+    if unfinished:
+        # The odds of a task are those of its end.
+        order, longest = order.but(wait=True), max(each.left or 0 for each in begun)
+        policy.assumed["It is carried through, which takes"].add(f"{span(longest)}.")
+    share = patience / len(circles)
     found = [_chances(_within(world, order, each), policy, (), share) for each in circles]
     return _summed(world, found, policy.assumed)
 
@@ -139,8 +147,16 @@ def _at_stake(
     return _within(world, order, None), question.story, []
 
 
-def _first(choice: Choice) -> Any:
-    return choice.advice if choice.advised else choice.options[0]
+class _First:
+    """The advice, or the first option where there is none."""
+
+    blind = True
+
+    def __call__(self, choice: Choice) -> Any:
+        return choice.advice if choice.advised else choice.options[0]
+
+
+_first = _First()
 
 
 def _alone(rule: Callable[..., Creature], args: tuple[Any, ...]) -> Callable[[Dice], Seen]:
@@ -158,22 +174,22 @@ def _seen(before: World, outcome: Outcome, only: frozenset[str] | None) -> Seen:
     return outcome.verdict, tuple(Glimpse.of(e) for e in moved if only is None or e.name in only)
 
 
-def _circles(errand: Errand) -> list[frozenset[str] | None]:
+def _circles(errand: Errand, begun: list[Task]) -> list[frozenset[str] | None]:
     """Those whose fates are tied together. Each circle is worked out alone, never jointly."""
     deed = errand.first
-    world, named = deed.world, deed.named
-    if errand.more or not (deed.action.each or deed.action.passes_time or deed.finish):
+    world, for_all = deed.world, deed.action.passes_time or deed.finish
+    if errand.more or not (deed.action.each or for_all or begun):
         return [None]
-    ties = [set(each.names) for each in world.ongoing]
-    if deed.action.passes_time or deed.finish:
-        ties += [{each.name} for each in world.creatures if not each.out]
+    named = {*deed.named, *(name for task in begun for name in task.names)}
+    ties = [set(each.names) for each in (*world.ongoing, *begun)]
+    ties += [{each.name} for each in world.creatures if for_all and not each.out]
     if not deed.action.passes_time:
-        ties += [{name} for name in named] if deed.action.each else [set(named)]
+        ties += [{name} for name in named] if deed.action.each else [named]
     circles: list[set[str]] = []
     for tie in filter(None, ties):
         linked = [each for each in circles if each & tie]
         circles = [each for each in circles if not each & tie] + [tie.union(*linked)]
-    if not (deed.action.passes_time or deed.finish):
+    if not for_all:
         circles = [each for each in circles if each.intersection(named)]
     return [frozenset(each) for each in circles] or [None]
 
@@ -185,14 +201,18 @@ def _chances(
     share: float,
 ) -> tuple[Mapping[Seen, Any], int]:
     """Exact odds if they come quickly, or else frequencies and the number of trials."""
-    try:
-        paths = int(PATHS * max(share, 0.1))
-        return odds(rule, policy=policy, given=given, paths=paths), 0
-    except TooBig:
-        pass
-    sampler, counts, until = Sampler(0, policy), Counter[Seen](), monotonic() + SECONDS * share
+    until = thread_time() + SECONDS * max(share, 0.2)
+
+    def hurried(dice: Dice) -> Seen:
+        if thread_time() > until:
+            raise TooBig
+        return rule(dice)
+
+    with suppress(TooBig):
+        return odds(hurried, policy=policy, given=given, paths=int(PATHS * max(share, 0.2))), 0
+    sampler, counts, until = Sampler(0, policy), Counter[Seen](), thread_time() + SECONDS * share
     trials = 0
-    while trials < FEWEST_TRIALS or (trials < MOST_TRIALS and monotonic() < until):
+    while trials < FEWEST_TRIALS or (trials < MOST_TRIALS and thread_time() < until):
         counts[sampler.run_given(given, rule)] += 1
         trials += 1
     return {seen: count / trials for seen, count in counts.items()}, trials

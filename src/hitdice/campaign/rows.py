@@ -42,8 +42,13 @@ def rows_of(world: World) -> Rows:
 
 def world_of(rows: Rows) -> World:
     decode = msgspec.json.decode
+    names = decode(rows.get("names", ""), type=list[str])
+    if (
+        lost := {"house", "clock", "stores", "ongoing", *(CREATURE + e for e in names)}
+        - rows.keys()
+    ):
+        raise msgspec.DecodeError(f"{min(lost)} is missing")
     house = decode(rows["house"], type=House)
-    names = decode(rows["names"], type=list[str])
     return World(
         house,
         decode(rows["clock"], type=int),

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -41,7 +42,6 @@ _TROUBLES = {
     "SQLITE_BUSY": "is held by another program; try again when that has finished",
     "SQLITE_IOERR": "cannot be read or written; the disk may be full or failing",
 }
-_DAMAGED = "is damaged; go back to a backup of it"
 
 
 class Pages:
@@ -139,6 +139,23 @@ def created(path: Path, seed: str) -> Iterator[Pages]:
             draft.unlink()
 
 
+def keep_copy(path: Path, day: str) -> None:
+    """Back up a campaign. A backup that cannot be made does not stop the game."""
+    from hitdice.campaign.backups import back_up
+
+    try:
+        back_up(_connect(path), path, day)
+    except (OSError, sqlite3.OperationalError) as error:
+        warnings.warn(f"No backup of {path} could be kept: {error}", stacklevel=1)
+
+
+def _damaged(path: Path) -> str:
+    from hitdice.campaign.backups import backup_folder
+
+    copies = sorted(backup_folder(path).glob("*.hitdice"))
+    return "is damaged; " + (f"its last backup is {copies[-1]}" if copies else "use a copy of it")
+
+
 def _connect(path: Path) -> sqlite3.Connection:
     # A rollback journal, not WAL: between transactions the one file is the whole campaign.
     address = f"{path.resolve().as_uri()}?mode=rw"
@@ -151,8 +168,8 @@ def _troubles(path: Path) -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         name = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-        raise Refused(f"{path} {_TROUBLES.get(name, _DAMAGED)}.") from error
+        raise Refused(f"{path} {_TROUBLES.get(name) or _damaged(path)}.") from error
     except msgspec.DecodeError as error:
-        raise Refused(f"{path} {_DAMAGED} ({error}).") from error
+        raise Refused(f"{path} {_damaged(path)} ({error}).") from error
     except OSError as error:
         raise Refused(f"{path} cannot be written: {error.strerror}.") from error

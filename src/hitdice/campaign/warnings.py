@@ -21,7 +21,7 @@ def deaths(world: World, order: Order, step: Step | None) -> list[str]:
     if step and not step.by_chance:
         return [f"{name} will die." for name in dying]
     # The GM hears the odds, never what the computer's dice have in store.
-    odds = {each.name: each.dead for each in preview(world, order).fates if each.name in mortal}
+    odds = {each.name: each.dead for each in preview(world, order, 5).fates if each.name in mortal}
     return [
         f"{name} will die."
         if odds.get(name, 0) > 1 - 1e-9

@@ -117,13 +117,16 @@ def advised(choice: Choice) -> Any:
 
 
 def is_blind(policy: Policy) -> bool:
-    """Whether a policy is known to answer without regard to state and history."""
+    """Whether a policy is known to answer without regard to state and history.
+
+    A callable says so with `blind = True`, and sub-rules that hold choices are then memoised.
+    """
     if not (policy is None or callable(policy) or isinstance(policy, Mapping)):
         raise Refused(
             "A policy is a function of the choice, or a mapping from its name or question to "
             f"the answer, not {brief(policy)}."
         )
-    return policy is advised or not callable(policy)
+    return policy is advised or not callable(policy) or getattr(policy, "blind", False)
 
 
 def answer(policy: Policy, choice: Choice) -> Any:

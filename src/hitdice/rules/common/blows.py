@@ -3,6 +3,7 @@
 from itertools import cycle
 from typing import Annotated
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from hitdice.dice import Dice, parse
@@ -69,7 +70,7 @@ def attack(
     nonlethal: Strike to subdue, where the health system knows the difference.
     """
     able = [each for each in attackers if not each.unable] or attackers
-    hits = 0
+    strokes = []
     for one, first in zip(able, cycle(range(len(targets))), strict=False):
         ready(world, one)
         others = [each for each in targets[first:] + targets[:first] if each.name != one.name]
@@ -77,16 +78,42 @@ def attack(
             raise Refused(f"{others[0]} is dead." if others else f"{one} needs someone to attack.")
         # Those who were standing are the ones meant, unless only the fallen were named.
         meant = [each for each in others if each.standing] or [e for e in others if e.alive]
-        for arm in weapons(one, weapon):
-            left = [each.name for each in meant if world[each.name].status <= each.status]
-            if left and world[one.name].status <= one.status:
-                target = world[left[0]]
-                attacker, blow = swing(dice, world[one.name], target, arm, edge, unaware)
-                if blow:
-                    hits += 1
-                    target = dice.call(strike, target, replace(blow, nonlethal=nonlethal))
-                world = world.put(attacker, target)
+        strokes += [_Stroke(one, arm, tuple(meant)) for arm in weapons(one, weapon)]
+    volley = _Volley(tuple(strokes), edge, unaware, nonlethal)
+    world, _, hits = dice.repeat(volley.step, (world, 0, 0), volley.done)
     return world, {0: "miss", 1: "hit"}.get(hits, f"{hits} hits")
+
+
+class _Stroke(Struct, frozen=True):
+    attacker: Creature
+    weapon: Attack
+    targets: Group
+
+
+class _Volley(Struct, frozen=True, cache_hash=True):
+    """Attacks one after another, as steps on (world, made, hits), so that like outcomes merge."""
+
+    strokes: tuple[_Stroke, ...]
+    edge: Edge
+    unaware: bool
+    nonlethal: bool
+
+    def done(self, state: tuple[World, int, int]) -> bool:
+        return state[1] == len(self.strokes)
+
+    def step(self, dice: Dice, state: tuple[World, int, int]) -> tuple[World, int, int]:
+        world, made, hits = state
+        stroke = self.strokes[made]
+        one = world[stroke.attacker.name]
+        target = next(
+            (now for e in stroke.targets if (now := world[e.name]).status <= e.status), None
+        )
+        if target is None or one.status > stroke.attacker.status:
+            return world, made + 1, hits
+        one, blow = swing(dice, one, target, stroke.weapon, self.edge, self.unaware)
+        if blow:
+            target = dice.call(strike, target, replace(blow, nonlethal=self.nonlethal))
+        return world.put(one, target), made + 1, hits + bool(blow)
 
 
 @action(example="damage Brakka 1d6", each=True, card=lambda each: 5 * (not each.out))

@@ -1,11 +1,11 @@
 """Bringing creatures into the game, adjusting new scores, and gaining levels."""
 
+from itertools import cycle
 from typing import Annotated
 
-from msgspec import Meta
 from msgspec.structs import replace
 
-from hitdice.dice import Dice
+from hitdice.dice import Dice, parse
 from hitdice.errors import Refused, fold
 from hitdice.rules.common.editing import ARMOURS, CLASSES, SYSTEMS, checked_name, written
 from hitdice.rules.core import (
@@ -16,6 +16,7 @@ from hitdice.rules.core import (
     Group,
     HitDice,
     Positive,
+    Roll,
     Rules,
     Sheet,
     Side,
@@ -25,6 +26,7 @@ from hitdice.rules.core import (
 )
 
 MOST_CREATURES = 500
+MOST_HIT_POINTS = 100_000
 
 
 @action(example="add Hob --class dwarf --level 2 --armour chain --attacks battleaxe")
@@ -37,7 +39,7 @@ def add(
     level: int | None = None,
     scores: str = "",
     hd: str = "",
-    hp: Positive | None = None,
+    hp: str = "",
     armour: Annotated[str, ARMOURS] = "",
     shield: bool = False,
     ac: int | None = None,
@@ -47,7 +49,7 @@ def add(
     morale: int | None = None,
     movement: int | None = None,
     primes: str = "",
-    count: Annotated[int, Meta(ge=1, le=MOST_CREATURES)] = 1,
+    count: Roll = "1",
     side: Side | None = None,
     health: Annotated[str, SYSTEMS] = "",
     medical: bool = False,
@@ -62,13 +64,13 @@ def add(
 
     scores: Str, Int, Wis, Dex, Con and Cha, such as 13,10,9,12,10,11.
     hd: A monster's hit dice, such as 2, 4+1 or 1/2.
-    hp: Hit points, in place of a roll.
+    hp: Hit points, in place of the hit dice: a number, one each such as 5,4,3, or dice.
     ac: Ascending armour class, in place of what the armour gives.
     attacks: A round's attacks, such as sword, or "2 claw 1d4, bite 1d8".
     attack: The attack bonus, in place of the table's.
     save: The number that saves must reach, in place of the table's.
     primes: Chosen prime abilities, such as str,con.
-    count: How many, each with health of its own.
+    count: How many, or dice for that, each with health of its own.
     health: Its health system, if not the campaign's.
     medical: It has medical skill.
     large: Weapons do their damage against large creatures.
@@ -79,7 +81,6 @@ def add(
     sheet = Sheet(
         checked_name(name),
         side or ("foes" if monster else "party"),
-        hp=hp,
         shield=shield,
         medical=medical,
         large=large,
@@ -95,25 +96,44 @@ def add(
     kind = rules[Common].classes.get(sheet.class_)
     if kind and sheet.level > kind.top_level:
         world.forbid(f"A {sheet.class_} stops at level {kind.top_level}.")
-    return enlist(dice, world, sheet, rules, count, roll_scores=bool(class_) and not scores)
+    return enlist(dice, world, sheet, rules, count, bool(class_) and not scores, hp)
 
 
 def enlist(
-    dice: Dice, world: World, sheet: Sheet, rules: Rules, count: int = 1, roll_scores: bool = False
+    dice: Dice,
+    world: World,
+    sheet: Sheet,
+    rules: Rules,
+    count: int | str = 1,
+    roll_scores: bool = False,
+    hp: str = "",
 ) -> World:
-    """Add creatures from one sheet. Several, or more of a group, are numbered."""
-    if len(world.creatures) + count > MOST_CREATURES:
+    """Add creatures from one sheet. Several, or more of a kind of foe, are numbered."""
+    reach = parse(str(count))
+    if reach.chance or (reach.low or 0) < 1:
+        raise Refused(f"The count must come to 1 or more, and {count} may not.")
+    number = dice.roll(count, why=f"how many of {sheet.name}", secret=True)
+    if len(world.creatures) + number > MOST_CREATURES:
         raise Refused(f"A campaign holds {MOST_CREATURES} creatures at once; `clear` the fallen.")
-    for each in _numbered(world, sheet, count):
+    for each, points in zip(_numbered(world, sheet, number), cycle(hp.split(",")), strict=False):
+        if hp:
+            each = replace(each, hp=_hit_points(dice, each, points))
         if roll_scores and rules.health.has_scores:
             roll = rules[Common].score_dice
-            rolled = [dice.roll(roll, by=each.name, why=a.title(), good="high") for a in ABILITIES]
+            rolled = [dice.roll(roll, by=each, why=a.title(), good="high") for a in ABILITIES]
             each = written(each, rules, "scores", ",".join(map(str, rolled)))
         creature = create(dice, with_hit_dice(each, rules), rules)
         headline = creature.summary.headline
         dice.say(f"{creature} joins the {each.side} ({rules.name}: {headline}).", creature)
         world = world.put(creature)
     return world
+
+
+def _hit_points(dice: Dice, sheet: Sheet, notation: str) -> int:
+    reach = parse(notation)
+    if reach.chance or not 1 <= (reach.high or reach.low or 0) <= MOST_HIT_POINTS:
+        raise Refused(f"Hit points run from 1 to {MOST_HIT_POINTS:,}, not {notation}.")
+    return max(1, dice.roll(notation, by=sheet, why="hit points", good="high"))
 
 
 def with_hit_dice(sheet: Sheet, rules: Rules) -> Sheet:
@@ -126,12 +146,14 @@ def with_hit_dice(sheet: Sheet, rules: Rules) -> Sheet:
 
 def _numbered(world: World, sheet: Sheet, count: int) -> list[Sheet]:
     grouped = any(fold(each.sheet.group) == fold(sheet.name) for each in world.creatures)
-    if count == 1 and not grouped:
-        if sheet.name in world:
-            raise Refused(f"There is already someone called {world[sheet.name]}.")
+    if sheet.name in world and not sheet.side == world[sheet.name].sheet.side == "foes":
+        raise Refused(f"There is already someone called {world[sheet.name]}.")
+    if count == 1 and not grouped and sheet.name not in world:
         return [sheet]
     taken = {fold(each.name) for each in world.creatures}
-    names = (f"{sheet.name} {number}" for number in range(1, MOST_CREATURES + 1))
+    names = (
+        f"{sheet.name} {number}" for number in range(1 + (sheet.name in world), 2 * MOST_CREATURES)
+    )
     free = [name for name in names if fold(name) not in taken]
     return [replace(sheet, name=name, group=sheet.name) for name in free[:count]]
 

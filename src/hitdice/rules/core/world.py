@@ -92,6 +92,9 @@ class World(Struct, frozen=True, cache_hash=True):
         return tuple(each for each in self.creatures if each.in_party)
 
     def __getitem__(self, name: str) -> Creature:
+        for each in self.creatures:
+            if each.sheet.name == name:
+                return each
         return look_up("creature called", name, {each.name: each for each in self.creatures})
 
     def __contains__(self, name: str) -> bool:
@@ -109,7 +112,7 @@ class World(Struct, frozen=True, cache_hash=True):
             for side in ("party", "foes", "others")
         }
         for name in {each.sheet.group for each in self.creatures} - {""}:
-            members = [each for each in living if each.sheet.group == name]
+            members = [each for each in living if name in (each.sheet.group, each.name)]
             groups |= {fold(name): members, fold(name) + "s": members}
         groups |= {fold(each.name): [each] for each in self.creatures}
         found: dict[str, Creature] = {}
@@ -124,7 +127,7 @@ class World(Struct, frozen=True, cache_hash=True):
 
     def put(self, *changed: Creature) -> Self:
         """The world with these creatures as they now are; a new name joins at the end."""
-        creatures = {each.name: each for each in (*self.creatures, *changed)}
+        creatures = {each.sheet.name: each for each in (*self.creatures, *changed)}
         return replace(self, creatures=tuple(creatures.values()))
 
     def renamed(self, old: str, new: str) -> Self:

@@ -56,17 +56,20 @@ def successes(dice: Dice, rules: Rules, voice: Voice, notation: str = "") -> int
     return rules[Parley].blunder if roll > 2 * score else score // max(1, roll)
 
 
+def _margin(dice: Dice, rules: Rules, speaker: Voice, listener: Voice) -> int:
+    made, met = dice.call(successes, rules, speaker), dice.call(successes, rules, listener)
+    if dice.telling:
+        dice.say(f"Successes: {made} against {met}.", public=False)
+    return made - met
+
+
 def exchange(dice: Dice, rules: Rules, resistance: int, speaker: Voice, listener: Voice) -> int:
     """The resistance after a round."""
     parley = rules[Parley]
     drift = band(parley.printed_drift if parley.as_printed else parley.drift, resistance)
-    made, met = dice.call(successes, rules, speaker), dice.call(successes, rules, listener)
-    after = resistance + (met - made or parley.tie) + drift
+    after = resistance - (dice.call(_margin, rules, speaker, listener) or -parley.tie) + drift
     if dice.telling:
-        told = (
-            f"Successes {made} against {met}, drift {drift:+}: resistance {resistance} → {after}."
-        )
-        dice.say(told, public=False)
+        dice.say(f"Drift {drift:+}: resistance {resistance} → {after}.", public=False)
     return min(parley.refuses_at, max(0, after))
 
 
@@ -92,7 +95,7 @@ def verdict(rules: Rules, resistance: int, rounds_left: int | None = None) -> st
 
 
 class Course(Struct, frozen=True):
-    """A parley with no tactics and no change of approach, as a process on (resistance, rounds left)."""
+    """A parley with no tactics and one approach, as a process on (resistance, rounds left)."""
 
     rules: Rules
     speaker: Voice

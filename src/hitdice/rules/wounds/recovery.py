@@ -61,7 +61,7 @@ def rested(dice: Dice, track: Track, patient: Wounded, seconds: int, pace: Pace)
         return patient.but(health=Body(body.dice))
     patient = patient.with_health(filled=body.filled - 1, mending=None, abed=0)
     dice.say(f"{patient}'s wound is now {track.grade(patient).name}.", patient)
-    return patient
+    return patient if track.untreated(patient) else _timed(dice, track, patient, pace)
 
 
 def out_of_bed(dice: Dice, track: Track, patient: Wounded) -> Wounded:
@@ -83,7 +83,7 @@ def _timed(dice: Dice, track: Track, patient: Wounded, pace: Pace) -> Wounded:
         time = abed * WEEK
     else:
         time = WEEK * _weeks(dice, patient, track.weeks)
-    dice.say(f"{patient}'s {grade.name} wound needs {span(time)} of rest.", patient)
+    dice.say(f"{patient}'s {grade.name} wound needs {span(time)} of rest in all.", patient)
     return patient.with_health(mending=time, abed=abed)
 
 

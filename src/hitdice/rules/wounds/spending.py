@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from hitdice.dice import Dice
 from hitdice.engine import odds
-from hitdice.rules.core import Blow, Hand, choice, counted, decide
+from hitdice.rules.core import Blow, Hand, choice, decide
 from hitdice.rules.wounds.track import Wounded
 
 SPEND = choice("spend", "How many hit dice to spend on a blow, under wounds.")
@@ -24,8 +24,6 @@ def spend(dice: Dice, creature: Wounded, blow: Blow, risk: float) -> tuple[Wound
     advice = _enough(Hand("", hand.average), sides, con, left, room, blow, risk)
     question = f"How many hit dice does {creature} spend?"
     spent = decide(dice, creature, SPEND, question, range(left + 1), advice)
-    if spent and dice.telling:
-        dice.say(f"{creature} spends {counted(spent, 'hit die', 'hit dice')}.", creature)
     return creature.with_health(dice=left - spent), _turned(dice, hand, spent, sides, con)
 
 
