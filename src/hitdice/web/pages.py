@@ -1,0 +1,129 @@
+"""What every page shares: reading a request, filling a template, and showing a refusal."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.routing import Route
+
+from hitdice.campaign import percent
+from hitdice.errors import Refused
+from hitdice.plugins import blamed
+from hitdice.rules.core import counted, date, span
+from hitdice.web.keys import PLAYERS
+
+HERE = Path(__file__).parent
+LONGEST_FIELD = 8_000_000
+MOST_FIELDS = 5_000
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "link"])
+
+
+def label(name: str) -> str:
+    """`level-up` as a button or a field is labelled."""
+    words = name.replace("-", " ").replace("_", " ")
+    return words.upper() if words in ("hp", "hd", "ac", "xp") else words[:1].upper() + words[1:]
+
+
+TEMPLATES = Environment(
+    loader=FileSystemLoader(HERE / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+TEMPLATES.filters |= {
+    "percent": percent,
+    "span": span,
+    "date": date,
+    "counted": counted,
+    "label": label,
+    "query": urlencode,
+    "markdown": lambda text: Markup(_MARKDOWN.render(text)),
+}
+
+
+class Visit:
+    """One request, read. `given` is its query and form as text, with commas between repeats."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.given: dict[str, str] = {}
+        self.files: dict[str, tuple[str, bytes]] = {}
+
+    async def read(self) -> None:
+        async with self.request.form(max_fields=MOST_FIELDS, max_part_size=LONGEST_FIELD) as form:
+            for name, value in (*self.request.query_params.multi_items(), *form.multi_items()):
+                if isinstance(value, str):
+                    both = (self[name], value.replace("\r\n", "\n"))
+                    self.given[name] = ",".join(filter(None, both))
+                elif value.filename:
+                    self.files[name] = (value.filename, await value.read())
+
+    def __getitem__(self, name: str) -> str:
+        return self.given.get(name, "")
+
+    def number(self, name: str) -> int:
+        if not self[name].isdecimal() or len(self[name]) > 12:
+            raise Refused(f"The {name} must be a whole number.")
+        return int(self[name])
+
+    def under(self, prefix: str) -> dict[str, str]:
+        """The fields whose names begin so, by the rest of their names."""
+        return {k.removeprefix(prefix): v for k, v in self.given.items() if k.startswith(prefix)}
+
+    def file(self, name: str) -> tuple[str, bytes]:
+        if name not in self.files:
+            raise Refused("Choose a file first.")
+        return self.files[name]
+
+    def go(self, url: str) -> Response:
+        """Send the browser on to another page."""
+        if scripted(self.request):
+            return Response(status_code=204, headers={"Go-To": url})
+        return RedirectResponse(url, 303)
+
+
+def scripted(request: Request) -> bool:
+    """Whether the page's script asked, and so wants parts of a page."""
+    return "parts" in request.headers
+
+
+def route(path: str, handler: Callable[[Visit], Response], method: str = "GET") -> Route:
+    """A route whose handler runs off the event loop, and may raise `Refused`."""
+
+    def run(visit: Visit) -> Response:
+        with blamed():
+            return handler(visit)
+
+    async def endpoint(request: Request) -> Response:
+        visit = Visit(request)
+        await visit.read()
+        return await run_in_threadpool(run, visit)
+
+    return Route(path, endpoint, methods=[method])
+
+
+def render(template: str, /, **values: Any) -> Markup:
+    return Markup(TEMPLATES.get_template(template).render(values))
+
+
+def page(template: str, /, status: int = 200, **values: Any) -> HTMLResponse:
+    return HTMLResponse(render(template, **values), status)
+
+
+def refusal(request: Request, error: Exception) -> Response:
+    status, reason = 422, str(error)
+    if isinstance(error, HTTPException):
+        status = error.status_code
+        reason = "There is no such page." if error.detail == "Not Found" else error.detail
+    template = "parts/notice.html" if scripted(request) else "refused.html"
+    return page(template, status, reason=reason, player=request.url.path.startswith(PLAYERS))

@@ -1,0 +1,60 @@
+// The server answers with parts of a page. Each takes the place of the element with its id.
+
+export function show(html) {
+  const answer = document.createElement("template");
+  answer.innerHTML = html;
+  const version = answer.content.getElementById("version");
+  // Answers can cross on the way, and an older table must not cover a newer one.
+  const late = version && +version.value < +document.getElementById("version")?.value;
+  for (const part of [...answer.content.children]) {
+    const old = document.getElementById(part.id);
+    if (!old || (late && part.id !== "notice")) continue;
+    if ("fresh" in part.dataset) old.replaceWith(part);
+    else morph(old, part);
+  }
+  document.dispatchEvent(new Event("shown"));
+}
+
+// Touch only what differs, so that focus, scrolling and half-typed text stay as they are.
+function morph(old, next) {
+  if (old.isEqualNode(next)) return;
+  if (old.nodeName !== next.nodeName || old.id !== next.id || !old.attributes) {
+    return old.replaceWith(next);
+  }
+  if (old.nodeName === "DETAILS") next.open = old.open;
+  for (const { name } of [...old.attributes]) if (!next.hasAttribute(name)) old.removeAttribute(name);
+  for (const { name, value } of next.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  const kept = new Map([...old.children].filter((each) => each.id).map((each) => [each.id, each]));
+  const wanted = new Set([...next.children].map((each) => each.id));
+  for (const [id, each] of kept) if (!wanted.has(id)) each.remove();
+  const children = [...next.childNodes];
+  children.forEach((child, at) => {
+    const here = old.childNodes[at] ?? null;
+    const twin = child.id ? kept.get(child.id) : here?.id ? null : here;
+    if (!twin || twin !== here) old.insertBefore(twin ?? child, here);
+    if (twin) morph(twin, child);
+  });
+  while (old.childNodes.length > children.length) old.lastChild.remove();
+}
+
+export function complain(reason) {
+  const line = Object.assign(document.createElement("p"), { className: "refusal", textContent: reason });
+  document.getElementById("notice").replaceChildren(line);
+}
+
+// Resolves to whether the server did as it was asked.
+export async function ask(url, options = {}) {
+  try {
+    const answer = await fetch(url, { ...options, headers: { Parts: "yes" } });
+    const text = await answer.text();
+    if (answer.headers.has("Go-To")) location.assign(answer.headers.get("Go-To"));
+    else if (answer.headers.get("Content-Type")?.startsWith("text/html")) show(text);
+    else if (!answer.ok) complain(text);
+    return answer.ok;
+  } catch (error) {
+    if (error.name !== "AbortError") complain("hitdice is not answering. Is it still running?");
+    return false;
+  }
+}
