@@ -10,18 +10,13 @@ from hitdice.campaign.orders import COMMON, order_from, read_words
 from hitdice.cli import drawing, screen
 from hitdice.cli.forecast import PATIENCE, draw_preview, draw_risks
 from hitdice.cli.journal import plain_entry
-from hitdice.cli.register import command
+from hitdice.cli.register import VIEWS, command
 from hitdice.cli.screen import say
 from hitdice.cli.seat import Seat
 from hitdice.engine import Choice
 from hitdice.errors import Refused
+from hitdice.formats.variants import with_variants
 from hitdice.rules.core import CHOICES, Field, action_named
-
-VIEWS = {
-    "preview": Field("preview", "flag", "Show the odds instead of doing it."),
-    "json": Field("json", "flag", "Print the entry, or the odds, as JSON; never ask."),
-}
-"""What every action takes in the terminal, beside the options that the page shares."""
 
 
 def read_action(words: Sequence[str]) -> tuple[Order, set[str]]:
@@ -35,11 +30,13 @@ def read_action(words: Sequence[str]) -> tuple[Order, set[str]]:
 
 def act(seat: Seat, words: Sequence[str]) -> None:
     order, views = read_action(words)
+    world = seat.campaign.world
+    order = with_variants(order, world)
     if "preview" not in views:
         return carry_out(seat, order, "json" in views)
     if order.rolls:
         raise Refused("A preview gives the odds before any dice are rolled; leave out --rolls.")
-    odds = preview(seat.campaign.world, order, PATIENCE)
+    odds = preview(world, order, PATIENCE)
     if "json" in views:
         return screen.show_json({"method": odds.method} | msgspec.to_builtins(odds))
     return draw_preview(order.line, odds)

@@ -1,6 +1,9 @@
 """Starting a campaign and looking at it."""
 
+from typing import Annotated
+
 import msgspec
+from msgspec import Meta
 
 from hitdice.campaign import Campaign
 from hitdice.campaign.rows import as_json, rows_of
@@ -11,6 +14,7 @@ from hitdice.cli.register import command
 from hitdice.cli.screen import Styled, say
 from hitdice.cli.seat import Seat, with_suffix
 from hitdice.errors import Refused
+from hitdice.formats.variants import find_variant
 from hitdice.rules.common.editing import values
 
 
@@ -32,7 +36,7 @@ def new(
     """
     if not (name := file or seat.named):
         raise Refused("Name the new campaign's file, as in `hitdice new keep.hitdice`.")
-    campaign = Campaign.create(with_suffix(name), health, seed)
+    campaign = Campaign.create(with_suffix(name), find_variant(health), seed)
     if sample:
         campaign.do(sample_party())
     world = campaign.world
@@ -79,3 +83,19 @@ def show(seat: Seat, name: str = "", *, all_: bool = False, json: bool = False) 
             say(f"\nWhat `{seat.prefix}set` can change", "bold")
             screen.table([(Styled(k, "dim"), v) for k, v in values(creature).items()], indent=2)
     return None
+
+
+@command
+def serve(
+    seat: Seat, *, port: Annotated[int, Meta(ge=0, le=65535)] = 8000, lan: bool = False
+) -> None:
+    """Open the table in a browser: the GM's screen, the players' view and the lab.
+
+    With no campaign, the page lists yours and offers to start one.
+
+    port: The port to listen on; 0 takes any that is free.
+    lan: Let phones and tablets on your network in, by links that cannot be guessed.
+    """
+    from hitdice import web
+
+    web.serve(seat.path, port, lan)

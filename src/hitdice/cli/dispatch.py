@@ -2,17 +2,25 @@
 
 from collections.abc import Sequence
 from importlib import import_module
+from itertools import takewhile
 
 from msgspec.structs import replace
 
 from hitdice import plugins
-from hitdice.cli import acting, campaigns  # noqa: F401  Registers the commands.
-from hitdice.cli.register import COMMANDS, call
+from hitdice.cli import acting
+from hitdice.cli.register import COMMANDS, STATS, call
+from hitdice.cli.screen import say
 from hitdice.cli.seat import Seat
 from hitdice.errors import Refused, look_up
-from hitdice.rules.core import ACTIONS
+from hitdice.rules.core import ACTIONS, action_named
 
 LAB = ("odds", "compare", "sweep", "findings")
+HELP = ("--help", "-h")
+MODULES = ("campaigns", "prompt", "demo", "journal", "acting", "monsters", "files", "rulebooks")
+"""Those that hold commands, in the order that help lists them."""
+
+for _module in MODULES:
+    import_module(f"hitdice.cli.{_module}")
 
 
 def dispatch(seat: Seat, words: Sequence[str]) -> None:
@@ -20,15 +28,39 @@ def dispatch(seat: Seat, words: Sequence[str]) -> None:
     if len(set(named)) > 1:
         raise Refused("--campaign is given twice.")
     seat = replace(seat, named=named[0]) if named else seat
-    known = {each: each for each in ("do", *COMMANDS, *LAB, *ACTIONS)}
-    name, rest = look_up("command or action", (words or ["show"])[0], known), words[1:]
+    if words[:1] == ["--version"]:
+        return say(f"hitdice {import_module('importlib.metadata').version('hitdice')}")
+    if words[:1] == ["help"] or (words and words[0] in HELP):
+        words = [*words[1:], "--help"]
     with plugins.blamed():
-        if name in LAB:
-            import_module("hitdice.cli.lab").run(name, list(rest), lambda: seat.campaign)
-        elif name in COMMANDS:
-            call(seat, name, rest)
-        else:
-            acting.act(seat, rest if name == "do" else words)
+        if not words or words[0] in HELP:
+            from hitdice.cli import helping, lab
+
+            return helping.overall(seat, lab.COMMANDS)
+        known = {each: each for each in ("do", *COMMANDS, *LAB, *ACTIONS)}
+        return _run(seat, look_up("command or action", words[0], known), words[1:])
+
+
+def _run(seat: Seat, name: str, words: list[str]) -> None:
+    if name in LAB:
+        from hitdice.cli import lab
+
+        return lab.run(name, words, lambda: seat.campaign)
+    options = {each.partition("=")[0] for each in takewhile("--".__ne__, words)}
+    is_action = name not in COMMANDS
+    if name == "do" and words and words[0] not in HELP:
+        name, words = action_named(words[0]).name, words[1:]
+    if "--stats" in options and f"{name} --stats" == STATS:
+        name, is_action = STATS, False
+    if name != "do" and options.isdisjoint(HELP):
+        return acting.act(seat, [name, *words]) if is_action else call(seat, name, words)
+    from hitdice.cli import helping
+
+    if name == "do":
+        return helping.list_actions(seat)
+    if is_action:
+        return helping.explain_action(seat, ACTIONS[name])
+    return helping.explain(seat.prefix + name.split()[0], COMMANDS[name])
 
 
 def take(option: str, words: Sequence[str]) -> tuple[list[str], list[str]]:

@@ -15,10 +15,17 @@ EVERYWHERE = {
     "rules": Field("rules", "text", "A Python file of your own rules to load; it may be repeated."),
 }
 """The options that may stand anywhere on any line."""
+VIEWS = {
+    "preview": Field("preview", "flag", "Show the odds instead of doing it."),
+    "json": Field("json", "flag", "Print the entry, or the odds, as JSON; never ask."),
+}
+"""What every action takes in the terminal, beside the options that the page shares."""
+STATS = "add --stats"
 
 
 def command(function: F) -> F:
-    COMMANDS[function.__name__.rstrip("_")] = Form(function)
+    """Register a command under its function's name; `add_stats` is `add --stats`."""
+    COMMANDS[function.__name__.rstrip("_").replace("_", " --")] = Form(function)
     return function
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 from hitdice.campaign import Campaign
 from hitdice.errors import Refused
 from hitdice.home import folder
+from hitdice.rules.core import World
 
 SUFFIX = ".hitdice"
 
@@ -44,6 +45,11 @@ class Seat(Struct):
         raise Refused(
             f"There is no campaign here; start one with `hitdice new`, or name one {how}."
         )
+
+    @property
+    def world_if_any(self) -> World | None:
+        """For what can do without a campaign."""
+        return Campaign(path).world if (path := self.path) and path.exists() else None
 
 
 def with_suffix(name: str) -> Path:

@@ -1,0 +1,1 @@
+"""A short delve in a campaign that is thrown away afterwards."""

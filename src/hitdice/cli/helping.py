@@ -1,0 +1,115 @@
+"""Help, drawn from the same forms that read the words."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from hitdice.campaign import read_line
+from hitdice.campaign.orders import COMMON
+from hitdice.campaign.play import Errand
+from hitdice.campaign.sample import sample_party
+from hitdice.cli.register import COMMANDS, EVERYWHERE, STATS, VIEWS
+from hitdice.cli.screen import Styled, say, table
+from hitdice.cli.seat import Seat
+from hitdice.engine import Choice, play
+from hitdice.errors import Refused
+from hitdice.formats.reference import by_book, described, spelt, usage
+from hitdice.rules.core import (
+    ACTIONS,
+    CHOICES,
+    Action,
+    Field,
+    Form,
+    House,
+    Rules,
+    World,
+    by_the_book,
+    systems,
+)
+
+DO = "Do an action, or list them. The word do may be left out."
+REHEARSALS = 12
+
+
+def explain(
+    head: str,
+    form: Form | None,
+    others: Mapping[str, Field] | None = None,
+    examples: Iterable[str] = (),
+    rules: Rules | None = None,
+) -> None:
+    """One command's usage, words, options and examples."""
+    say(usage(head, form) if form else f"{head} [options]", "bold", hang=4)
+    if form:
+        say("\n" + "\n\n".join(filter(None, (form.summary, form.details))))
+        _options("", form.fields.values(), rules)
+    own = form.fields if form else {}
+    _options("Also", (each for name, each in (others or {}).items() if name not in own), rules)
+    if examples := list(examples):
+        say("\nExample", "bold")
+    for each in examples:
+        say(each, indent=2, hang=4)
+
+
+def _options(title: str, fields: Iterable[Field], rules: Rules | None = None) -> None:
+    if rows := [(Styled(spelt(each), "cyan"), described(each, rules)) for each in fields]:
+        say(f"\n{title}" * bool(title), "bold")
+        table(rows, indent=2)
+
+
+def explain_action(seat: Seat, action: Action) -> None:
+    world = seat.world_if_any
+    examples = [f"{seat.prefix}{'do ' * bool(seat.prefix)}{line}" for line in action.example]
+    head = f"{seat.prefix}do {action.name}"
+    explain(head, action.form, COMMON | VIEWS, examples, world.rules if world else None)
+    used = (
+        {e.health.name for e in (world.rules, *(e.rules for e in world.creatures))} if world else ()
+    )
+    names = _choices(action, [action.only] if action.only else used or systems())
+    asked = [Field(name, "one-of", text) for name, text in CHOICES.items() if name in names]
+    _options("Choices it may ask (one answer, several with commas, or advised)", asked)
+    if STATS.startswith(f"{action.name} "):
+        say(f"\nFor a monster's stat line, see `{seat.prefix}{STATS} --help`.")
+
+
+def _choices(action: Action, under: Iterable[str]) -> set[str]:
+    """No action declares its choices, so its example is rehearsed to see which come up."""
+    met: list[str] = []
+
+    def noted(choice: Choice) -> Any:
+        met.append(choice.name)
+        return choice.advice if choice.advised else choice.options[0]
+
+    found: set[str] = set()
+    for system in under if action.example else ():
+        with suppress(Refused):
+            empty = World(House(by_the_book(system).variant))
+            world = play(Errand(sample_party(), empty), seed=0, policy=noted).result.world
+            *before, last = map(read_line, action.example)
+            for order in before:
+                world = play(Errand(order, world), seed=0, policy=noted).result.world
+            met.clear()
+            for seed in range(REHEARSALS):
+                play(Errand(last.but(wait=True), world), seed=seed, policy=noted)
+            found.update(met)
+    return found
+
+
+def overall(seat: Seat, lab: Mapping[str, str]) -> None:
+    say("Old-school house rules, written once: played at the table and solved exactly.\n")
+    say(f"{seat.prefix}COMMAND [options]\n", "bold")
+    summaries = {"do": DO} | {name: form.summary for name, form in COMMANDS.items()} | dict(lab)
+    table([(Styled(name, "cyan"), text) for name, text in summaries.items()], indent=2)
+    _options("Anywhere on the line", EVERYWHERE.values())
+    say(f"\n`{seat.prefix}COMMAND --help` says more. New here? Try `{seat.prefix}demo`.")
+
+
+def list_actions(seat: Seat) -> None:
+    """Those that suit the campaign, or all if none is open."""
+    world = seat.world_if_any
+    suited = (each for each in ACTIONS.values() if not world or each.suits(world))
+    for book, actions in by_book(suited).items():
+        say(book, "bold")
+        table([(Styled(each.name, "cyan"), each.form.summary) for each in actions], indent=2)
+        say()
+    say(f"`{seat.prefix}do ACTION --help` explains one, and --preview shows its odds.")

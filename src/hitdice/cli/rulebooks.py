@@ -1,0 +1,105 @@
+"""The rules as they are implemented, to be looked up at the table."""
+
+import sys
+from typing import TYPE_CHECKING
+
+from hitdice.cli import screen
+from hitdice.cli.register import command
+from hitdice.cli.screen import Styled, say, table
+from hitdice.cli.seat import Seat
+from hitdice.errors import fold, unknown
+from hitdice.formats.text import visible
+from hitdice.formats.variants import find_variant, list_variants, variant_text
+from hitdice.rules.core import ACTIONS, Rules
+
+if TYPE_CHECKING:
+    from hitdice.formats.reference import Book
+
+
+@command
+def rules(seat: Seat, topic: str = "", *, health: str = "", brief: bool = False) -> None:
+    """Show a rule as it is implemented, under the campaign's settings if one is open.
+
+    topic: A rulebook, a topic in one, an action, a variant, `variants`, `settings` or
+        `settings WORD`. Without it, a list of them.
+    health: Show it under this health system or variant, in place of the campaign's.
+    brief: Only a rulebook's summary.
+    """
+    from hitdice.formats.reference import books
+
+    world = None if health else seat.world_if_any
+    under = find_variant(health).rules if health else world.rules if world else None
+    first, _, rest = topic.strip().partition(" ")
+    if fold(first) == "settings":
+        return _settings(under or find_variant("classic").rules, rest)
+    if fold(topic) == "variants":
+        listed = list_variants()
+        return table([(Styled(e.name, "cyan"), Styled(e.source, "dim"), e.about) for e in listed])
+    shelf = books(under)
+    if not topic:
+        return _contents(seat, shelf)
+    if book := shelf.get(fold(topic)):
+        return _markdown(f"# {book.title}\n\n{book.credit}\n\n{book.brief}" if brief else book.page)
+    return _look_up(seat, topic, shelf)
+
+
+def _contents(seat: Seat, shelf: "dict[str, Book]") -> None:
+    for book in shelf.values():
+        say(f"{book.name}: {book.title}", "bold")
+        say("; ".join(book.topics), indent=2)
+    say(f"\n`{seat.prefix}rules TOPIC` shows any of these, an action, settings or variants.")
+
+
+def _look_up(seat: Seat, topic: str, shelf: "dict[str, Book]") -> None:
+    """Topics of that name, or else with that word in their name, or else in their text."""
+    from hitdice.cli.helping import explain_action
+
+    wanted = fold(topic)
+    if listed := [e for e in list_variants() if e.path and fold(e.name) == wanted]:
+        say(f"# {listed[0].about}", "dim")
+        return print(visible(variant_text(find_variant(topic))), end="")
+    topics = [(book, head, body) for book in shelf.values() for head, body in book.topics.items()]
+    action = ACTIONS.get(wanted)
+    found = [
+        each for each in topics if wanted in (fold(each[1]), fold(f"{each[0].name} {each[1]}"))
+    ]
+    if action:
+        found = found or [each for each in topics if f"`{action.name}`" in each[2]]
+    else:
+        found = found or [each for each in topics if f"-{wanted}" in f"-{fold(each[1])}"]
+        found = found or [each for each in topics if f"-{wanted}" in fold(each[2])]
+    if not found and not action:
+        known = [*shelf, *(head for _, head, _ in topics), *ACTIONS, "settings", "variants"]
+        raise unknown("rule about", topic, known)
+    if found:
+        pages = (
+            f"## {book.title}: {head}\n\n{body}\n\n{book.credit}" for book, head, body in found
+        )
+        _markdown("\n\n".join(pages) + "\n")
+    return explain_action(seat, action) if action else None
+
+
+def _settings(under: Rules, word: str) -> None:
+    from hitdice.formats.reference import settings_rows
+
+    plain = settings_rows(find_variant(under.variant.based_on).rules)
+    rows = [
+        (key, value, plain[name].get(key) != value)
+        for name, section in settings_rows(under).items()
+        for key, value in section.items()
+    ]
+    if not (found := [each for each in rows if fold(word) in fold(each[0])]):
+        raise unknown("setting", word, [key for key, _, _ in rows])
+    for key, value, changed in found:
+        say(f"{key} = {value}" + "  # a house rule" * changed, "yellow" if changed else "", hang=4)
+
+
+def _markdown(text: str) -> None:
+    """Drawn at a terminal, and left as it is for a file or a pipe."""
+    if not sys.stdout.isatty():
+        return say(text.rstrip("\n") + "\n")
+    from rich.console import Console
+    from rich.markdown import Markdown
+
+    Console(width=screen.width()).print(Markdown(visible(text), hyperlinks=False), "")
+    return None

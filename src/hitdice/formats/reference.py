@@ -1,0 +1,182 @@
+"""The rulebooks, actions and settings as Markdown, for the terminal, the page and the docs."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, NamedTuple
+
+from hitdice.campaign.orders import quoted
+from hitdice.errors import fold
+from hitdice.rules import BOOKS
+from hitdice.rules.core import (
+    ACTIONS,
+    Action,
+    Field,
+    Form,
+    Rules,
+    by_the_book,
+    settings_of,
+    systems,
+)
+from hitdice.rules.core.forms import LARGEST_NUMBER
+
+LONGEST_SETTING = 70
+_PLACEHOLDERS = {
+    "creature": "WHO",
+    "group": "WHO",
+    "number": "N",
+    "dice": "DICE",
+    "duration": "TIME",
+    "one-of": "WORD",
+    "text": "TEXT",
+}
+
+
+class Book(NamedTuple):
+    name: str
+    title: str
+    credit: str
+    text: str
+    brief: str
+
+    @property
+    def topics(self) -> dict[str, str]:
+        """Each `##` section by its heading."""
+        _, *parts = re.split(r"^## +(.+)\n", self.text, flags=re.M)
+        return {head: body.strip() for head, body in zip(parts[::2], parts[1::2], strict=True)}
+
+    @property
+    def page(self) -> str:
+        return f"# {self.title}\n\n{self.credit}\n\n{self.text.strip()}\n"
+
+
+def books(rules: Rules | None = None) -> dict[str, Book]:
+    """Every rulebook by name, with the numbers of `rules`, or else by the book."""
+    found = {}
+    for package in BOOKS:
+        if find_spec(path := f"hitdice.rules.{package}.reference"):
+            module, name = import_module(path), fold(package)
+            under = rules or by_the_book(name if name in systems() else "classic")
+            found[name] = Book(
+                name, module.TITLE, module.CREDIT, module.text(under), module.brief(under)
+            )
+    return found
+
+
+def by_book(actions: Iterable[Action]) -> dict[str, list[Action]]:
+    """Actions by rulebook, the common ones first."""
+    found: dict[str, list[Action]] = {}
+    for each in sorted(actions, key=lambda each: (each.book != "common", each.book, each.name)):
+        found.setdefault(fold(each.book), []).append(each)
+    return found
+
+
+def spelt(field: Field) -> str:
+    """A field as it is typed: `NAME`, `--count N` or `--shield`."""
+    if field.positional:
+        return field.name.upper()
+    return f"--{field.name} {_PLACEHOLDERS.get(field.kind, '')}".strip()
+
+
+def usage(head: str, form: Form) -> str:
+    fields = form.fields.values()
+    shown = [e for e in fields if e.positional or e.required]
+    words = [spelt(each) if each.required else f"[{spelt(each)}]" for each in shown]
+    return " ".join([head, *words, *["[options]"] * (len(shown) < len(fields))])
+
+
+def described(field: Field, rules: Rules | None = None) -> str:
+    """A field's help, with what it takes and its default."""
+    notes = [field.help]
+    if words := field.options or (tuple(field.among.words(rules)) if field.among and rules else ()):
+        lead = "One of" if field.options else "Such as"
+        notes.append(f"{lead}: {', '.join(map(str, words[:16]))}{', …' * (len(words) > 16)}.")
+    if not any(notes):
+        notes.append(_plainly(field))
+    if field.default not in (None, "", (), 0):
+        notes.append(f"Default: {field.default}.")
+    return " ".join(filter(None, notes))
+
+
+def _plainly(field: Field) -> str:
+    match field.kind:
+        case "creature":
+            return "A creature's name."
+        case "group":
+            return "Names with commas between, a group, party or foes."
+        case "dice":
+            return "Dice, such as 2d6+1, or a number."
+        case "duration":
+            return "Such as 3rounds, 1turn, 8h or 2w."
+        case "number" if 0 <= field.least < field.most < LARGEST_NUMBER:
+            return f"From {field.least} to {field.most:,}."
+    return ""
+
+
+def markdown_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "\n".join("| " + " | ".join(e.replace("|", "\\|") for e in row) + " |" for row in lines)
+
+
+def options_table(fields: Iterable[Field], rules: Rules | None = None) -> str:
+    rows = [(f"`{spelt(each)}`", described(each, rules)) for each in fields]
+    return markdown_table(("Option", "Meaning"), rows) if rows else ""
+
+
+def form_entry(name: str, head: str, form: Form, rules: Rules, example: Sequence[str] = ()) -> str:
+    """The reference entry of a command or an action."""
+    parts = [
+        f"### {name}",
+        f"`{usage(head, form)}`",
+        form.summary,
+        form.details,
+        options_table(form.fields.values(), rules),
+        "\n".join(["```", *(f"hitdice do {each}" for each in example), "```"]) * bool(example),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def actions_page(rules: Rules) -> str:
+    parts = []
+    for book, actions in by_book(ACTIONS.values()).items():
+        parts.append(f"## Actions: {book}")
+        parts += [
+            form_entry(e.name, f"hitdice do {e.name}", e.form, rules, e.example) for e in actions
+        ]
+    return "\n\n".join(parts)
+
+
+def settings_rows(rules: Rules) -> dict[str, dict[str, str]]:
+    """By section, each setting's key and its value as TOML. A long table has a key for each row."""
+    return {name: _rows(name, section) for name, section in sorted(settings_of(rules).items())}
+
+
+def _rows(path: str, table: dict[str, Any]) -> dict[str, str]:
+    rows = {}
+    for key, value in table.items():
+        if isinstance(value, dict) and len(_toml(value)) > LONGEST_SETTING and "." not in path:
+            rows |= _rows(f"{path}.{key}", value)
+        else:
+            rows[quoted(f"{path}.{key}")] = _toml(value)
+    return rows
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, dict):
+        keys = {key: key if re.fullmatch(r"[\w-]+", key) else _toml(key) for key in value}
+        pairs = (f"{keys[key]} = {_toml(e)}" for key, e in value.items() if e is not None)
+        return "{" + ", ".join(pairs) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_toml, value)) + "]"
+    return "(not set)" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def settings_page(rules: Rules) -> str:
+    return "\n\n".join(
+        f"## Settings: {section}\n\n"
+        + markdown_table(("Key", "By the book"), ((f"`{k}`", f"`{v}`") for k, v in rows.items()))
+        for section, rows in settings_rows(rules).items()
+        if rows
+    )
