@@ -1,0 +1,1 @@
+"""Two pools, concussion, bleeding and infection, after the rules for Ostravia."""
