@@ -1,0 +1,1 @@
+"""Hit dice that become hit points when you rest, after a post by an unknown author."""
