@@ -6,7 +6,7 @@ from hitdice.dice import Dice
 from hitdice.rules.core import DAY, EVEN, Creature, Edge, Pack, die, span
 from hitdice.rules.ostravia.pools import BANDAGES, STYPTIC, Mortal, Wound, numbers, turns
 
-STAUNCHING = "staunching"
+BINDING = "binding up"
 MOST_TREATMENTS = 24
 """Tries before a party gives up on a wound: some healers can never pass."""
 

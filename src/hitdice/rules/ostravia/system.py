@@ -106,7 +106,7 @@ class Ostravia(Numbers, frozen=True):
         return min((time for time in times if time is not None), default=None)
 
     def pass_time(self, dice: Dice, creature: Mortal, seconds: int, spent: Spent) -> Mortal:
-        creature = care.bled(dice, creature, seconds, care.STAUNCHING in spent.tasks)
+        creature = care.bled(dice, creature, seconds, care.BINDING in spent.tasks)
         running = _running(creature.health)
         if running:
             left = {name: max(0, time - seconds) or None for name, time in running.items()}
@@ -132,8 +132,12 @@ class Ostravia(Numbers, frozen=True):
         words = " and ".join(f"{points} {pool}" for pool, points in gains.items() if points)
         risen = ", and is no longer incapacitated" * bool(lethal and not was.lethal)
         dice.say(f"{creature} regains {words}{risen}.", creature)
-        now = creature.with_health(lethal=was.lethal + lethal, nonlethal=was.nonlethal + nonlethal)
-        return self.mend(now)
+        return creature.with_health(
+            lethal=was.lethal + lethal,
+            nonlethal=was.nonlethal + nonlethal,
+            bleeding=None if lethal else was.bleeding,
+            daze_ends_in=None if nonlethal else was.daze_ends_in,
+        )
 
     def end_rest(self, dice: Dice, creature: Mortal, rest: Rest) -> Mortal:
         pools = creature.health
