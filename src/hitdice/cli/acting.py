@@ -43,7 +43,7 @@ def act(seat: Seat, words: Sequence[str]) -> None:
 
 
 def carry_out(seat: Seat, order: Order, json: bool = False) -> None:
-    campaign, asking = seat.campaign, screen.interactive() and not json
+    campaign, asking = seat.campaign, seat.asks and screen.interactive() and not json
     version, before = campaign.snapshot()
     if not asking:
         entry = campaign.do(order)

@@ -14,7 +14,7 @@ from hitdice.cli.register import command
 from hitdice.cli.screen import Styled, say
 from hitdice.cli.seat import Seat, with_suffix
 from hitdice.errors import Refused
-from hitdice.formats.variants import find_variant
+from hitdice.formats.variants import find_variant, house_of
 from hitdice.rules.common.editing import values
 
 
@@ -36,14 +36,18 @@ def new(
     """
     if not (name := file or seat.named):
         raise Refused("Name the new campaign's file, as in `hitdice new keep.hitdice`.")
-    campaign = Campaign.create(with_suffix(name), find_variant(health), seed)
-    if sample:
-        campaign.do(sample_party())
+    house = house_of(find_variant(health))
+    announce(
+        seat, Campaign.create(with_suffix(name), house, seed, sample_party() if sample else None)
+    )
+
+
+def announce(seat: Seat, campaign: Campaign) -> None:
+    """Show a new campaign, and say so if the next command would not find it."""
     world = campaign.world
     say(f"{campaign.path} is a new campaign under {world.rules.name}.")
     drawing.health(map(card, world.creatures), titles=True)
-    found = seat.path
-    if not (found and found.is_file() and found.samefile(campaign.path)):
+    if not (seat.path and seat.path.is_file() and seat.path.samefile(campaign.path)):
         say("Name it with --campaign or HITDICE_CAMPAIGN to play it.", "yellow")
 
 

@@ -1,1 +1,60 @@
-"""A short delve in a campaign that is thrown away afterwards."""
+"""A short delve in a campaign that is thrown away. Only the typed lines are written here."""
+
+from pathlib import Path
+
+from hitdice.campaign import Campaign, Question, Unconfirmed
+from hitdice.campaign.orders import split_line
+from hitdice.campaign.sample import sample_party
+from hitdice.cli.forecast import draw_risks
+from hitdice.cli.register import command
+from hitdice.cli.screen import say
+from hitdice.cli.seat import Seat
+
+SEED = 1
+SCENES = {
+    "Brakka, Mira and Wick meet an ogre, pasted straight from the module.": (
+        'add --stats "Ogre: AC 5 [14], HD 4+1, Att 1 × club (1d10), ML 10"',
+    ),
+    "Any action shows its odds before you commit to it.": ("attack Ogre Wick --preview",),
+    "The club lands on Brakka, who may spend hit dice to turn it. Each option shows its risk.": (
+        "damage Brakka 1d10",
+    ),
+    "She gambles on one die, and the table rolls real dice.": (
+        "damage Brakka 1d10 --spend 1 --rolls 2,5",
+    ),
+    "The clock warns before it lets anyone die.": ("wait 1turn",),
+    "Mira stops the bleeding while Wick strikes back, on the computer's dice.": (
+        "stabilise Brakka --by Mira",
+        "attack Wick Ogre",
+    ),
+    "Could Wick talk it round? The lab solves the same rules that the table plays.": (
+        "odds parley --resistance 5 --speaker 13 --listener 11",
+    ),
+}
+
+
+@command
+def demo(seat: Seat) -> None:
+    """Watch a short delve that shows play and odds together. It leaves nothing behind."""
+    from tempfile import TemporaryDirectory
+
+    from hitdice.cli.dispatch import dispatch
+
+    with TemporaryDirectory() as place:
+        campaign = Campaign.create(Path(place, "demo.hitdice"), "wounds", SEED)
+        campaign.do(sample_party())
+        stage = Seat(str(campaign.path), asks=False)
+        for caption, lines in SCENES.items():
+            say(caption, "green")
+            for line in lines:
+                say(f"$ hitdice {line}", "bold", hang=4)
+                try:
+                    dispatch(stage, split_line(line))
+                except Question as question:
+                    say(str(question.need))
+                    draw_risks(question)
+                except Unconfirmed as doubt:
+                    say(str(doubt), "red")
+            say()
+    say(f"Your turn: `{seat.prefix}new keep.hitdice --health wounds --sample`,", "green")
+    say(f"then `{seat.prefix}play`, or `{seat.prefix}serve` for the browser.", "green")

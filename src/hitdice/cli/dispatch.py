@@ -1,13 +1,22 @@
 """From a line's words to the command, the action or the lab question that they name."""
 
 from collections.abc import Sequence
-from importlib import import_module
 from itertools import takewhile
 
 from msgspec.structs import replace
 
 from hitdice import plugins
-from hitdice.cli import acting
+from hitdice.cli import (  # noqa: F401  Registers the commands.
+    acting,
+    campaigns,
+    corrections,
+    demo,
+    files,
+    journal,
+    monsters,
+    prompt,
+    rulebooks,
+)
 from hitdice.cli.register import COMMANDS, STATS, call
 from hitdice.cli.screen import say
 from hitdice.cli.seat import Seat
@@ -16,11 +25,6 @@ from hitdice.rules.core import ACTIONS, action_named
 
 LAB = ("odds", "compare", "sweep", "findings")
 HELP = ("--help", "-h")
-MODULES = ("campaigns", "prompt", "demo", "journal", "acting", "monsters", "files", "rulebooks")
-"""Those that hold commands, in the order that help lists them."""
-
-for _module in MODULES:
-    import_module(f"hitdice.cli.{_module}")
 
 
 def dispatch(seat: Seat, words: Sequence[str]) -> None:
@@ -29,7 +33,9 @@ def dispatch(seat: Seat, words: Sequence[str]) -> None:
         raise Refused("--campaign is given twice.")
     seat = replace(seat, named=named[0]) if named else seat
     if words[:1] == ["--version"]:
-        return say(f"hitdice {import_module('importlib.metadata').version('hitdice')}")
+        from importlib.metadata import version
+
+        return say(f"hitdice {version('hitdice')}")
     if words[:1] == ["help"] or (words and words[0] in HELP):
         words = [*words[1:], "--help"]
     with plugins.blamed():

@@ -1,25 +1,117 @@
 """Bringing a party or a campaign in from a file, and writing one out."""
 
+import sys
 from pathlib import Path
+from typing import Literal
 
+from hitdice.campaign import Campaign
+from hitdice.cli import screen
 from hitdice.cli.acting import carry_out
+from hitdice.cli.campaigns import announce
 from hitdice.cli.monsters import Direction, with_direction
 from hitdice.cli.register import command
-from hitdice.cli.seat import Seat
-from hitdice.formats.text import read_bytes
+from hitdice.cli.seat import SUFFIX, Seat, with_suffix
+from hitdice.errors import Refused
+from hitdice.formats.text import read_bytes, read_text
+from hitdice.rules.core import Positive, counted
+
+LARGEST_EXPORT = 500_000_000
+FORMATS = ("json", "csv", "md")
 
 
 @command
-def import_(seat: Seat, file: str, *, ac: Direction | None = None, sheet: str = "") -> None:
-    """Add a party from a spreadsheet.
+def import_(
+    seat: Seat, file: str, *, ac: Direction | None = None, sheet: str = "", into: str = ""
+) -> None:
+    """Add a party from a spreadsheet, or make a campaign from a JSON export.
 
-    file: A CSV, TSV, xlsx or ods file.
+    file: A CSV, TSV, xlsx or ods file, or an export that ends in .json.
     ac: Which way the AC column runs, where the numbers do not tell.
     sheet: The sheet to read, if the workbook has several.
+    into: The new campaign's file, if it is not to be named after the export.
     """
+    path = Path(file).expanduser()
+    if path.suffix.lower() == ".json":
+        from hitdice.campaign.archive import restored
+
+        unmade = seat.named if seat.named and seat.path and not seat.path.exists() else ""
+        target = with_suffix(into or unmade or path.stem + SUFFIX)
+        return announce(seat, restored(read_text(path, most=LARGEST_EXPORT), target))
+    if into:
+        raise Refused("--into is for a JSON export; a party joins the campaign that is open.")
     from hitdice.formats.party import read_party
     from hitdice.formats.recruits import add_party
 
-    world, data, name = seat.campaign.world, read_bytes(file), Path(file).name
+    world, data, name = seat.campaign.world, read_bytes(path), path.name
     rows = with_direction(lambda way: read_party(data, name, ac=way, sheet=sheet or None), ac, True)
-    carry_out(seat, add_party(rows, world, name))
+    return carry_out(seat, add_party(rows, world, name))
+
+
+@command
+def export(
+    seat: Seat,
+    file: str = "",
+    *,
+    format_: Literal["json", "csv", "md"] | None = None,
+    game: Positive | None = None,
+    all_: bool = False,
+    public: bool = False,
+    dice: bool = False,
+    replace: bool = False,
+) -> None:
+    """Write the campaign as JSON, the party as CSV, or a game's log as Markdown.
+
+    file: Where to write; its ending gives the format. Without it, the text is printed.
+    format: The format, if the file's name does not tell.
+    game: For Markdown: which game, counted from 1, if not the latest. A game ends when eight
+        real hours go by with nothing written.
+    all: For Markdown: every game.
+    public: For Markdown: only what the players saw.
+    dice: For Markdown: every roll too.
+    replace: Write over the file if it is there.
+    """
+    campaign, path = seat.campaign, Path(file).expanduser()
+    kind = format_ or path.suffix.lower().removeprefix(".").replace("markdown", "md")
+    if kind not in FORMATS:
+        raise Refused("Name a file that ends in .json, .csv or .md, or give --format.")
+    if kind != "md" and (game or all_ or public or dice):
+        raise Refused("--game, --all, --public and --dice are for a Markdown log only.")
+    from hitdice.campaign.archive import archived
+    from hitdice.formats.export import party_csv
+
+    if kind == "md":
+        data = _report(campaign, game, all_, public, dice).encode()
+    else:
+        data = archived(campaign).encode() if kind == "json" else party_csv(campaign.world)
+    if file:
+        _write(path, data, replace, campaign)
+    elif sys.stdout.isatty():
+        screen.say(data.decode())
+    else:
+        sys.stdout.buffer.write(data)
+
+
+def _report(campaign: Campaign, game: int | None, every: bool, public: bool, dice: bool) -> str:
+    from hitdice.formats.export import games, report
+
+    entries, title = campaign.log(), campaign.path.stem
+    played = games(entries)
+    if game and game > len(played):
+        raise Refused(f"There is no game {game}; the log holds {counted(len(played), 'game')}.")
+    if played and not every:
+        game = game or len(played)
+        entries, title = played[game - 1], f"{title}, game {game}"
+    return report(title, entries, public, dice)
+
+
+def _write(path: Path, data: bytes, replace: bool, campaign: Campaign) -> None:
+    try:
+        if path.suffix.lower() == SUFFIX or (path.exists() and path.samefile(campaign.path)):
+            raise Refused(f"{path} is a campaign's name; export to another.")
+        with path.open("wb" if replace else "xb") as file:
+            file.write(data)
+    except FileExistsError:
+        raise Refused(f"{path} is already there; choose another name, or add --replace.") from None
+    except OSError as error:
+        raise Refused(f"{path} cannot be written: {error.strerror}.") from None
+    screen.say(f"Wrote {path}.")

@@ -6,7 +6,7 @@ from hitdice.campaign import Preview, Question, percent, risks
 from hitdice.cli.screen import Styled, bar, say, table
 
 MOST_ROWS = 16
-PATIENCE = 3
+PATIENCE = 5
 """A typed command can wait a little longer for exact odds than a form that keeps up with typing."""
 
 
@@ -23,7 +23,7 @@ def draw_preview(line: str, odds: Preview) -> None:
     if not (odds.lines or odds.verdicts or odds.fates):
         say("Nobody's health would change.")
     for each in odds.assumes:
-        say(f"Assumed, as advised: {each}", "dim", hang=2)
+        say(f"Assumed: {each}", "dim", hang=2)
 
 
 def _bars(chances: Mapping[str, float]) -> None:

@@ -9,7 +9,7 @@ from hitdice.campaign.orders import COMMON
 from hitdice.campaign.play import Errand
 from hitdice.campaign.sample import sample_party
 from hitdice.cli.register import COMMANDS, EVERYWHERE, STATS, VIEWS
-from hitdice.cli.screen import Styled, say, table
+from hitdice.cli.screen import Cell, Styled, say, table
 from hitdice.cli.seat import Seat
 from hitdice.engine import Choice, play
 from hitdice.errors import Refused
@@ -27,7 +27,13 @@ from hitdice.rules.core import (
     systems,
 )
 
-DO = "Do an action, or list them. The word do may be left out."
+DO = "Do an action, such as add, attack or wait, or list them. `do` may be left out."
+GROUPS = {
+    "Start": ("demo", "new", "serve", "play"),
+    "Play": ("do", "show", "log", "rules", "pending", "resume", "cancel"),
+    "Mistakes": ("undo", "redo", "strike", "correct"),
+    "Your material": ("read", STATS, "encounters", "import", "export"),
+}
 REHEARSALS = 12
 
 
@@ -62,9 +68,7 @@ def explain_action(seat: Seat, action: Action) -> None:
     examples = [f"{seat.prefix}{'do ' * bool(seat.prefix)}{line}" for line in action.example]
     head = f"{seat.prefix}do {action.name}"
     explain(head, action.form, COMMON | VIEWS, examples, world.rules if world else None)
-    used = (
-        {e.health.name for e in (world.rules, *(e.rules for e in world.creatures))} if world else ()
-    )
+    used = {e.system.name for e in world.creatures} | {world.rules.health.name} if world else ()
     names = _choices(action, [action.only] if action.only else used or systems())
     asked = [Field(name, "one-of", text) for name, text in CHOICES.items() if name in names]
     _options("Choices it may ask (one answer, several with commas, or advised)", asked)
@@ -99,7 +103,11 @@ def overall(seat: Seat, lab: Mapping[str, str]) -> None:
     say("Old-school house rules, written once: played at the table and solved exactly.\n")
     say(f"{seat.prefix}COMMAND [options]\n", "bold")
     summaries = {"do": DO} | {name: form.summary for name, form in COMMANDS.items()} | dict(lab)
-    table([(Styled(name, "cyan"), text) for name, text in summaries.items()], indent=2)
+    rows: list[tuple[Cell, Cell]] = []
+    for title, names in (GROUPS | {"The lab": tuple(lab)}).items():
+        rows += [(Styled(title, "bold"), "")]
+        rows += [(Styled(f"  {name}", "cyan"), summaries[name]) for name in names]
+    table(rows)
     _options("Anywhere on the line", EVERYWHERE.values())
     say(f"\n`{seat.prefix}COMMAND --help` says more. New here? Try `{seat.prefix}demo`.")
 

@@ -27,6 +27,7 @@ def plain_entry(entry: Entry) -> dict[str, Any]:
         "date": date(entry.clock),
         "written": entry.written,
         "verdict": entry.verdict,
+        "void": entry.void,
         "lines": [str(each) for each in entry.story],
         "story": msgspec.to_builtins(entry.story, enc_hook=str),
     }
@@ -57,7 +58,10 @@ def log(
     for each in entries:
         kind = f"{each.kind}: " * (each.kind in ("undo", "redo"))
         say(f"{each.number}. {date(each.clock)}  {kind}{each.line}", "bold", hang=4)
-        drawing.story(each.story, indent=4)
+        if each.void:
+            say(f"No longer counts. {each.void}", "yellow", indent=4)
+        else:
+            drawing.story(each.story, indent=4)
     return None if entries else say("Nothing has happened yet.")
 
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 from hitdice import plugins
@@ -17,6 +18,7 @@ PIPE_CLOSED = 141
 
 def main(words: Sequence[str] | None = None) -> int:
     screen.prepare()
+    warnings.showwarning = lambda message, *_, **__: screen.complain(str(message))
     try:
         files, rest = take("rules", sys.argv[1:] if words is None else words)
         plugins.load([*filter(None, os.environ.get("HITDICE_RULES", "").split(os.pathsep)), *files])

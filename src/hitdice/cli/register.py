@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from hitdice.campaign.orders import read_words
+from hitdice.campaign.orders import quoted, read_words
 from hitdice.cli.seat import Seat
 from hitdice.rules.core import Field, Form, by_the_book, systems
 
@@ -31,6 +31,16 @@ def command(function: F) -> F:
 
 def call(seat: Seat, name: str, words: Sequence[str]) -> None:
     form = COMMANDS[name]
+    if "line" in form.fields:
+        words = _with_line(form, words)
     given = read_words(words, form.fields, {}, name)
     # A form reads lengths of time by the rules, and no command takes one: any rules will do.
     form.function(seat, **form.read(given, by_the_book(next(iter(systems())))))
+
+
+def _with_line(form: Form, words: Sequence[str]) -> list[str]:
+    """A command whose second field is a `line` takes it quoted, or as words with their options."""
+    flags = [each for each in words if each[2:] in form.fields and each.startswith("--")]
+    loose = [each for each in words if each not in flags]
+    line = loose[1] if len(loose) == 2 else " ".join(map(quoted, loose[1:]))
+    return [*flags, "--", *loose[:1], line]

@@ -17,6 +17,8 @@ class Seat(Struct):
     """From --campaign or HITDICE_CAMPAIGN."""
     prefix: str = "hitdice "
     """What is typed before a command here, for hints."""
+    asks: bool = True
+    """Whether a person at the terminal may be asked an action's questions."""
 
     @property
     def path(self) -> Path | None:

@@ -21,6 +21,7 @@ from hitdice.rules.core import (
     systems,
 )
 from hitdice.rules.core.forms import LARGEST_NUMBER
+from hitdice.rules.core.prose import table
 
 LONGEST_SETTING = 70
 _PLACEHOLDERS = {
@@ -115,14 +116,9 @@ def _plainly(field: Field) -> str:
     return ""
 
 
-def markdown_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [headings, ["---"] * len(headings), *rows]
-    return "\n".join("| " + " | ".join(e.replace("|", "\\|") for e in row) + " |" for row in lines)
-
-
 def options_table(fields: Iterable[Field], rules: Rules | None = None) -> str:
     rows = [(f"`{spelt(each)}`", described(each, rules)) for each in fields]
-    return markdown_table(("Option", "Meaning"), rows) if rows else ""
+    return table(("Option", "Meaning"), rows) if rows else ""
 
 
 def form_entry(name: str, head: str, form: Form, rules: Rules, example: Sequence[str] = ()) -> str:
@@ -153,9 +149,9 @@ def settings_rows(rules: Rules) -> dict[str, dict[str, str]]:
     return {name: _rows(name, section) for name, section in sorted(settings_of(rules).items())}
 
 
-def _rows(path: str, table: dict[str, Any]) -> dict[str, str]:
+def _rows(path: str, settings: dict[str, Any]) -> dict[str, str]:
     rows = {}
-    for key, value in table.items():
+    for key, value in settings.items():
         if isinstance(value, dict) and len(_toml(value)) > LONGEST_SETTING and "." not in path:
             rows |= _rows(f"{path}.{key}", value)
         else:
@@ -176,7 +172,7 @@ def _toml(value: Any) -> str:
 def settings_page(rules: Rules) -> str:
     return "\n\n".join(
         f"## Settings: {section}\n\n"
-        + markdown_table(("Key", "By the book"), ((f"`{k}`", f"`{v}`") for k, v in rows.items()))
+        + table(("Key", "By the book"), ((f"`{k}`", f"`{v}`") for k, v in rows.items()))
         for section, rows in settings_rows(rules).items()
         if rows
     )

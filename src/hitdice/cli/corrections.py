@@ -1,0 +1,56 @@
+"""Mending a mistake that was noticed some actions later."""
+
+from hitdice.campaign import Order, read_line
+from hitdice.cli import screen
+from hitdice.cli.register import command
+from hitdice.cli.screen import say
+from hitdice.cli.seat import Seat
+from hitdice.errors import Refused
+from hitdice.formats.variants import with_variants
+
+
+@command
+def strike(seat: Seat, number: int, *, preview: bool = False, yes: bool = False) -> None:
+    """Strike an old entry out. Later ones are played again with the same dice.
+
+    The difference is shown first, and `undo` takes the whole of it back.
+
+    number: The entry, as `log` numbers it.
+    preview: Only show the difference.
+    yes: Do not ask.
+    """
+    _mend(seat, number, None, preview, yes)
+
+
+@command
+def correct(
+    seat: Seat, number: int, line: str, *, preview: bool = False, yes: bool = False
+) -> None:
+    """Put another action in an old entry's place, and play the later ones again.
+
+    It keeps the entry's dice wherever they fit, unless the line has --rolls of its own. The
+    difference is shown first, and `undo` takes the whole of it back.
+
+    number: The entry, as `log` numbers it.
+    line: What it should have been, such as damage Mira 1d6 --rolls 4.
+    preview: Only show the difference.
+    yes: Do not ask.
+    """
+    order = with_variants(read_line(line.removeprefix("do ")), seat.campaign.world)
+    _mend(seat, number, order, preview, yes)
+
+
+def _mend(seat: Seat, number: int, order: Order | None, preview: bool, yes: bool) -> None:
+    campaign = seat.campaign
+    version, _ = campaign.snapshot()
+    made = campaign.correction(number, order)
+    was = next(each for each in campaign.log(version - number + 1) if each.number == number)
+    say(f"{number}. {was.line} → {order.line if order else 'struck out'}", "bold", hang=4)
+    for each in made.lines:
+        say(each, indent=2, hang=2)
+    if preview:
+        return
+    if screen.interactive() and not yes and not screen.confirm("Go on?"):
+        raise Refused("Nothing was done.")
+    campaign.correct(number, order, version=version)
+    say(f"Done; `{seat.prefix}undo` takes it back.")
