@@ -7,6 +7,10 @@ from hitdice.campaign.sample import LINES
 from hitdice.rules.core import House, World, by_the_book
 
 
+def _order(line):
+    return read_line(line) if isinstance(line, str) else line
+
+
 class Table:
     """`Table("wounds")` seats the sample party; `Table("wounds", "add Ada …")` only those lines."""
 
@@ -19,13 +23,13 @@ class Table:
         """Play lines, and return the story of the last. Dice not given with --rolls are seeded."""
         for line in lines:
             self.count += 1
-            step = perform(self.world, read_line(line), seed=self.count)
+            step = perform(self.world, _order(line), seed=self.count)
             self.world, self.verdict = world_of(rows_of(step.world)), step.verdict
             assert self.world == step.world, "the world does not survive being stored"
         return "\n".join(map(str, step.story))
 
     def preview(self, line):
-        return preview(self.world, read_line(line), patience=100)
+        return preview(self.world, _order(line), patience=100)
 
     def __getitem__(self, name):
         return self.world[name]

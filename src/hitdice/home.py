@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def folder(name: str) -> Path:
-    """`campaigns`, `rules`, `variants` or `backups`. It may not exist yet."""
+    """`campaigns`, `rules`, `variants`, `backups` or `keys`. It may not exist yet."""
     if home := os.environ.get("HITDICE_HOME"):
         return Path(home) / name
     from platformdirs import user_config_path, user_data_path

@@ -19,7 +19,7 @@ from hitdice.campaign.store import Pages
 from hitdice.campaign.warnings import cautions, deaths
 from hitdice.engine import Choice, Chosen, Diverged, Said
 from hitdice.errors import Refused
-from hitdice.rules.core import House, Variant, World, by_the_book
+from hitdice.rules.core import House, World, by_the_book
 
 if TYPE_CHECKING:
     from hitdice.campaign.correction import Correction
@@ -48,13 +48,20 @@ class Campaign:
 
     @classmethod
     def create(
-        cls, path: str | Path, health: str | Variant = "classic", seed: int | None = None
+        cls,
+        path: str | Path,
+        health: str | House = "classic",
+        seed: int | None = None,
+        first: Order | None = None,
     ) -> "Campaign":
-        variant = by_the_book(health).variant if isinstance(health, str) else health
+        """A new file. `first` is done at once, and if that is refused there is no file."""
+        world = World(House(by_the_book(health).variant) if isinstance(health, str) else health)
         secret = os.urandom(16).hex() if seed is None else str(seed)
         with store.created(Path(path), secret) as pages:
-            for key, value in rows_of(World(House(variant))).items():
+            for key, value in rows_of(world).items():
                 pages.put(key, value)
+            if first:
+                _record(pages, world, first, perform(world, first, _seed(pages, first)))
         return cls(path)
 
     @property
@@ -89,8 +96,7 @@ class Campaign:
         """
         order = read_line(order) if isinstance(order, str) else order
         with self._writing(version) as pages:
-            # Giving the same order again, as after a missing answer, shows the same dice.
-            seed = f"{pages.seed}:{pages.last().number}:{order.line}"
+            seed = _seed(pages, order)
             world = world_of(pages.rows())
             result = _attempt(world, Pending(0, order, seed, ()))
             mild = cautions(world, order)
@@ -203,6 +209,11 @@ class Campaign:
             if (written := pages.last().written) and written[:13] != _now()[:13]:
                 store.keep_copy(self.path, written[:10])
             yield pages
+
+
+def _seed(pages: Pages, order: Order) -> str:
+    """Giving the same order again, as after a missing answer, shows the same dice."""
+    return f"{pages.seed}:{pages.last().number}:{order.line}"
 
 
 def _attempt(world: World, pending: Pending) -> Step | Question:

@@ -19,32 +19,32 @@ def visible(text: str) -> str:
     return _UNSEEN.sub("", text)
 
 
-def check_size(data: bytes, source: str) -> None:
+def check_size(data: bytes, source: str, most: int = LARGEST_FILE) -> None:
     """Refuse a file that is past the limit."""
-    if len(data) > LARGEST_FILE:
-        raise Refused(f"{source} is over the limit of {LARGEST_FILE // 1_000_000} MB.")
+    if len(data) > most:
+        raise Refused(f"{source} is over the limit of {most // 1_000_000} MB.")
 
 
-def read_bytes(path: str | Path) -> bytes:
+def read_bytes(path: str | Path, most: int = LARGEST_FILE) -> bytes:
     """A file's contents. No more than the limit is ever read."""
     if Path(path).is_dir():
         raise Refused(f"{path} is a folder, not a file.")
     try:
         with Path(path).open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
+            data = file.read(most + 1)
     except FileNotFoundError:
         raise Refused(f"There is no file {path}.") from None
     except OSError as error:
         raise Refused(f"{path} cannot be read: {error.strerror}.") from None
-    check_size(data, str(path))
+    check_size(data, str(path), most)
     return data
 
 
-def decode(data: bytes, source: str = "The file") -> str:
+def decode(data: bytes, source: str = "The file", most: int = LARGEST_FILE) -> str:
     """UTF-8, UTF-16 or Windows-1252 as text, with no byte-order mark and plain line ends."""
     from charset_normalizer import from_bytes
 
-    check_size(data, source)
+    check_size(data, source, most)
     # Dice and table rules look like noise to the library, so no amount of that disqualifies.
     match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best()
     if match is None or "\0" in str(match):
@@ -52,6 +52,6 @@ def decode(data: bytes, source: str = "The file") -> str:
     return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_text(path: str | Path) -> str:
+def read_text(path: str | Path, most: int = LARGEST_FILE) -> str:
     """A file's text."""
-    return decode(read_bytes(path), str(path))
+    return decode(read_bytes(path, most), str(path), most)

@@ -183,7 +183,7 @@ def swap(dice: Dice, world: World, character: Creature, one: Ability, other: Abi
     return swapped.but(health=swapped.system.make(dice, swapped.but(health=None)))
 
 
-@action(example="raise Brakka str int", card=_newly_rolled)
+@action(example="raise Mira wis int", card=_newly_rolled)
 def raise_(
     dice: Dice,
     world: World,

@@ -25,7 +25,16 @@ from hitdice.rules.core.settings import (
 )
 from hitdice.rules.core.sheet import Attack, HitDice, Score, Sheet, Side, read_attacks
 from hitdice.rules.core.summary import Gauge, Mark, Panel, Row, Summary
-from hitdice.rules.core.tables import ABILITIES, Ability, Bands, Common, Kind, TableRules, band
+from hitdice.rules.core.tables import (
+    ABILITIES,
+    Ability,
+    Bands,
+    CharacterClass,
+    Common,
+    Kind,
+    TableRules,
+    band,
+)
 from hitdice.rules.core.task import Task, begin, free_hands, ready, task_of
 from hitdice.rules.core.time import DAY, HOUR, MINUTE, WEEK, Duration, counted, date, span
 from hitdice.rules.core.variants import read_variant, settings_of, vary
@@ -52,6 +61,7 @@ __all__ = [
     "Attempt",
     "Bands",
     "Blow",
+    "CharacterClass",
     "Common",
     "Condition",
     "Count",

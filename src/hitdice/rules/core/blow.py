@@ -14,6 +14,8 @@ class Guard(Struct, frozen=True):
     degree: int = 0
     """If not 0, each full `degree` points over the target add `degree_damage`."""
     degree_damage: int = 0
+    unaware: bool = False
+    """Set by a system that cares, and carried into the blow."""
 
 
 class Hand(Struct, frozen=True):
@@ -36,6 +38,8 @@ class Blow(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     nonlethal: bool = False
     attack: bool = False
     """Aimed by someone, as against a fall or a fireball."""
+    unaware: bool = False
+    """The target does not see it coming."""
 
     def roll(self, dice: Dice) -> int:
         rolled = dice.roll(self.damage, by=self.by, why="damage", good="high")

@@ -12,17 +12,24 @@ T = TypeVar("T")
 CHOICES: dict[str, str] = {"choose": "The answer to a choice that has no name of its own."}
 ADVISED = "advised"
 ASKED = "ask"
+_UNASKED: set[str] = set()
 
 
-def choice(name: str, help_: str) -> str:
-    """Declare a choice, so that a script can answer it with `--name` and a sheet can hold one."""
+def choice(name: str, help_: str, asked: bool = True) -> str:
+    """Declare a choice, so that a script can answer it with `--name` and a sheet can hold one.
+
+    One that is not `asked` follows the advice until the GM says otherwise.
+    """
     CHOICES[name] = help_
+    if not asked:
+        _UNASKED.add(name)
     return name
 
 
 def habit(creature: Creature, name: str) -> str:
     """A creature's standing answer. With none, a player is asked and a monster takes the advice."""
-    return dict(creature.sheet.habits).get(name, ASKED if creature.in_party else ADVISED)
+    usual = ASKED if creature.in_party and name not in _UNASKED else ADVISED
+    return dict(creature.sheet.habits).get(name, usual)
 
 
 def decide(

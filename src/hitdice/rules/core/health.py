@@ -9,6 +9,7 @@ from hitdice.dice import Dice
 from hitdice.errors import Refused, look_up
 from hitdice.rules.core.blow import Blow
 from hitdice.rules.core.creature import Attempt, Creature, H, Status
+from hitdice.rules.core.edge import EVEN, Edge
 from hitdice.rules.core.pack import Pack
 from hitdice.rules.core.rolls import Rolls
 from hitdice.rules.core.settings import Rules
@@ -82,7 +83,9 @@ class Health(Rolls[H], frozen=True):
         """Why a living creature cannot act, or nothing if it can."""
         return "" if creature.standing else f"{creature} is down."
 
-    def flee(self, dice: Dice, creature: Creature[H]) -> tuple[Creature[H], bool]:
+    def flee(
+        self, dice: Dice, creature: Creature[H], edge: Edge = EVEN
+    ) -> tuple[Creature[H], bool]:
         """Break off a fight: whether it gets away without giving a foe a free attack."""
         return creature, True
 
@@ -143,6 +146,10 @@ class Health(Rolls[H], frozen=True):
     ) -> tuple[Creature[H], Pack]:
         """All that a sensible party does for it straight after a fight, and the kit left over."""
         return creature, kit
+
+    def tend(self, creature: Creature[H], healer: Creature) -> tuple[Creature[H], Creature]:
+        """What a healer does for someone else before a night's rest."""
+        return creature, healer
 
     def neglect(self, creature: Creature[H]) -> str:
         """A warning, if rest alone will not heal it."""

@@ -91,6 +91,7 @@ class Rolls(Settings, Generic[H], frozen=True):
             kind=attack.kind or weapon.kind,
             shoddy=attack.shoddy,
             attack=True,
+            unaware=guard.unaware,
         )
 
     def swing(

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 Roll = Annotated[str, Meta(extra={"dice": True})]
 """Dice notation, checked when it is typed."""
-Count = Annotated[int, Meta(ge=0, le=1_000_000)]
-Positive = Annotated[int, Meta(ge=1, le=1_000_000)]
+Count = Annotated[int, Meta(ge=0, le=1_000_000_000)]
+Positive = Annotated[int, Meta(ge=1, le=1_000_000_000)]
 
 
 class Data(Struct, frozen=True, forbid_unknown_fields=True):

@@ -33,6 +33,7 @@ from hitdice.rules.parley.exchange import (
     Parley,
     Stance,
     Voice,
+    stances,
     verdict,
     with_tactic,
 )
@@ -59,8 +60,7 @@ class Talks(Ongoing, frozen=True, kw_only=True):
     rounds_left: int | None
     rounds: int = 0
     used: tuple[str, ...] = ()
-    open_to: tuple[str, ...] = ()
-    proof_against: tuple[str, ...] = ()
+    stances: tuple[tuple[str, Stance], ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -102,8 +102,7 @@ class Talks(Ongoing, frozen=True, kw_only=True):
                 " against ".join(map(str.title, self.abilities)),
                 counted(self.rounds, "round") + left,
             ),
-            *(Row(f"Open to: {each}") for each in self.open_to),
-            *(Row(f"Proof against: {each}") for each in self.proof_against),
+            *(Row(tactic.title(), how) for tactic, how in self.stances if how != "neutral"),
             Row(self.outlook(world)),
         ]
         tactics = [f"argue --tactic {each}" for each in parley.tactics if each not in self.used]
@@ -157,11 +156,8 @@ def parley(
         abilities=_abilities(rules, approach),
         resistance=resistance,
         rounds_left=rounds,
-        open_to=_tactics(rules, open_to),
-        proof_against=_tactics(rules, proof_against),
+        stances=tuple(stances(rules, open_to, proof_against).items()),
     )
-    if both := set(talks.open_to) & set(talks.proof_against):
-        raise Refused(f"Nobody is both open to and proof against {min(both)}.")
     dice.say(f"{speaker} opens a parley with {talks.whom}.", *talks.names, public=True)
     return _carried_on(dice, world, talks, to_the_end)
 
@@ -196,8 +192,7 @@ def argue(
     if tactic:
         tactic = look_up("tactic", tactic, {each: each for each in rules[Parley].tactics})
         world.forbid(tactic in talks.used and f"Each tactic is used once, and {tactic} has been.")
-        stance: Stance = "open" if tactic in talks.open_to else "neutral"
-        stance = "proof" if tactic in talks.proof_against else stance
+        stance = dict(talks.stances).get(tactic, "neutral")
         charm = voice(talker, "cha").score
         course = replace(course, speaker=with_tactic(dice, rules, course.speaker, charm, stance))
         talks = replace(talks, used=(*talks.used, tactic))

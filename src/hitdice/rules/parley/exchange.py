@@ -6,6 +6,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from hitdice.dice import Dice
+from hitdice.errors import Refused, look_up
 from hitdice.rules.core import EVEN, Ability, Bands, Edge, Positive, Roll, Rules, Settings, band
 
 Stance = Literal["neutral", "open", "proof"]
@@ -38,6 +39,10 @@ class Parley(Settings, frozen=True):
     tactic_welcome: int = 4
     tactic_fails: int = -2
 
+    @property
+    def drifts(self) -> dict[int, int]:
+        return self.printed_drift if self.as_printed else self.drift
+
 
 class Voice(Struct, frozen=True):
     """Someone rolling against a score."""
@@ -66,11 +71,23 @@ def _margin(dice: Dice, rules: Rules, speaker: Voice, listener: Voice) -> int:
 def exchange(dice: Dice, rules: Rules, resistance: int, speaker: Voice, listener: Voice) -> int:
     """The resistance after a round."""
     parley = rules[Parley]
-    drift = band(parley.printed_drift if parley.as_printed else parley.drift, resistance)
+    drift = band(parley.drifts, resistance)
     after = resistance - (dice.call(_margin, rules, speaker, listener) or -parley.tie) + drift
     if dice.telling:
         dice.say(f"Drift {drift:+}: resistance {resistance} → {after}.", public=False)
     return min(parley.refuses_at, max(0, after))
+
+
+def stances(rules: Rules, open_to: str, proof_against: str) -> dict[str, Stance]:
+    """How a listener takes each tactic, from two typed lists."""
+    known = {each: each for each in rules[Parley].tactics}
+    liked, loathed = (
+        {look_up("tactic", name, known) for name in names.split(",") if name.strip()}
+        for names in (open_to, proof_against)
+    )
+    if both := liked & loathed:
+        raise Refused(f"Nobody is both open to and proof against {min(both)}.")
+    return {e: "open" if e in liked else "proof" if e in loathed else "neutral" for e in known}
 
 
 def with_tactic(dice: Dice, rules: Rules, speaker: Voice, charm: int, stance: Stance) -> Voice:

@@ -1,0 +1,23 @@
+"""Markdown for the rulebooks' references."""
+
+from collections.abc import Iterable, Mapping
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−") if number else "0"
+
+
+def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    titles = list(headings)
+    lines = [titles, ["---"] * len(titles), *([str(cell) for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def banded(bands: Mapping[int, object]) -> str:
+    """`3: −3; 4–5: −2; 6+: 0`."""
+    starts, parts = sorted(bands), []
+    for at, start in enumerate(starts):
+        value, end = bands[start], starts[at + 1] - 1 if start != starts[-1] else None
+        reach = f"{start}+" if end is None else f"{start}–{end}" if end > start else str(start)
+        parts.append(f"{reach}: {signed(value) if isinstance(value, int) else value}")
+    return "; ".join(parts)
