@@ -1,0 +1,234 @@
+"""A fight at the table: who is in it, whose turn it is, and how it keeps up with events."""
+
+import re
+from typing import Any, ClassVar, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hitdice.dice import Dice
+from hitdice.errors import Refused
+from hitdice.rules.common.fighting import Targeting, may_act, morale_due
+from hitdice.rules.core import (
+    EVEN,
+    MINUTE,
+    Common,
+    Creature,
+    Edge,
+    Group,
+    Ongoing,
+    Panel,
+    Positive,
+    Row,
+    Settings,
+    Side,
+    World,
+    counted,
+    span,
+    task_of,
+)
+from hitdice.rules.table.morale import breaking, run
+
+MOST_TARGETS_OFFERED = 12
+
+
+class FightRules(Settings, frozen=True):
+    name: ClassVar[str] = "fight"
+
+    targets: Targeting = "random"
+    lapse_minutes: Positive = 60
+    """A fight in which no turn is taken for this long is over."""
+
+
+class Place(Struct, frozen=True, omit_defaults=True):
+    """A place in the turn order."""
+
+    name: str
+    initiative: int
+    done: bool = False
+    fled: Side | None = None
+    """The side that it ran from."""
+    target: str = ""
+    """Whom it last went for."""
+
+
+class Nerve(Struct, frozen=True, omit_defaults=True):
+    """What a side's morale has been through."""
+
+    fallen: int = 0
+    passes: int = 0
+
+
+class Fight(Ongoing, frozen=True, kw_only=True):
+    order: tuple[Place, ...] = ()
+    up: str = ""
+    """Whose turn it is; nobody's, once all have had theirs."""
+    round: int = 1
+    since: int
+    """The clock at the start of this round."""
+    idle: int = 0
+    """Seconds that have been waited out since the GM last began a round."""
+    surprised: tuple[Side, ...] = ()
+    party: Nerve = Nerve()
+    foes: Nerve = Nerve()
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+    def place(self, name: str) -> Place | None:
+        return next((each for each in self.order if each.name == name), None)
+
+    def marked(self, name: str, **changes: Any) -> Self:
+        order = (replace(e, **changes) if e.name == name else e for e in self.order)
+        return self.but(order=tuple(order))
+
+    def present(self, world: World, side: Side | None = None) -> Group:
+        """Those who have not fled, in turn order."""
+        here = (world[each.name] for each in self.order if not each.fled)
+        return tuple(each for each in here if side in (None, camp(each)))
+
+    def enemies(self, world: World, creature: Creature) -> Group:
+        """Those standing against it, in turn order."""
+        return tuple(e for e in self.present(world) if e.standing and camp(e) != camp(creature))
+
+    def is_surprised(self, creature: Creature) -> bool:
+        return self.round == 1 and camp(creature) in self.surprised
+
+    def excuse(self, world: World, creature: Creature) -> str:
+        """Why it has no turn this round, or nothing if it has one."""
+        if not may_act(creature):
+            return creature.unable if creature.standing else f"{creature} is down."
+        if (task := task_of(world, creature.name)) and task.left:
+            return f"{task} ({span(task.left)} left)."
+        return f"{creature} is surprised." if self.is_surprised(creature) else ""
+
+    def onward(self, dice: Dice, world: World) -> Self:
+        """Call the next creature that can act, passing over the rest."""
+        fight = self
+        for place in self.order:
+            if place.done or place.fled:
+                continue
+            creature = world[place.name]
+            if not (excuse := self.excuse(world, creature)):
+                dice.say(f"{creature}'s turn.", creature, public=True)
+                return fight.but(up=place.name)
+            if not creature.out and not self.is_surprised(creature):
+                dice.say(f"No turn: {excuse}", creature, public=False)
+            fight = fight.marked(place.name, done=True)
+        dice.say(f"Round {self.round} is over.", public=True)
+        return fight.but(up="")
+
+    def afresh(self, dice: Dice, world: World, rounds: int = 1) -> Self:
+        """The start of a later round."""
+        order = tuple(replace(each, done=False) for each in self.order)
+        dice.say(f"Round {self.round + rounds}.", public=True)
+        return self.but(order=order, round=self.round + rounds).onward(dice, world)
+
+    def settle(self, dice: Dice, world: World) -> World:
+        names = {each.name for each in world.creatures}
+        fight = self.but(order=tuple(each for each in self.order if each.name in names))
+        world = world.swap(self, fight)
+        for side in ("foes", "party"):
+            world = _test_if_due(dice, world, side)
+        fight = fight_in(world)
+        length = world.rules[Common].round_seconds
+        waited = max(0, world.clock - fight.since) // length * length
+        lapsed = fight.idle + waited >= world.rules[FightRules].lapse_minutes * MINUTE
+        if lapsed or len({camp(each) for each in fight.present(world) if each.standing}) < 2:
+            return finish(dice, world)
+        if waited:
+            later = fight.but(since=fight.since + waited, idle=fight.idle + waited)
+            return world.swap(fight, later.afresh(dice, world, waited // length))
+        if fight.up and fight.up not in names:
+            return world.swap(fight, fight.onward(dice, world))
+        return world
+
+    def panel(self, world: World) -> Panel:
+        rows = [self._row(world, e) for e in self.order if e.fled or not world[e.name].out]
+        title = f"Fight, round {self.round}" + ("" if self.up else " is over")
+        return Panel(title, rows=tuple(rows), lines=self._lines(world), public=True)
+
+    def _row(self, world: World, place: Place) -> Row:
+        creature = world[place.name]
+        excuse = self.excuse(world, creature).removeprefix(f"{creature} is ").rstrip(".")
+        state = "fled" if place.fled else excuse or "done" * place.done
+        note = [f"initiative {place.initiative}", creature.summary.headline, state]
+        return Row(place.name, ", ".join(filter(None, note)), place.name == self.up, place.name)
+
+    def _lines(self, world: World) -> tuple[str, ...]:
+        if not self.up or self.excuse(world, world[self.up]):
+            return ("next", "end-fight")
+        actor = world[self.up]
+        targets = self.enemies(world, actor)[:MOST_TARGETS_OFFERED] if actor.sheet.attacks else ()
+        hits = [f"hit {typed(each.name)}" for each in targets]
+        return (*["foes"] * (camp(actor) == "foes"), *hits, "next", "flee", "end-fight")
+
+
+def typed(name: str) -> str:
+    """A name as one word of a typed line."""
+    name = re.sub(r"^([^\W\d]+) (\d+)$", r"\1\2", name)
+    return '"' + name.replace('"', '\\"') + '"' if " " in name or '"' in name else name
+
+
+def camp(creature: Creature) -> Side:
+    """Others who join a fight stand with the party."""
+    return "foes" if creature.sheet.side == "foes" else "party"
+
+
+def fight_in(world: World) -> Fight:
+    if fight := world.first(Fight):
+        return fight
+    raise Refused("There is no fight under way; start one with `fight`.")
+
+
+def finish(dice: Dice, world: World) -> World:
+    """End the fight, with whatever each health system does afterwards."""
+    fight = fight_in(world)
+    left = [each for each in fight.present(world) if each.standing]
+    dice.say(f"The fight is over after {counted(fight.round, 'round')}.", public=True)
+    if len(sides := {camp(each) for each in left}) == 1:
+        holder = "foes hold" if "foes" in sides else "party holds"
+        dice.say(f"The {holder} the field.", public=False)
+    after = [world[each.name] for each in fight.order if not world[each.name].out]
+    return world.without(fight).put(*(dice.call(e.system.after_fight, e) for e in after))
+
+
+def take_flight(dice: Dice, world: World, runners: Group) -> World:
+    """Each runs, and is out of the fight if still standing. A foe that has fled is no foe."""
+    for each in runners:
+        fight, runner = fight_in(world), world[each.name]
+        ready = tuple(e for e in fight.enemies(world, runner) if not fight.is_surprised(e))
+        world = run(dice, world, runner, ready)
+        if (runner := world[each.name]).standing:
+            world = world.swap(fight, fight.marked(runner.name, fled=camp(runner), done=True))
+            world = world.put(runner.with_sheet(side="others")) if camp(runner) == "foes" else world
+    fight = fight_in(world)
+    was_up = (place := fight.place(fight.up)) and place.fled
+    goes_on = len({camp(each) for each in fight.present(world) if each.standing}) == 2
+    return world.swap(fight, fight.onward(dice, world)) if was_up and goes_on else world
+
+
+def try_nerve(dice: Dice, world: World, tested: Group, edge: Edge = EVEN) -> tuple[World, Group]:
+    """Test morale. Those who break flee at once, if they are in a fight."""
+    broken = breaking(dice, tested, edge)
+    if fight := world.first(Fight):
+        runners = tuple(each for each in broken if each in fight.present(world))
+        world = take_flight(dice, world, runners)
+    return world, broken
+
+
+def _test_if_due(dice: Dice, world: World, side: Side) -> World:
+    fight = fight_in(world)
+    nerve: Nerve = getattr(fight, side)
+    here = fight.present(world, side)
+    size = len(here) + sum(each.fled == side for each in fight.order)
+    fallen, passes = sum(not each.standing for each in here), nerve.passes
+    if fallen == nerve.fallen:
+        return world
+    tested = tuple(each for each in here if may_act(each) and each.sheet.morale is not None)
+    due = tested and morale_due(tested[0].rules, size, nerve.fallen, fallen, passes)
+    if due and fight.enemies(world, tested[0]):
+        world, broken = try_nerve(dice, world, tested)
+        passes += len(broken) < len(tested)
+    fight = fight_in(world)
+    return world.swap(fight, fight.but(**{side: Nerve(fallen, passes)}))

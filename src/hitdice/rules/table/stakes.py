@@ -1,0 +1,167 @@
+"""What a failed save cost, kept for a minute, and how to take it out of all that has followed."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, fields, replace
+
+from hitdice.dice import Dice
+from hitdice.rules.core import (
+    MINUTE,
+    Blow,
+    Creature,
+    Edge,
+    Mark,
+    Ongoing,
+    Spent,
+    World,
+    live,
+    strike,
+    suffer,
+)
+
+KEPT = MINUTE
+
+
+class Owed(Struct, frozen=True, omit_defaults=True):
+    """The damage that even a pass brings. With no `points`, the blow is yet to be rolled."""
+
+    blow: Blow
+    points: int | None = None
+    turned: int = 0
+
+    def paid(self, dice: Dice, creature: Creature) -> Creature:
+        if self.points is None:
+            return strike(dice, creature, self.blow)
+        return suffer(dice, creature, self.points, self.blow, self.turned)
+
+
+class FailedSave(Ongoing, frozen=True, kw_only=True):
+    danger: str
+    edge: Edge
+    spared: Creature
+    """As they would have been after a pass, but for what is `owed`."""
+    failed: Creature
+    owed: Owed | None = None
+    latest: Creature
+    """As they were last seen alive, if the failure did not kill them."""
+    seen: int = 0
+    """Seconds from the failure to `latest`."""
+    slain: bool = False
+    """Something else has killed them since."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.failed.name,)
+
+    @property
+    def age(self) -> int:
+        return KEPT + 1 - (self.left or 0)
+
+    def settle(self, dice: Dice, world: World) -> World:
+        now = next((each for each in world.creatures if each.name == self.failed.name), None)
+        if now is None or type(now.health) is not type(self.failed.health):
+            return world.without(self)
+        kept = self
+        if now.rules != self.failed.rules:
+            held = {key: getattr(self, key) for key in ("spared", "failed", "latest")}
+            kept = replace(self, **{key: e.but(rules=now.rules) for key, e in held.items()})
+        if now.alive:
+            kept = replace(kept, latest=now, seen=self.age, slain=False)
+        elif self.latest.alive and self.seen == self.age:
+            kept = replace(kept, slain=True)
+        return world.swap(self, kept)
+
+    def describe(self, world: World) -> Mark | None:
+        if self.slain or not self.failed.in_party:
+            return None
+        return Mark(f"{self.failed}'s failed save ({self.danger}) is fresh", KEPT - self.age)
+
+
+def at_stake(
+    world: World,
+    spared: Creature,
+    failed: Creature,
+    danger: str,
+    edge: Edge,
+    owed: Owed | None = None,
+) -> World:
+    """Put a failure's victim in the world, and remember what a pass would have meant."""
+    # It lasts through the minute's last second.
+    failure = FailedSave(
+        danger=danger,
+        edge=edge,
+        spared=spared,
+        failed=failed,
+        owed=owed,
+        latest=failed,
+        left=KEPT + 1,
+    )
+    return world.put(failed).with_(failure)
+
+
+def failures(world: World, creature: Creature) -> list[FailedSave]:
+    """A creature's failed saves that can still be reversed, the latest last."""
+    return [e for e in world.all(FailedSave) if e.failed.name == creature.name and not e.slain]
+
+
+def reversed_(dice: Dice, failure: FailedSave, now: Creature) -> Creature:
+    """A creature as if it had passed, with everything else that has happened to it since."""
+    failed, latest = failure.failed, failure.latest
+    spared = failure.owed.paid(dice, failure.spared) if failure.owed else failure.spared
+    last = now if now.alive else latest.but(sheet=now.sheet, pack=now.pack)
+    vigour = [each.system.vigour(each)[0] for each in (spared, failed, last)]
+    merged: Creature = _merged(spared, failed, last, hurt_twice=vigour[0] > vigour[1] > vigour[2])
+    merged = merged.system.mend(merged)
+    # Time stopped for the dead, and whatever else ailed them now runs its course.
+    return merged if now.alive else live(dice, merged, failure.age - failure.seen, Spent())
+
+
+def _merged(spared: Any, failed: Any, now: Any, hurt_twice: bool, timer: bool = False) -> Any:
+    """`now`, less the difference between `failed` and `spared`."""
+    if spared == failed:
+        return now
+    if isinstance(now, Struct) and type(spared) is type(failed) is type(now):
+        merged = {
+            each.name: _merged(
+                *(getattr(one, each.name) for one in (spared, failed, now)),
+                hurt_twice=hurt_twice,
+                timer=each.default is None,
+            )
+            for each in fields(now)
+        }
+        return replace(now, **merged)
+    if isinstance(now, tuple) and not timer:
+        return _merged_items(spared, failed, now)
+    if not timer and all(type(each) is int for each in (spared, failed, now)):
+        total = now + spared - failed
+        # A count of harm that has partly healed by itself stops at none.
+        return max(0, total) if 0 <= spared < failed and now >= 0 else total
+    # A flag or a countdown that a later wound would have set by itself has to stay.
+    ticked = timer and type(now) is type(failed) is int
+    return spared if (now == failed or ticked) and not hurt_twice else now
+
+
+def _merged_items(spared: tuple[Any, ...], failed: tuple[Any, ...], now: tuple[Any, ...]) -> Any:
+    if now == failed:
+        return spared
+    items, lost = list(now), list(spared)
+    for each in failed:
+        if each in lost:
+            lost.remove(each)
+        elif alike := [item for item in items if _words(item) == _words(each)]:
+            items.remove(min(alike, key=lambda item: abs(_numbers(item) - _numbers(each))))
+    return (*items, *lost)
+
+
+def _values(item: Any) -> list[Any]:
+    return list(asdict(item).values()) if isinstance(item, Struct) else [item]
+
+
+def _words(item: Any) -> list[Any]:
+    """What tells one wound or condition from another while its countdown runs."""
+    return [each for each in _values(item) if isinstance(each, str)]
+
+
+def _numbers(item: Any) -> int:
+    return sum(each for each in _values(item) if isinstance(each, int))
