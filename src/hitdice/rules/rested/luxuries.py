@@ -25,7 +25,6 @@ from hitdice.rules.core import (
 from hitdice.rules.rested.pool import DEAREST, MOST_LUXURIES, Luxury, Reserves, Sleeper, exchanged
 from hitdice.rules.rested.system import Rested, in_words
 
-
 TEA = "luxury Brakka tea --slots 1"
 
 

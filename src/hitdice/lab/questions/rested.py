@@ -1,0 +1,93 @@
+"""Questions about rested hit dice: the HP after a long rest, and after a short one."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from hitdice.dice import Dice
+from hitdice.errors import Refused
+from hitdice.lab.answer import Answer, answer_from
+from hitdice.lab.how import How
+from hitdice.lab.questions.subject import subject
+from hitdice.lab.register import question
+from hitdice.rules.core import Count, HitDice, Rules, counted
+from hitdice.rules.core.sheet import MOST_HIT_DICE
+from hitdice.rules.rested import healing
+from hitdice.rules.rested.advice import foresight
+from hitdice.rules.rested.pool import MOST_LUXURIES, Luxury, Sleeper
+from hitdice.rules.rested.system import Rested
+
+HitDiceHeld = Annotated[int, Meta(ge=0, le=MOST_HIT_DICE)]
+Luxuries = Annotated[int, Meta(ge=0, le=MOST_LUXURIES)]
+
+
+def _sleeper(rules: Rules, hit_dice: int, luxuries: int, hp: int) -> Sleeper:
+    comforts = tuple(Luxury(f"luxury {number}") for number in range(luxuries))
+    made = subject(rules, hd=HitDice(max(1, hit_dice)))
+    return made.with_health(hp=hp, dice=hit_dice, luxuries=comforts)
+
+
+def _title(rest: str, sleeper: Sleeper) -> str:
+    luxuries = counted(len(sleeper.health.luxuries), "luxury", "luxuries")
+    pool = sleeper.rules[Rested].pool(sleeper)
+    return f"A {rest} rest from {sleeper.health.hp} HP, with hit dice {pool} and {luxuries}"
+
+
+@question(health="rested", example="--hit-dice 4 --luxuries 2 --hp 10")
+def long_rest(
+    how: How, rules: Rules, *, hit_dice: HitDiceHeld = 0, luxuries: Luxuries = 0, hp: Count = 0
+) -> Answer:
+    """The HP after a long rest, with the best rerolls.
+
+    hit-dice: How many are rolled.
+    luxuries: Each gives a reroll.
+    hp: The HP before the rest.
+    """
+    book, sleeper = rules[Rested], _sleeper(rules, hit_dice, luxuries, hp)
+    rerolls = luxuries * book.rerolls_per_luxury
+    if (most := foresight(((1, book.die),), rerolls)) < rerolls:
+        raise Refused(f"The best play with d{book.die}s is worked out for {most} rerolls at most.")
+    return answer_from(
+        _title("long", sleeper),
+        how.odds(_slept, sleeper),
+        of="HP",
+        label=lambda morning: morning[0],
+        means={"hp": lambda morning: morning[0]},
+        chances={
+            "HP rises": lambda morning: morning[0] > hp,
+            "bad day": lambda morning: morning[1],
+        },
+        notes=[
+            "Each reroll is the one that gives the highest mean HP; on a tie there is none.",
+            "What counts as a bad day is a supplied number.",
+        ],
+    )
+
+
+def _slept(dice: Dice, sleeper: Sleeper) -> tuple[int, bool]:
+    after = healing.long_rest(dice, sleeper.rules[Rested], sleeper, asked=False).health
+    return after.hp, bool(after.bad_day)
+
+
+@question(health="rested", example="--hit-dice 4 --luxuries 2 --hp 5")
+def short_rest(
+    how: How, rules: Rules, *, hit_dice: HitDiceHeld = 0, luxuries: Luxuries = 0, hp: Count = 0
+) -> Answer:
+    """The HP after a short rest.
+
+    hit-dice: How many the creature has.
+    luxuries: Each lets one of them be rolled.
+    hp: The HP before the rest.
+    """
+    sleeper = _sleeper(rules, hit_dice, luxuries, hp)
+    return answer_from(
+        _title("short", sleeper),
+        how.odds(_napped, sleeper),
+        of="HP",
+        means={"hp": int},
+        chances={"HP rises": lambda after: after > hp},
+    )
+
+
+def _napped(dice: Dice, sleeper: Sleeper) -> int:
+    return healing.short_rest(dice, sleeper.rules[Rested], sleeper).health.hp

@@ -1,0 +1,1 @@
+"""The Normal Human, after *Draw the Rest of the Owlbear*."""
