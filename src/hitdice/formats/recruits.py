@@ -1,7 +1,7 @@
 """Stat lines and party sheets as orders: one order for them all, so none is half imported."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby
 
@@ -169,7 +169,7 @@ def _routine(attacks: Sequence[Attack]) -> str:
     return ", ".join(typed) or "none"
 
 
-def _given(values: dict[str, object]) -> dict[str, str]:
+def _given(values: Mapping[str, object]) -> dict[str, str]:
     return {name: str(value) for name, value in values.items() if value not in (None, "")}
 
 

@@ -1,29 +1,28 @@
-"""Starting a fight, joining it, leaving it and ending it."""
+"""Starting a fight, and taking a place in its order."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from hitdice.dice import Dice
 from hitdice.errors import Refused, fold
 from hitdice.rules.common.fighting import (
     initiative,
-    may_act,
     precedence,
     side_initiative,
     surprised,
 )
 from hitdice.rules.core import (
+    EVEN,
     Among,
-    Creature,
     Edge,
     Group,
     Side,
     TableRules,
     World,
     action,
-    ready,
 )
 from hitdice.rules.table.encounters import Encounter, meet, saved_as
-from hitdice.rules.table.fight import Fight, Place, camp, fight_in, finish, take_flight, try_nerve
+from hitdice.rules.table.fight import Fight, Place, camp, fight_in
 
 Who = Annotated[str, Among(lambda rules: ("foes",), creatures=True)]
 Surprise = Literal["nobody", "party", "foes", "roll", "roll-party", "roll-foes"]
@@ -35,6 +34,7 @@ STARTED = "fight Orc --rolls 9,7,5,1"
 def fight(
     dice: Dice,
     world: World,
+    edge: Edge,
     against: Who = "",
     *,
     surprise: Surprise = "nobody",
@@ -43,7 +43,8 @@ def fight(
     """Start a fight, and roll initiative.
 
     Then `hit` attacks for whoever is up, `foes` plays the monsters and `next` moves on. Any other
-    action can be used at any time, in turn or out of it.
+    action can be used at any time, in turn or out of it. A modifier or advantage goes to the
+    party's initiative.
 
     against: A saved encounter, or creatures on the table. Left out, it is every foe in sight.
     surprise: The side that loses the first round; `roll` rolls for both, or name one to roll for.
@@ -64,7 +65,7 @@ def fight(
             raise Refused(f"None of the {side} is standing to fight{hint}.")
     dice.say("A fight begins.", public=True)
     caught = tuple(side for side in SIDES if _caught(dice, world, side, surprise))
-    world, begun = _enter(dice, world, Fight(since=world.clock, surprised=caught), fighters, Edge())
+    world, begun = _enter(dice, world, Fight(since=world.clock, surprised=caught), fighters, edge)
     order = ", ".join(f"{each.name} ({each.initiative})" for each in begun.order)
     dice.say(f"Turn order: {order}.", public=False)
     return world.with_(begun.onward(dice, world))
@@ -85,7 +86,7 @@ def _named(dice: Dice, world: World, text: str) -> tuple[World, Group]:
 
 
 def _on_table(world: World, name: str) -> bool:
-    """Whether it names living creatures too: `fight Ogre` after `encounter Ogre` brings no second."""
+    """`fight Ogre` after `encounter Ogre` means the one that is there already."""
     living = (each for each in world.creatures if not each.out)
     return any(fold(name) in (fold(each.name), fold(each.sheet.group)) for each in living)
 
@@ -113,20 +114,26 @@ def _enter(
     """Give each a place in the order. With initiative by side, each takes that of its side."""
     sides = {each.fled or camp(world[each.name]): each.initiative for each in fight.order}
     places = {each.name: each for each in fight.order}
+    edges = {"party": edge, "foes": edge if fight.order else EVEN}
     if by_side := world.rules[TableRules].initiative == "side":
         sides = {
             e: sides[e] if e in sides else side_initiative(dice, world.rules, e) for e in SIDES
         }
     for each in comers:
-        roll = sides[camp(each)] if by_side else initiative(dice, each, edge)
+        roll = sides[camp(each)] if by_side else initiative(dice, each, edges[camp(each)])
         places[each.name] = Place(each.name, roll)
-    listed = {each.name: at for at, each in enumerate(world.creatures)}
-    order = sorted(
-        places.values(),
-        key=lambda e: precedence(e.initiative, camp(world[e.name]) == "party", listed[e.name]),
-    )
     world = world.put(*(each.system.before_fight(each) for each in comers))
-    return world, fight.but(order=tuple(order))
+    return world, fight.but(order=_ordered(world, places.values()))
+
+
+def _ordered(world: World, places: Iterable[Place]) -> tuple[Place, ...]:
+    listed = {each.name: at for at, each in enumerate(world.creatures)}
+
+    def rank(place: Place) -> tuple[int, bool, int]:
+        side = place.fled or camp(world[place.name])
+        return precedence(place.initiative, side == "party", listed[place.name])
+
+    return tuple(sorted(places, key=rank))
 
 
 @action(example=(STARTED, "add Wolf --hd 2", "join Wolf"))
@@ -160,48 +167,18 @@ def join(dice: Dice, world: World, who: Who, edge: Edge) -> World:
     return world.swap(old, new)
 
 
-@action(example=(STARTED, "flee Wick"), card=lambda each: 0)
-def flee(dice: Dice, world: World, creatures: Group | None = None) -> World:
-    """Run from the fight. Under some health systems that gives an enemy a free attack.
+@action(name="initiative", example=(STARTED, "initiative Orc 12"), card=lambda each: 0)
+def reorder(
+    dice: Dice, world: World, creatures: Group, edge: Edge, score: int | None = None
+) -> World:
+    """Move creatures in the turn order. Nobody gains or loses a turn by it.
 
-    creatures: Left out, whoever is up. Of a group, those who can.
+    score: Their new initiative. Left out, they roll again.
     """
-    fight = fight_in(world)
-    if not creatures and not fight.up:
-        raise Refused("It is nobody's turn; say who flees.")
-    named = creatures or (world[fight.up],)
-    here = [each for each in named if each in fight.present(world)]
-    if not here:
-        raise Refused(f"{named[0]} is not in the fight.")
-    runners = [each for each in here if not fight.excuse(world, each)] or here
-    for each in runners:
-        if not each.standing:
-            raise Refused(f"{each} is down, and cannot run.")
-        ready(world, each)
-        world.forbid(fight.excuse(world, each))
-    return take_flight(dice, world, tuple(runners))
-
-
-def _has_morale(creature: Creature) -> int:
-    return 2 * (may_act(creature) and creature.sheet.morale is not None)
-
-
-@action(example="morale Orc", card=_has_morale)
-def morale(dice: Dice, world: World, creatures: Group, edge: Edge) -> tuple[World, str]:
-    """Test morale now. In a fight, those who break flee.
-
-    A fight tests it by itself when a side's first member falls and when half have.
-    """
-    tested = tuple(each for each in creatures if _has_morale(each))
-    if not tested:
-        first = creatures[0]
-        unscored = f"{first} has no morale score, and never breaks; `set` one."
-        raise Refused(unscored if may_act(first) else first.unable or f"{first} is down.")
-    world, broken = try_nerve(dice, world, tested, edge)
-    return world, "breaks" if len(broken) == len(tested) else "some break" if broken else "holds"
-
-
-@action(example=(STARTED, "end-fight"))
-def end_fight(dice: Dice, world: World) -> World:
-    """Call the fight off, as on a surrender. It ends by itself when a side has nobody standing."""
-    return finish(dice, world)
+    old = new = fight_in(world)
+    for each in creatures:
+        old.placed(each)
+        roll = initiative(dice, each, edge) if score is None else score
+        dice.say(f"{each} has initiative {roll}.", each, public=False)
+        new = new.marked(each.name, initiative=roll)
+    return world.swap(old, new.but(order=_ordered(world, new.order)))

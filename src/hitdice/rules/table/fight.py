@@ -78,6 +78,11 @@ class Fight(Ongoing, frozen=True, kw_only=True):
     def place(self, name: str) -> Place | None:
         return next((each for each in self.order if each.name == name), None)
 
+    def placed(self, creature: Creature) -> Place:
+        if place := self.place(creature.name):
+            return place
+        raise Refused(f"{creature} is not in the fight; they can `join` it.")
+
     def marked(self, name: str, **changes: Any) -> Self:
         order = (replace(e, **changes) if e.name == name else e for e in self.order)
         return self.but(order=tuple(order))
@@ -189,16 +194,16 @@ def finish(dice: Dice, world: World) -> World:
     if len(sides := {camp(each) for each in left}) == 1:
         holder = "foes hold" if "foes" in sides else "party holds"
         dice.say(f"The {holder} the field.", public=False)
-    after = [world[each.name] for each in fight.order if not world[each.name].out]
+    after = [world[each.name] for each in fight.order if world[each.name].alive]
     return world.without(fight).put(*(dice.call(e.system.after_fight, e) for e in after))
 
 
-def take_flight(dice: Dice, world: World, runners: Group) -> World:
+def take_flight(dice: Dice, world: World, runners: Group, edge: Edge = EVEN) -> World:
     """Each runs, and is out of the fight if still standing. A foe that has fled is no foe."""
     for each in runners:
         fight, runner = fight_in(world), world[each.name]
         ready = tuple(e for e in fight.enemies(world, runner) if not fight.is_surprised(e))
-        world = run(dice, world, runner, ready)
+        world = run(dice, world, runner, ready, edge)
         if (runner := world[each.name]).standing:
             world = world.swap(fight, fight.marked(runner.name, fled=camp(runner), done=True))
             world = world.put(runner.with_sheet(side="others")) if camp(runner) == "foes" else world

@@ -19,9 +19,9 @@ def breaking(dice: Dice, tested: Group, edge: Edge = EVEN) -> Group:
     return tuple(broken)
 
 
-def run(dice: Dice, world: World, runner: Creature, enemies: Group) -> World:
+def run(dice: Dice, world: World, runner: Creature, enemies: Group, edge: Edge) -> World:
     """Break off. Unless it gets clear, the first enemy who can has a free attack."""
-    runner, clear = dice.call(runner.system.flee, runner)
+    runner, clear = dice.call(runner.system.flee, runner, edge)
     able = [e for e in enemies if may_act(e) and e.sheet.attacks and not task_of(world, e.name)]
     if not clear and able:
         dice.say(f"{able[0]} has a free attack as {runner} runs.", able[0], runner, public=True)

@@ -12,7 +12,7 @@ from hitdice.rules.common.fighting import Targeting, appeal
 from hitdice.rules.core import Among, Common, Creature, Edge, Group, World, action, pass_time
 from hitdice.rules.core.world import settle
 from hitdice.rules.table.engaging import STARTED
-from hitdice.rules.table.fight import Fight, FightRules, Place, camp, fight_in
+from hitdice.rules.table.fight import Fight, FightRules, camp, fight_in
 
 
 @action(name="next", example=(STARTED, "next"), passes_time=True)
@@ -23,7 +23,7 @@ def next_turn(dice: Dice, world: World, creatures: Group | None = None) -> World
     """
     fight = fight_in(world)
     if creatures:
-        return _end_turns(dice, world, *(_placed(fight, each).name for each in creatures))
+        return _end_turns(dice, world, *(fight.placed(each).name for each in creatures))
     if fight.up:
         world = _end_turns(dice, world, fight.up)
         if not world.first(Fight) or (fight := fight_in(world)).up:
@@ -33,12 +33,6 @@ def next_turn(dice: Dice, world: World, creatures: Group | None = None) -> World
     world = pass_time(dice, world, until - world.clock)
     going = world.first(Fight)
     return world.swap(going, going.afresh(dice, world)) if going else world
-
-
-def _placed(fight: Fight, creature: Creature) -> Place:
-    if place := fight.place(creature.name):
-        return place
-    raise Refused(f"{creature} is not in the fight; they can `join` it.")
 
 
 def _end_turns(dice: Dice, world: World, *names: str) -> World:
@@ -94,7 +88,7 @@ def hit(
     if not by and not fight.up:
         raise _round_over(fight)
     attacker = by or world[fight.up]
-    place = _placed(fight, attacker)
+    place = fight.placed(attacker)
     if place.fled:
         raise Refused(f"{attacker} has fled; they can `join` again.")
     if place.done:
