@@ -86,9 +86,9 @@ nothing for wounds, concussion or infection.
 
 {_limits(book)}
 
-**Ruling**: only the worst counts. It is added to whatever the character attempts, but not to \
-rolls for concussion, waking, infection or fever. Incapacitation, and its bleeding, end at 1 \
-lethal point.
+**Ruling**: the first follows the lethal pool alone, and only the worst counts. It is added to \
+whatever the character attempts, but not to rolls for concussion, waking, infection or fever. \
+Incapacitation, and its bleeding, end at 1 lethal point.
 """
 
 
@@ -109,9 +109,10 @@ A defender who sees the blow coming is hard to hit, a good hit does more harm, a
 off damage. **Supplied**: an attack must reach {book.aware_target} + the defender's Dex modifier, \
 or {book.unaware_target} if they are `--unaware`, unconscious or incapacitated. Each full \
 {book.degree} over that adds {book.degree_damage} damage. Armour takes off: {_soak(book)}; a \
-monster's, 1 for each full {book.ac_per_soak} of AC over 10. **Ruling**: armour counts only \
-against attacks and `damage --weapon`; it can stop a hit entirely; a shield adds nothing; and \
-someone with an AC but no named armour counts as a monster does, less their Dex modifier.
+monster's, 1 for each full {book.ac_per_soak} of AC over 10. AC is never the number to hit. \
+**Ruling**: armour counts only against attacks and `damage --weapon`; it can stop a hit entirely; \
+a shield adds nothing; and someone with an AC but no named armour counts as a monster does, less \
+their Dex modifier.
 
 ## Diving clear and disengaging
 
@@ -126,13 +127,13 @@ modifier, and failure gives the foe a free attack.
 
 ## Mercy
 
-A foe may `spare` the fallen or `finish-off` them. **Ruling**: finishing off needs no roll. The \
-clock does not run for a fallen foe until they are spared.
+A victor may `spare` the fallen, or kill them with `finish-off`. **Ruling**: finishing off needs \
+no roll. The clock does not run for a fallen foe until they are spared.
 """
 
 
 def _falling(book: Ostravia) -> str:
-    heavy = "".join(f", and any {name}" for name in book.heavy_weapons)
+    heavy = "".join(f", as is any {name}" for name in book.heavy_weapons)
     return f"""\
 ## Daze and concussion
 
@@ -141,10 +142,11 @@ A daze soon passes outside a fight. **Supplied**: {counted(book.daze_points, "po
 
 Every nonlethal hit on an empty pool risks a concussion, which is a blackout that may end in brain \
 injury or death. **Supplied**: a test with toughness against {book.concussion_target} + the damage \
-avoids it. Otherwise the victim tests every {_turns(book.waking_turns)} to wake, with toughness \
-against {book.waking_target} + the damage. Waking on test {book.injury_from_test} or later costs \
-{book.int_loss} Int for good, and failing all {book.waking_tests} is death. **Ruling**: a second \
-concussion keeps the count of tests and the greater damage, and Int stops at {book.lowest_int}.
+avoids it. Otherwise the victim tests to wake at intervals of {_turns(book.waking_turns)}, with \
+toughness against {book.waking_target} + the damage. Waking on test {book.injury_from_test} or \
+later costs {book.int_loss} Int for good, and failing all {book.waking_tests} is death. \
+**Ruling**: a second concussion keeps the count of tests and the greater damage, and Int stops at \
+{book.lowest_int}.
 
 ## Bleeding and First Aid
 
