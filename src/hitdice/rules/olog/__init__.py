@@ -1,0 +1,1 @@
+"""Hit points, strain, surgery and the Medic, after *Orc Rehab*."""
