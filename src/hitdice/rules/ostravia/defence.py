@@ -36,7 +36,7 @@ def braced(dice: Dice, creature: Mortal, blow: Blow) -> tuple[Mortal, int | None
     """The defender, and what comes off the damage: None if they dive clear."""
     if not blow.attack:
         return creature, 0
-    able = not (creature.health.dived or creature.out or off_guard(creature))
+    able = not (blow.unaware or creature.health.dived or creature.out or off_guard(creature))
     if able and may_dive(creature):
         advice = "yes" if _worth_diving(creature, blow) else "no"
         question = f"Does {creature} dive clear?"

@@ -106,13 +106,13 @@ def _fighting(book: Ostravia) -> str:
 ## Hitting and armour
 
 A defender who sees the blow coming is hard to hit, a good hit does more harm, and armour takes \
-off damage. **Supplied**: an attack must reach {book.aware_target} + the defender's Dex modifier, \
-or {book.unaware_target} if they are `--unaware`, unconscious or incapacitated. Each full \
-{book.degree} over that adds {book.degree_damage} damage. Armour takes off: {_soak(book)}; a \
-monster's, 1 for each full {book.ac_per_soak} of AC over 10. AC is never the number to hit. \
-**Ruling**: armour counts only against attacks and `damage --weapon`; it can stop a hit entirely; \
-a shield adds nothing; and someone with an AC but no named armour counts as a monster does, less \
-their Dex modifier.
+off damage. **Supplied**: an attack, with its usual bonuses, must reach {book.aware_target} + the \
+defender's Dex modifier, or {book.unaware_target} if they are `--unaware`, unconscious or \
+incapacitated. Each full {book.degree} over that adds {book.degree_damage} damage. Armour takes \
+off: {_soak(book)}; a monster's, 1 for each full {book.ac_per_soak} of AC over 10. AC is never the \
+number to hit. **Ruling**: armour counts only against attacks and `damage --weapon`; it can stop a \
+hit entirely; a shield adds nothing; and someone with an AC but no named armour counts as a \
+monster does, less their Dex modifier.
 
 ## Diving clear and disengaging
 

@@ -6,7 +6,9 @@ from hitdice.rules.core import MINUTE, Blow, choice, decide, span, weapon_named
 from hitdice.rules.ostravia.pools import Mortal, Wound, numbers, turns
 from hitdice.rules.ostravia.tables import die_of, spans
 
-WOUND = choice("wound", "The wound that a hit causes, in place of a roll, under ostravia.")
+WOUND = choice(
+    "wound", "The wound that a hit causes, in place of a roll, under ostravia.", asked=False
+)
 ROLL = "roll"
 
 
