@@ -57,6 +57,10 @@ def penalty(care: Care) -> int:
     )
 
 
+def is_gentle(care: Care) -> bool:
+    return knows(care.giver, book(care.patient).medic.gentle_hands)
+
+
 def first_aid(dice: Dice, care: Care, edge: Edge = EVEN) -> Care:
     """One treatment, with as many repeats as Gentle Hands allows and the healer wants."""
     care = replace(care, patient=care.patient.with_health(first_aid=None))
@@ -71,15 +75,15 @@ def _bandage(dice: Dice, state: tuple[Care, Edge]) -> tuple[Care, Edge]:
     care, edge = state
     rules, plus = book(care.patient), edge.modifier - penalty(care)
     aid, medic = rules.first_aid, rules.medic
-    gentle_on = medic.gentle_on if knows(care.giver, medic.gentle_hands) else None
+    gentle = is_gentle(care)
 
     def value(roll: int) -> float:
-        gently = gentle_on is not None and roll <= gentle_on
+        gently = gentle and roll <= medic.gentle_on
         return worth(care.patient, roll + plus, gently) + gently * (missing(care.patient) > 1)
 
     giver, roll = healing_roll(dice, care.giver, aid.heals, "first aid", value, edge)
     care = care.with_giver(giver)
-    gently = gentle_on is not None and roll <= gentle_on
+    gently = gentle and roll <= medic.gentle_on
     used = roll >= (medic if knows(giver, medic.patch_up) else aid).uses_supplies_from
     patient = healed(dice, care.patient, roll + plus, gently)
     if used:
@@ -109,9 +113,9 @@ def dosed(dice: Dice, care: Care, notation: str, why: str, edge: Edge = EVEN) ->
     return replace(care, patient=healed(dice, care.patient, roll + edge.modifier))
 
 
-def drink(dice: Dice, care: Care, edge: Edge = EVEN) -> Care:
+def drink(dice: Dice, care: Care) -> Care:
     """A cocktail's healing. Any but the day's first then calls for a Save."""
-    care = dosed(dice, care, book(care.patient).cocktail.heals, "a herbal cocktail", edge)
+    care = dosed(dice, care, book(care.patient).cocktail.heals, "a herbal cocktail")
     return replace(care, patient=care.patient.with_health(had_cocktail=True))
 
 

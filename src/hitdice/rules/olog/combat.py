@@ -59,7 +59,9 @@ class Combat(Book, frozen=True):
         self, dice: Dice, creature: Orc, attack: Attack, guard: Guard, edge: Edge
     ) -> tuple[Orc, Blow | None]:
         need = guard.target - self.to_hit(creature, attack) - edge.modifier
-        purposes: tuple[Purpose, ...] = ("attack", "protect")[: 1 + creature.health.protecting]
+        purposes: tuple[Purpose, ...] = (
+            ("attack", "protect") if creature.health.protecting else ("attack",)
+        )
         creature, face = virtues.d20(
             dice, creature, virtues.natural(need), edge, "an attack", *purposes
         )

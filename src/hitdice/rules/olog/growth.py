@@ -15,9 +15,10 @@ def is_medic(creature: Creature) -> bool:
 
 def rolled_to(dice: Dice, orc: Orc, level: int) -> Orc:
     """Base HP as it stands at that level, rolled one level after another."""
-    for each in range(1, max(1, level) + 1):
-        orc = dice.call(rolled_for, orc, each)
-    return orc
+    # Each level calls on those below it, so that the odds merge level by level.
+    return dice.call(
+        rolled_for, dice.call(rolled_to, orc, level - 1) if level > 1 else orc, max(1, level)
+    )
 
 
 def rolled_for(dice: Dice, orc: Orc, level: int) -> Orc:

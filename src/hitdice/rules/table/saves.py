@@ -25,8 +25,6 @@ from hitdice.rules.core import (
 )
 from hitdice.rules.table.stakes import Owed, at_stake
 
-__all__ = ["Owed", "at_stake", "save", "saving_throw"]
-
 
 def saving_throw(dice: Dice, creature: Creature, danger: str, edge: Edge) -> tuple[Creature, bool]:
     creature, passed = dice.call(creature.system.save, creature, danger, edge)

@@ -124,7 +124,9 @@ def _merged(spared: Any, failed: Any, now: Any, hurt_twice: bool, timer: bool = 
     if isinstance(now, Struct) and type(spared) is type(failed) is type(now):
         merged = {
             each.name: _merged(
-                *(getattr(one, each.name) for one in (spared, failed, now)),
+                getattr(spared, each.name),
+                getattr(failed, each.name),
+                getattr(now, each.name),
                 hurt_twice=hurt_twice,
                 timer=each.default is None,
             )
