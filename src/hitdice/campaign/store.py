@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from zlib import crc32
 
 import msgspec
 
@@ -21,18 +22,17 @@ _SCHEMA = f"""
 PRAGMA application_id = {APPLICATION};
 PRAGMA user_version = {FORMAT};
 CREATE TABLE about (seed TEXT NOT NULL);
-CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
-CREATE TABLE journal (number INTEGER PRIMARY KEY, parent INTEGER NOT NULL, entry TEXT NOT NULL);
+CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT, crc INTEGER) WITHOUT ROWID;
+CREATE TABLE journal (number INTEGER PRIMARY KEY, parent INTEGER, entry TEXT, crc INTEGER);
 CREATE TABLE pending (id INTEGER PRIMARY KEY AUTOINCREMENT, value TEXT NOT NULL);
 """
 _STANDING = """
-WITH RECURSIVE chain(number, parent, entry) AS (
-    SELECT number, parent, entry FROM journal WHERE number = ?
+WITH RECURSIVE chain AS (
+    SELECT * FROM journal WHERE number = ?
     UNION ALL
-    SELECT j.number, j.parent, j.entry FROM journal j JOIN chain
-        ON j.number = chain.parent AND j.number < chain.number
+    SELECT j.* FROM journal j JOIN chain ON j.number = chain.parent AND j.number < chain.number
     LIMIT ?
-) SELECT entry FROM chain ORDER BY number
+) SELECT entry, crc FROM chain ORDER BY number
 """
 _TROUBLES = {
     "SQLITE_NOTADB": "is not a hitdice campaign",
@@ -44,6 +44,13 @@ _TROUBLES = {
 }
 
 
+def _sound(text: object, crc: int) -> str:
+    """SQLite notices a broken page, but not a changed digit inside a row."""
+    if not isinstance(text, str) or crc32(text.encode()) != crc:
+        raise msgspec.DecodeError("a row has been altered")
+    return text
+
+
 class Pages:
     """The file, inside one transaction."""
 
@@ -52,42 +59,46 @@ class Pages:
 
     @property
     def seed(self) -> str:
-        return str(self._execute("SELECT seed FROM about").fetchone()[0])
+        return str(self._execute("SELECT max(seed) FROM about").fetchone()[0])
 
     def rows(self) -> Rows:
-        return dict(self._execute("SELECT key, value FROM state"))
+        found = self._execute("SELECT key, value, crc FROM state")
+        return {key: _sound(value, crc) for key, value, crc in found}
 
     def last(self) -> Entry:
         """The newest entry; before there is any, one numbered 0."""
-        row = self._execute("SELECT entry FROM journal ORDER BY number DESC LIMIT 1").fetchone()
-        return msgspec.json.decode(row[0], type=Entry) if row else Entry(number=0, line="", clock=0)
+        return next(iter(self.journal(1)), Entry(number=0, line="", clock=0))
 
     def entry(self, number: int) -> Entry:
-        row = self._execute("SELECT entry FROM journal WHERE number = ?", (number,)).fetchone()
-        if row is None:
-            raise Refused(f"There is no entry {number} in the log.")
-        return msgspec.json.decode(row[0], type=Entry)
+        for found in self._entries("SELECT entry, crc FROM journal WHERE number = ?", number):
+            return found
+        raise msgspec.DecodeError(f"entry {number} is missing")
 
     def standing(self, most: int | None = None) -> list[Entry]:
         """The latest entries that have not been undone, oldest first."""
-        found = self._execute(_STANDING, (self.last().head, -1 if most is None else most))
-        return [msgspec.json.decode(text, type=Entry) for (text,) in found]
+        return self._entries(_STANDING, self.last().head, -1 if most is None else most)
 
     def journal(self, most: int | None = None) -> list[Entry]:
         """The latest entries of every kind, oldest first."""
-        query = "SELECT entry FROM journal ORDER BY number DESC LIMIT ?"
-        found = self._execute(query, (-1 if most is None else most,))
-        return [msgspec.json.decode(text, type=Entry) for (text,) in found][::-1]
+        query = "SELECT entry, crc FROM journal ORDER BY number DESC LIMIT ?"
+        return self._entries(query, -1 if most is None else most)[::-1]
+
+    def _entries(self, query: str, *numbers: int) -> list[Entry]:
+        found = self._execute(query, numbers)
+        return [msgspec.json.decode(_sound(*row), type=Entry) for row in found]
 
     def append(self, entry: Entry) -> None:
-        row = (entry.number, entry.parent, as_json(entry))
-        self._execute("INSERT INTO journal VALUES (?, ?, ?)", row)
+        text = as_json(entry)
+        row = (entry.number, entry.parent, text, crc32(text.encode()))
+        self._execute("INSERT INTO journal VALUES (?, ?, ?, ?)", row)
 
     def put(self, key: str, value: str | None) -> None:
         if value is None:
             self._execute("DELETE FROM state WHERE key = ?", (key,))
         else:
-            self._execute("REPLACE INTO state VALUES (?, ?)", (key, value))
+            self._execute(
+                "REPLACE INTO state VALUES (?, ?, ?)", (key, value, crc32(value.encode()))
+            )
 
     def pending(self) -> list[Pending]:
         found = self._execute("SELECT id, value FROM pending ORDER BY id")
@@ -169,7 +180,7 @@ def _troubles(path: Path) -> Iterator[None]:
     except sqlite3.Error as error:
         name = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
         raise Refused(f"{path} {_TROUBLES.get(name) or _damaged(path)}.") from error
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise Refused(f"{path} {_damaged(path)} ({error}).") from error
     except OSError as error:
         raise Refused(f"{path} cannot be written: {error.strerror}.") from error

@@ -43,8 +43,8 @@ def weapons(attacker: Creature, weapon: str = "") -> tuple[Attack, ...]:
     known = [*table.weapons, *table.weapon_names, *map(str, attacker.sheet.attacks)]
     for each in named:
         if not own and not each.damage and fold(each.name) not in map(fold, known):
-            hint = str(unknown("weapon", each.name, known)).rstrip(".")
-            raise Refused(f"{hint} Give any other with its dice: --weapon '{each.name} 1d6'.")
+            hint = unknown("weapon", each.name, known)
+            raise Refused(f'{hint} Give any other with its dice: --weapon "{each.name} 1d6".')
     return named
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import Any, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 import msgspec
 from msgspec import inspect
@@ -112,7 +112,7 @@ def _read(key: str, text: str, hint: Any) -> Any:
     typed: Any = text.strip()
     if isinstance(kind, inspect.UnionType) and kind.includes_none and word in (AUTO, "none"):
         return None
-    if isinstance(kind, inspect.BoolType):
+    if bool in (hint, *get_args(hint)):
         return look_up(f"answer for {key} called", text, YES_NO)
     if isinstance(kind, inspect.StrType | inspect.LiteralType):
         typed = "" if word == "none" else typed

@@ -8,9 +8,9 @@ from hitdice.rules.core import EVEN, Common, Creature, Edge, Rules, TableRules
 Targeting = Literal["first", "random", "weakest"]
 
 
-def surprised(dice: Dice, rules: Rules, side: str) -> bool:
+def surprised(dice: Dice, rules: Rules, side: str, chance: str = "") -> bool:
     """Whether a side is caught unawares, and so loses the first round."""
-    return dice.check(rules[Common].surprise, why=f"surprise of the {side}", good="low")
+    return dice.check(chance or rules[Common].surprise, why=f"surprise of the {side}", good="low")
 
 
 def initiative(dice: Dice, creature: Creature, edge: Edge = EVEN) -> int:
@@ -18,9 +18,9 @@ def initiative(dice: Dice, creature: Creature, edge: Edge = EVEN) -> int:
     return roll + creature.system.initiative(creature) + edge.modifier
 
 
-def side_initiative(dice: Dice, rules: Rules, side: str) -> int:
+def side_initiative(dice: Dice, rules: Rules, side: str, edge: Edge = EVEN) -> int:
     die = rules[TableRules].side_initiative_die
-    return dice.roll(die, why=f"initiative of the {side}", good="high")
+    return edge.roll(dice, die, by=None, why=f"initiative of the {side}") + edge.modifier
 
 
 def precedence(roll: int, in_party: bool, listed: int) -> tuple[int, bool, int]:
@@ -51,6 +51,8 @@ def holds(dice: Dice, creature: Creature, edge: Edge = EVEN) -> bool:
         return True
     notation, score = creature.rules[Common].morale_dice, creature.sheet.morale + edge.modifier
     why = f"morale ({score} or less)"
+    if not edge.lean:
+        return dice.check(notation, at_most=score, by=creature, why=why, secret=True)
     return edge.roll(dice, notation, by=creature, why=why, good="low", secret=True) <= score
 
 

@@ -7,7 +7,7 @@ from hitdice.rules.core.clock import age, due, live, pass_time
 from hitdice.rules.core.creature import Attempt, Condition, Creature, Group, Status
 from hitdice.rules.core.edge import EVEN, Edge
 from hitdice.rules.core.forms import Among, Args, Field, Form
-from hitdice.rules.core.harm import attack_once, die, strike, strike_all, suffer, swing
+from hitdice.rules.core.harm import attack_once, die, guard_of, strike, strike_all, suffer, swing
 from hitdice.rules.core.health import Health, Pace, Rest, Spent, create
 from hitdice.rules.core.pack import RATIONS, SUPPLIES, Item, Pack, money
 from hitdice.rules.core.rolls import dangers, weapon_named
@@ -119,6 +119,7 @@ __all__ = [
     "die",
     "due",
     "free_hands",
+    "guard_of",
     "habit",
     "live",
     "money",

@@ -1,10 +1,14 @@
 """An attack from the roll to the wound, between creatures of any health systems."""
 
 from hitdice.dice import Dice
-from hitdice.rules.core.blow import Blow
+from hitdice.rules.core.blow import Blow, Guard
 from hitdice.rules.core.creature import Creature, Group, H
 from hitdice.rules.core.edge import EVEN, Edge
 from hitdice.rules.core.sheet import Attack
+
+
+def guard_of(target: Creature, unaware: bool = False) -> Guard:
+    return target.system.guard(target, unaware or any(each.helpless for each in target.conditions))
 
 
 def swing(
@@ -16,7 +20,7 @@ def swing(
     unaware: bool = False,
 ) -> tuple[Creature, Blow | None]:
     """Roll to hit, by the attacker's dice against the target's guard."""
-    guard = target.system.guard(target, unaware or any(e.helpless for e in target.conditions))
+    guard = guard_of(target, unaware)
     attacker, blow = dice.call(attacker.system.swing, attacker, weapon, guard, edge)
     if dice.telling:
         lands = "hits" if blow else "misses"

@@ -1,0 +1,91 @@
+"""The tutorial's rules, each in a process of its own, since loading one registers it for good."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+TUTORIAL = (ROOT / "docs" / "own-rules.md").read_text("utf-8")
+
+
+@pytest.fixture
+def hitdice(tmp_path):
+    for name in ("fountain.py", "grit.py"):
+        shutil.copy(ROOT / "examples" / name, tmp_path)
+
+    def run(line, status=0):
+        command = [sys.executable, "-m", "hitdice", *shlex.split(line)]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done.stderr if status else done.stdout
+
+    return run
+
+
+def test_the_tutorial_prints_the_example_as_it_is():
+    assert (ROOT / "examples" / "fountain.py").read_text("utf-8") in TUTORIAL
+
+
+def test_the_tutorials_commands_run(hitdice):
+    said = [hitdice(line) for line in re.findall(r"^\$ hitdice (.*)", TUTORIAL, re.M)]
+    assert "Roll twice and keep the higher" in said[1]
+    assert "30.6%" in said[2] or "31%" in said[2]  # 11 in 36 to be blessed
+    assert "Wick grows fairer" in said[3]
+    assert "grit" in said[-1]
+
+
+def test_a_sixth_system_is_solved_exactly_in_the_lab(hitdice, tmp_path):
+    # Every hit kills and lands 1 time in 2, so the first to strike wins 2 times in 3.
+    side = 'name = "{}"\nhd = "1"\nac = 11\nattack = 0\ndamage = "7"\n'
+    (tmp_path / "duel.toml").write_text(
+        'health = "grit"\ninitiative = "alternate"\n'
+        f"[[party]]\n{side.format('Ada')}[[foes]]\n{side.format('Orc')}"
+    )
+    answer = json.loads(hitdice("--rules grit.py odds fight duel.toml --json"))
+    assert (answer["method"], answer["outcomes"]["party"]) == ("exact", pytest.approx(2 / 3))
+
+
+def test_a_campaign_never_loads_code_by_itself(hitdice):
+    hitdice("--rules grit.py new grim.hitdice --health grit --sample")
+    assert "not loaded" in hitdice("--campaign grim.hitdice show", status=1)
+
+
+def test_the_users_own_folder_is_loaded(hitdice, tmp_path):
+    folder = Path(os.environ["HITDICE_HOME"], "rules")
+    folder.mkdir()
+    shutil.move(tmp_path / "fountain.py", folder)
+    hitdice("new keep.hitdice --sample")
+    assert "grows fairer" in hitdice("do drink Wick --rolls 6")
+
+
+def test_an_entry_point_is_loaded(hitdice, tmp_path):
+    about = tmp_path / "spring-1.dist-info"
+    about.mkdir()
+    (about / "METADATA").write_text("Name: spring\nVersion: 1\n")
+    (about / "entry_points.txt").write_text("[hitdice.rules]\nspring = fountain\n")
+    hitdice("new keep.hitdice --sample")
+    assert "grows fairer" in hitdice("do drink Wick --rolls 6")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("omen == 6:", "omen == 6", 12),
+        ("grows fairer.", "{1 / 0}", 13),
+        ("import Dice", "import Die", 1),
+    ],
+)
+def test_an_error_points_at_its_line(hitdice, tmp_path, old, new, line):
+    path = tmp_path / "fountain.py"
+    path.write_text(path.read_text().replace(old, new))
+    hitdice("new keep.hitdice --sample")
+    said = hitdice("--rules fountain.py do drink Wick --rolls 6", status=1)
+    assert f"fountain.py, line {line}:" in said
