@@ -48,6 +48,8 @@ class Table(Struct, frozen=True):
     title: str
     columns: tuple[str, ...]
     rows: tuple[tuple[Cell, ...], ...]
+    bars: bool = False
+    """Its last column is of chances, to be drawn as bars."""
 
 
 class Series(Struct, frozen=True):
@@ -85,6 +87,11 @@ class Answer(Struct, frozen=True, kw_only=True):
     def numeric(self) -> bool:
         """Whether the outcomes are numbers, so that "at least" has a meaning."""
         return all(label.removeprefix("-").isdecimal() for label in self.outcomes)
+
+    @property
+    def headlines(self) -> dict[str, Figure]:
+        """The figures that a comparison or a sweep follows."""
+        return ({} if self.numeric else self.outcomes) | self.chances | self.means
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)

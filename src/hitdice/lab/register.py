@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
@@ -33,12 +33,14 @@ class Question(Struct, frozen=True):
     def fits(self, rules: Rules) -> bool:
         return self.any_health or isinstance(rules.health, systems()[self.health])
 
-    def ask(self, how: How, args: Args, rules: Rules | None = None) -> Answer:
-        """The answer, for options as they were typed."""
-        rules = rules or self.rules
+    def read(self, args: Args, rules: Rules) -> dict[str, Any]:
         if not self.fits(rules):
             raise Refused(f"{self.name} is a question for {self.health}, not for {rules.name}.")
-        answer: Answer = self.form.function(how, **self.form.read(args, rules))
+        return self.form.read(args, rules)
+
+    def ask(self, how: How, args: Args, rules: Rules | None = None) -> Answer:
+        """The answer, for options as they were typed."""
+        answer: Answer = self.form.function(how, **self.read(args, rules or self.rules))
         return answer.but(seed=how.seed) if answer.trials else answer
 
 

@@ -12,8 +12,16 @@ from hitdice.lab.answer import Answer, Figure, Series, Table, answer_from
 from hitdice.lab.how import Ended, How
 from hitdice.lab.register import question
 from hitdice.rules.core import Rules, Score, counted
-from hitdice.rules.parley.actions import Rounds, Tactic, _tactics
-from hitdice.rules.parley.exchange import Course, Parley, Stance, Voice, verdict, with_tactic
+from hitdice.rules.parley.actions import Rounds, Tactic
+from hitdice.rules.parley.exchange import (
+    Course,
+    Parley,
+    Stance,
+    Voice,
+    stances,
+    verdict,
+    with_tactic,
+)
 
 PLAIN = "none"
 _LONG = 10
@@ -33,13 +41,13 @@ class _Scheming(Struct, frozen=True):
     stances: tuple[tuple[str, Stance], ...]
 
     def step(self, dice: Dice, now: _Standing) -> _Standing:
-        stances, course = dict(self.stances), self.course
+        taken, course = dict(self.stances), self.course
         # Tactics that the listener takes alike are the same move, so only the first is offered.
-        distinct = {stances[each]: each for each in reversed(now.unused)}.values()
+        distinct = {taken[each]: each for each in reversed(now.unused)}.values()
         offered = [PLAIN, *(each for each in now.unused if each in distinct)]
         tactic = dice.choose("Which tactic?", offered, name="tactic")
         if tactic != PLAIN:
-            speaker = with_tactic(dice, course.rules, course.speaker, self.charm, stances[tactic])
+            speaker = with_tactic(dice, course.rules, course.speaker, self.charm, taken[tactic])
             course = replace(course, speaker=speaker)
         unused = tuple(each for each in now.unused if each != tactic)
         return _Standing(dice.call(course.step, now.talks), unused)
@@ -80,13 +88,13 @@ def parley(
         raise Refused(f"Resistance runs from 1 to {rules[Parley].refuses_at - 1}.")
     if tactics == PLAIN and (cha or open_to or proof_against):
         raise Refused("--cha, --open-to and --proof-against matter only with --tactics best.")
-    stances = _stances(rules, open_to, proof_against) if tactics == "best" else {}
+    taken = stances(rules, open_to, proof_against) if tactics == "best" else {}
     course = Course(rules, Voice("The speaker", speaker), Voice("The listener", listener))
-    plan = _Scheming(course, cha or speaker, tuple(stances.items()))
-    start = _Standing((resistance, rounds), tuple(stances))
+    plan = _Scheming(course, cha or speaker, tuple(taken.items()))
+    start = _Standing((resistance, rounds), tuple(taken))
     limit = f", in {counted(rounds, 'round')}" if rounds else ""
     title = f"A parley at resistance {resistance}, {speaker} against {listener}{limit}"
-    if not stances:
+    if not taken:
         end = how.until(plan.step, start, plan.verdict)
         return _answer(title, plan, end).noting("No tactics, and no change of approach.")
     best = best_play(plan.step, start, plan.verdict, plan.persuaded, fractions=how.fractions)
@@ -97,16 +105,6 @@ def parley(
         f"Tactics are tried on Cha {plan.charm}, and their numbers are supplied, not the author's.",
         "The speaker is taken to know the resistance and how the listener takes each tactic.",
     )
-
-
-def _stances(rules: Rules, open_to: str, proof_against: str) -> dict[str, Stance]:
-    welcome, wasted = _tactics(rules, open_to), _tactics(rules, proof_against)
-    if both := set(welcome) & set(wasted):
-        raise Refused(f"Nobody is both open to and proof against {min(both)}.")
-    return {
-        each: "open" if each in welcome else "proof" if each in wasted else "neutral"
-        for each in rules[Parley].tactics
-    }
 
 
 def _answer(title: str, plan: _Scheming, end: Ended[_Standing]) -> Answer:

@@ -1,0 +1,87 @@
+"""From the words after `odds`, `compare`, `sweep` or `findings` to a result on the screen."""
+
+from collections.abc import Callable
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from hitdice.campaign.orders import read_words
+from hitdice.cli.dispatch import take
+from hitdice.cli.lab import options
+from hitdice.cli.lab.output import Output, watching
+from hitdice.errors import Refused, fold, unknown
+from hitdice.formats import asking
+from hitdice.formats.ask import HEALTH, SCENARIOS, Ask, form_of, forms, question_for, read_change
+from hitdice.formats.results import Result
+from hitdice.lab.how import How
+from hitdice.rules.core import World, by_the_book
+
+
+def run(command: str, words: list[str], campaign: Callable[[], World]) -> None:
+    helping = not {"--help", "-h"}.isdisjoint(takewhile("--".__ne__, words))
+    if command == "findings":
+        from hitdice.cli.lab import findings
+
+        return findings.run(words, helping)
+    named = bool(words) and not words[0].startswith("-")
+    if not named and (helping or (not words and command != "compare")):
+        return options.explain_command(command)
+    if not named and command == "odds":
+        raise Refused(f"Name the question first: {', '.join(forms())}.")
+    question, words = _question(words) if named else ("expedition", words)
+    if helping:
+        return options.explain_question(command, question)
+    args, told = _read(command, question, words)
+    output = Output.wanted(told)
+    healths = _listed(told["health"]) if command == "compare" else []
+    changes = [(HEALTH, told["health"])] * bool(told["health"] and not healths)
+    ask = Ask(question, args, (*changes, *map(read_change, told["set"])), campaign=campaign)
+    how = How(fractions=bool(told.get("fractions")), trials=told["trials"])
+    with watching() as progress:
+        how = replace(
+            how, seed=how.seed if told["seed"] is None else told["seed"], progress=progress
+        )
+        result: Result
+        if command == "odds":
+            result = asking.odds(ask, how)
+        elif command == "compare":
+            result = asking.compare(ask, how, healths, told["with"], _listed(told["show"]))
+        else:
+            result = asking.sweep(ask, how, told["over"], _listed(told["show"]))
+    return output.give(replace(result, title=told["title"] or result.title))
+
+
+def _question(words: list[str]) -> tuple[str, list[str]]:
+    """The first word names a question, or else a scenario."""
+    first = fold(words[0])
+    if first in SCENARIOS or first in forms():
+        return first, words[1:]
+    from hitdice.formats.scenario import list_scenarios
+
+    known = [each.name for each in list_scenarios()]
+    is_file = Path(words[0]).suffix or Path(words[0]).exists() or Path(f"{words[0]}.toml").exists()
+    if not is_file and first not in map(fold, known):
+        if any(map(str.isdigit, first)):
+            raise Refused(f"{words[0]!r} is not a question; for a roll, put dice before it.")
+        raise unknown("question or scenario", words[0], [*forms(), *known])
+    return question_for(words[0]), words
+
+
+def _read(command: str, question: str, words: list[str]) -> tuple[dict[str, str], dict[str, Any]]:
+    """The question's own options as text, and the values of the command's."""
+    own, others = form_of(question).fields, options.options_of(command)
+    told: dict[str, Any] = {}
+    for name in (each for each in options.REPEATED if each in others):
+        told[name], words = ([], words) if name in own else take(name, words)
+    given = read_words(words, own, others, f"{command} {question}")
+    rules = by_the_book("classic")
+    for name, field in others.items():
+        value = field.read(given[name], rules, None) if name in given and name not in own else None
+        told[name] = told[name] + [value] * bool(value) if name in told else value
+    return {name: text for name, text in given.items() if name in own}, told
+
+
+def _listed(text: str | None) -> list[str]:
+    return [each.strip() for each in (text or "").split(",") if each.strip()]

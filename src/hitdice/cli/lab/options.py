@@ -1,0 +1,97 @@
+"""The options of the lab's commands, and their help."""
+
+from hitdice.cli.lab import COMMANDS
+from hitdice.cli.screen import Styled, say, table
+from hitdice.engine import limits
+from hitdice.formats.ask import form_of, forms
+from hitdice.lab.register import questions
+from hitdice.rules.core import Field
+
+REPEATED = ("set", "with", "over", "out")
+"""These may be given more than once."""
+
+_SHARED = (
+    Field(
+        "set", "text", "KEY=VALUE: a rule setting, a scenario's key or NAME.KEY. May be repeated."
+    ),
+    Field("trials", "number", "Simulate so many times.", least=1, most=limits.TRIALS),
+    Field("seed", "number", "The same seed gives the same simulation.", least=0, most=10**18 - 1),
+    Field("json", "flag", "Print JSON."),
+    Field("csv", "flag", "Print CSV."),
+    Field("markdown", "flag", "Print Markdown."),
+    Field("out", "text", "Save it as .svg, .png, .csv, .md or .json. May be repeated."),
+    Field("overwrite", "flag", "Let --out replace a file that is already there."),
+    Field("title", "text", "A title of your own."),
+)
+_HEALTH = Field("health", "text", "A health system, or a variant's name or TOML file.")
+_SHOW = Field("show", "text", "Only these measures, with commas between.")
+_OWN = {
+    "odds": (
+        _HEALTH,
+        Field("at-least", "flag", "Show the chance of each outcome or any after it."),
+        Field("at-most", "flag", "Show the chance of each outcome or any before it."),
+        Field("fractions", "flag", "Give exact fractions too."),
+        Field("all", "flag", "List every number of a long table, and not bands of them."),
+    ),
+    "compare": (
+        Field("health", "text", "Health systems or variants, with commas between."),
+        Field(
+            "with", "text", "A variant, or KEY=VALUE;KEY=VALUE, to try beside it. May be repeated."
+        ),
+        _SHOW,
+    ),
+    "sweep": (
+        Field("over", "text", "An axis: KEY=1..9, KEY=0..1:0.25 or KEY=d4,d6. One or two."),
+        _HEALTH,
+        _SHOW,
+    ),
+}
+_EXAMPLES = {
+    "odds": (
+        "dice 4d6kh3 --at-least",
+        "blow --damage d6 --spend 1 --out blow.svg",
+        "fight ambush --health wounds --set foes.count=2",
+        "expedition crypt --health olog",
+    ),
+    "compare": (
+        "",
+        "crypt --party heroes --out crypt.png",
+        "warren --health olog --with Mira.class=cleric",
+        "blow --damage d8 --with five-slots",
+    ),
+    "sweep": (
+        "blow --damage d8 --spend 0..6",
+        "parley --resistance 5 --speaker 3..18 --listener 3..18 --show persuaded --out parley.svg",
+        "ambush --over party.level=1..6 --over health=classic,wounds --show party",
+    ),
+}
+
+
+def options_of(command: str) -> dict[str, Field]:
+    return {each.name: each for each in (*_OWN[command], *_SHARED)}
+
+
+def explain_command(command: str) -> None:
+    from hitdice.cli.helping import explain
+    from hitdice.formats.scenario import list_scenarios
+
+    say(COMMANDS[command] + "\n")
+    head = f"hitdice {command} " + ("QUESTION" if command == "odds" else "QUESTION|SCENARIO")
+    examples = [f"hitdice {command} {each}".strip() for each in _EXAMPLES[command]]
+    explain(head, None, options_of(command), examples)
+    say("\nQuestions", "bold")
+    table([(Styled(name, "cyan"), each.summary) for name, each in forms().items()], indent=2)
+    say("\nReady-made scenarios", "bold")
+    table([(Styled(e.name, "cyan"), e.kind, e.about) for e in list_scenarios()], indent=2)
+    say(f"\n`hitdice {command} QUESTION --help` gives a question's own options.")
+
+
+def explain_question(command: str, name: str) -> None:
+    from hitdice.cli.helping import explain
+
+    head, question = f"hitdice {command} {name}", questions().get(name)
+    own = [question.example] if question and question.example and command == "odds" else []
+    examples = [f"{head} {each}" for each in own]
+    examples += [f"hitdice {command} {e}" for e in _EXAMPLES[command] if e.startswith(f"{name} ")]
+    rules = question.rules if question else None
+    explain(head, form_of(name), options_of(command), examples, rules)

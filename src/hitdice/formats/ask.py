@@ -1,0 +1,153 @@
+"""A lab question as it was typed, and reading it into something that can be answered."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hitdice.errors import Refused, fold, look_up
+from hitdice.formats.variants import find_variant
+from hitdice.lab.register import Question, questions
+from hitdice.lab.studies import Case
+from hitdice.rules.common.overrides import setting_value
+from hitdice.rules.core import Form, Rules, World, vary
+
+Change = tuple[str, str]
+"""A key and its new value, as typed."""
+HEALTH = "health"
+
+
+class Prepared(NamedTuple):
+    subject: str
+    """What it is about, to head a comparison or a sweep."""
+    answer: Case
+
+
+class Ask(Struct, frozen=True):
+    question: str
+    args: Mapping[str, str] = {}
+    changes: tuple[Change, ...] = ()
+    """Each to `health`, an option, a scenario's key, a creature (`Guard.hp`) or a rule setting."""
+    text: str = ""
+    """A scenario's TOML, in place of its name."""
+    campaign: Callable[[], World] | None = None
+    paths: bool = True
+    """Whether a name may be a path. A server says no."""
+
+    @property
+    def is_scenario(self) -> bool:
+        return fold(self.question) in SCENARIOS
+
+    def prepared(self, varied: Sequence[Change] | None = None) -> Prepared:
+        """Read and check everything, and leave the solving for later.
+
+        For one case among several, `varied` are its own changes, which the caller shows.
+        """
+        form, alone, varied = form_of(self.question), varied is None, varied or ()
+        options = {fold(name): name for name in form.fields}
+        every = (*self.changes, *varied)
+        args = {look_up("option", k, form.fields).name: text for k, text in self.args.items()}
+        args |= {options[fold(key)]: text for key, text in every if fold(key) in options}
+        ask = replace(self, changes=tuple(e for e in every if fold(e[0]) not in options))
+        moving = {fold(key) for key, _ in varied}
+        fixed = [each for each in self.changes if fold(each[0]) not in (*moving, *options)]
+        if self.is_scenario:
+            subject, answer = form.function(ask, **{k: v for k, v in args.items() if v.strip()})
+            fixed = [each for each in fixed if fold(each[0]) != HEALTH or not alone]
+        else:
+            subject, answer = ask._registered(look_up("question", self.question, questions()), args)
+        given = [(k, v) for k, v in args.items() if fold(k) not in (*moving, "scenario") and v]
+        told = described([*(given if self.is_scenario or not alone else ()), *fixed])
+        return Prepared(subject, lambda how: answer(how).noting(told and f"Given: {told}."))
+
+    def _registered(self, question: Question, args: dict[str, str]) -> Prepared:
+        rules = self._rules(question)
+        question.read(args, rules)
+        subject = re.split(r"[,:.]", question.form.summary)[0] or question.name
+        return Prepared(subject, lambda how: question.ask(how, args, rules))
+
+    def _rules(self, question: Question) -> Rules:
+        named = [text for key, text in self.changes if fold(key) == HEALTH]
+        variant = find_variant(named[-1], paths=self.paths) if named else question.rules.variant
+        for key, text in (each for each in self.changes if fold(each[0]) != HEALTH):
+            try:
+                variant = vary(variant, {key: setting_value(text)})
+            except Refused as error:
+                if re.fullmatch(r"There is no setting '[^']*'\.", str(error)):
+                    look_up("option or setting", key, question.form.fields)
+                raise
+        return variant.rules
+
+    def _staged(self, kind: str, name: str, party: str, encounter: str = "") -> Prepared:
+        from hitdice.formats.scenario import Scenario, find_scenario, parse_scenario
+        from hitdice.formats.staging import stage
+
+        folder = Path() if self.paths else None
+        if self.text.strip():
+            scenario = parse_scenario(self.text, folder=folder)
+        elif name:
+            scenario = find_scenario(name, paths=self.paths)
+        else:
+            scenario = Scenario("The campaign", {"title": encounter or "The foes at hand"}, folder)
+        if (scenario.kind == "expedition") != (kind == "expedition"):
+            other = (
+                "no encounters: try fight" if kind == "expedition" else "encounters: try expedition"
+            )
+            raise Refused(f"{scenario.source} lists {other} in place of {kind}.")
+        changes = [*[("party", party)] * bool(party), *self.changes]
+        staged = stage(scenario, changes, self.campaign, encounter)
+        return Prepared(staged.title, staged.answer)
+
+
+def fight(ask: Ask, scenario: str = "", *, party: str = "", encounter: str = "") -> Prepared:
+    """Who holds the field, and at what cost.
+
+    With no scenario, it is the campaign's party against the foes on the table.
+
+    scenario: A file, or the name of a ready-made one.
+    party: Another party: a file, the name of a ready-made one, or campaign.
+    encounter: One of the campaign's saved encounters, as the foes.
+    """
+    return ask._staged("fight", scenario, party, encounter)
+
+
+def expedition(ask: Ask, scenario: str = "warren", *, party: str = "") -> Prepared:
+    """How a party fares over days of fights, rests and healing.
+
+    scenario: A file, or the name of a ready-made dungeon.
+    party: Another party: a file, the name of a ready-made one, or campaign.
+    """
+    return ask._staged("expedition", scenario, party)
+
+
+SCENARIOS = {"fight": Form(fight), "expedition": Form(expedition)}
+
+
+def forms() -> dict[str, Form]:
+    """The options of every question, by its name."""
+    return {name: each.form for name, each in questions().items()} | SCENARIOS
+
+
+def form_of(question: str) -> Form:
+    return SCENARIOS.get(fold(question)) or look_up("question", question, forms())
+
+
+def question_for(scenario: str, *, paths: bool = True) -> str:
+    """`fight` or `expedition`, whichever a scenario is."""
+    from hitdice.formats.scenario import find_scenario
+
+    return "expedition" if find_scenario(scenario, paths=paths).kind == "expedition" else "fight"
+
+
+def read_change(text: str) -> Change:
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not (key and equals and value):
+        raise Refused(f"A change is KEY=VALUE, such as party.level=3, not {text!r}.")
+    return key, value
+
+
+def described(changes: Sequence[Change]) -> str:
+    return ", ".join(text if fold(key) == HEALTH else f"{key}={text}" for key, text in changes)

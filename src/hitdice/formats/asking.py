@@ -1,0 +1,104 @@
+"""The lab's three calls on text as it was typed: `odds`, `compare` and `sweep`."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from itertools import product
+from math import prod
+
+from msgspec.structs import replace
+
+from hitdice.errors import Refused, fold
+from hitdice.formats.ask import HEALTH, Ask, Change, Prepared, described, read_change
+from hitdice.lab import studies
+from hitdice.lab.answer import Answer
+from hitdice.lab.how import How
+from hitdice.lab.studies import Axis, Comparison, Sweep
+from hitdice.rules.core import systems
+
+MOST_CASES = 12
+MOST_POINTS = 2_500
+_NUMBER = r"\d{1,9}(?:\.\d{1,6})?"
+_RANGE = re.compile(rf"((?:^-)?{_NUMBER}) ?\.\. ?([-+]?{_NUMBER})(?::({_NUMBER}))?")
+
+
+def odds(ask: Ask, how: How) -> Answer:
+    return ask.prepared().answer(how)
+
+
+def compare(
+    ask: Ask,
+    how: How,
+    healths: Sequence[str] = (),
+    alternatives: Sequence[str] = (),
+    show: Sequence[str] = (),
+) -> Comparison:
+    """The question under each of `healths`, as it is and with each alternative.
+
+    An alternative is a variant's name, or changes with semicolons between. With no alternatives
+    and no `healths`, it is asked under every health system.
+    """
+    if not (healths or alternatives):
+        if not ask.is_scenario:
+            raise Refused("Say what to compare it with: --with KEY=VALUE, or --with a variant.")
+        healths = sorted(systems(), key=lambda name: name != "classic")
+    bases = [[(HEALTH, each)] for each in healths] or [[]]
+    others = [
+        [read_change(each) for each in text.split(";")] if "=" in text else [(HEALTH, text)]
+        for text in alternatives
+    ]
+    columns = [base + other for base in bases for other in ([], *others)]
+    named = {described(each) or "as it is": each for each in columns}
+    if not 2 <= len(named) <= MOST_CASES:
+        raise Refused(f"A comparison has from 2 to {MOST_CASES} cases, not {len(named)}.")
+    cases = {name: _case(ask, each) for name, each in named.items()}
+    against = f"with and without {alternatives[0]}" if len(alternatives) == 1 else "compared"
+    against = against if alternatives else f"under {len(named)} sets of rules"
+    title = f"{next(iter(cases.values())).subject}, {against}"
+    return studies.compare(title, {name: each.answer for name, each in cases.items()}, how, show)
+
+
+def sweep(ask: Ask, how: How, over: Sequence[str] = (), show: Sequence[str] = ()) -> Sweep:
+    """The question at each value of one or two keys.
+
+    An axis is `KEY=1..9`, `KEY=0..1:0.25` or `KEY=d4,d6`, or else a range in an option or a change.
+    """
+    typed = [*map(read_change, over)]
+    typed += [each for each in (*ask.args.items(), *ask.changes) if _RANGE.search(each[1])]
+    axes = [Axis(key, _values(text)) for key, text in typed]
+    if not 1 <= len(axes) <= 2 or not all(each.values for each in axes):
+        raise Refused("A sweep has one or two axes, such as --over spend=0..6 or --spend 0..6.")
+    if len({fold(each.name) for each in axes}) < len(axes):
+        raise Refused(f"{axes[0].name} is swept twice.")
+    if (size := prod(len(each.values) for each in axes)) > MOST_POINTS:
+        raise Refused(f"A sweep has at most {MOST_POINTS:,} points, not {size:,}.")
+    ask = replace(ask, changes=tuple(each for each in ask.changes if each not in typed))
+    cases = {
+        point: _case(ask, [(axis.name, at) for axis, at in zip(axes, point, strict=True)])
+        for point in product(*(each.values for each in axes))
+    }
+    title = f"{next(iter(cases.values())).subject}, by {' and '.join(e.name for e in axes)}"
+    return studies.sweep(title, axes, {at: each.answer for at, each in cases.items()}, how, show)
+
+
+def _case(ask: Ask, changes: Sequence[Change]) -> Prepared:
+    try:
+        return ask.prepared(changes)
+    except Refused as error:
+        if not changes or str(error).startswith("There is no"):
+            raise
+        raise Refused(f"With {described(changes)}: {error}") from None
+
+
+def _values(text: str) -> tuple[str, ...]:
+    """`1..3`, `2..8:2`, `1d6+0..2` or a list with commas between."""
+    found = _RANGE.search(text)
+    if not found:
+        return tuple(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
+    low, high, step = (Decimal(each or 1) for each in found.groups())
+    if not step or high < low:
+        raise Refused(f"{found[0]} is empty; write LOW..HIGH or LOW..HIGH:STEP.")
+    if (count := int((high - low) / step) + 1) > MOST_POINTS:
+        raise Refused(f"A sweep has at most {MOST_POINTS:,} points, not {count:,}.")
+    before, after = text[: found.start()], text[found.end() :]
+    return tuple(f"{before}{(low + step * n).normalize():f}{after}" for n in range(count))

@@ -1,0 +1,22 @@
+"""A report as Markdown."""
+
+from hitdice.formats.export import _text as plain
+from hitdice.formats.results.figures import words
+from hitdice.formats.results.report import Report
+from hitdice.lab.answer import Figure, Table
+
+
+def as_markdown(report: Report) -> str:
+    parts = [f"## {plain(report.title)}"]
+    for table in report.tables:
+        parts += [f"### {plain(table.title)}"] * bool(table.title) + [markdown_table(table)]
+    parts.append("\n".join(f"- {plain(note)}" for note in report.notes))
+    return "\n\n".join(parts) + "\n"
+
+
+def markdown_table(table: Table) -> str:
+    columns = list(zip(*table.rows, strict=True))
+    rule = ["---:" if any(isinstance(e, Figure) for e in each) else "---" for each in columns]
+    head = [*map(plain, table.columns)] or [""] * len(columns)
+    lines = [head, rule, *([plain(words(cell)) for cell in row] for row in table.rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

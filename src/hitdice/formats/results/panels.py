@@ -1,0 +1,157 @@
+"""The few kinds of picture that the lab's charts are made of."""
+
+import re
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from math import isfinite
+from typing import Any, TypeAlias
+
+import altair as alt
+
+from hitdice.formats.results.figures import words
+from hitdice.formats.text import visible
+from hitdice.lab.answer import Figure
+
+Panel: TypeAlias = alt.LayerChart | alt.HConcatChart
+Figures = Mapping[str, Figure]
+
+WIDTH, NARROW, HEIGHT = 600, 250, 250
+# Okabe and Ito's colours, which stay apart for the colour-blind.
+COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#b8ad1f"]
+_MOST_COLUMNS = 400
+_MOST_DOTS = 40
+
+
+def bars(
+    title: str, of: str, axis: str, figures: Figures, width: int = WIDTH, coloured: bool = False
+) -> Panel:
+    """A bar across for each name, with its figure written at the end."""
+    rows = [_row(figure, name=name) for name, figure in figures.items()]
+    names = alt.Y(
+        "name:N", sort=None, title=_heading(of), axis=alt.Axis(ticks=False, labelPadding=6)
+    )
+    # Room for the words after the longest bar.
+    most = max(row["high"] for row in rows) * (1 + 130 / width) or 1
+    scale = alt.Scale(domainMax=most, nice=False)
+    ticks = _axis(figures.values(), up_to=most)
+    base = _chart(rows).encode(y=names)
+    colour = _colour("name", figures, None) if coloured else alt.value(COLOURS[0])
+    return alt.layer(
+        base.mark_bar().encode(
+            alt.X("value:Q", title=_heading(axis), axis=ticks, scale=scale), color=colour
+        ),
+        base.mark_rule(color="#222").encode(x="low:Q", x2="high:Q"),
+        base.mark_text(align="left", dx=5, fontSize=11).encode(x="high:Q", text="words:N"),
+    ).properties(title=visible(title), width=width, height=26 * len(rows))
+
+
+def columns(title: str, x: str, y: str, points: Mapping[int, Figure]) -> Panel:
+    """A column for each number, or an area where they are too many."""
+    numbers = sorted(points)
+    gap = min((after - before for before, after in pairwise(numbers)), default=1)
+    shown = numbers[:: -(-len(numbers) // (5 * _MOST_COLUMNS))]
+    rows = [_row(points[at], at=at, start=at - 0.42 * gap, end=at + 0.42 * gap) for at in shown]
+    scale = alt.Scale(domain=[numbers[0] - gap * 0.6, numbers[-1] + gap * 0.6], nice=False)
+    up = alt.Y("value:Q", title=_heading(y), axis=_axis(points.values()))
+    along = alt.X("at:Q", title=_heading(x), scale=scale, axis=_numbers_axis(numbers))
+    base = _chart(rows)
+    if len(numbers) > _MOST_COLUMNS:
+        layers = [base.mark_area(color=COLOURS[0]).encode(along, up)]
+    else:
+        sides: dict[str, Any] = {"x2": alt.X2("end:Q"), "y2": alt.datum(0)}
+        sides["x"] = alt.X("start:Q", title=_heading(x), scale=scale, axis=_numbers_axis(numbers))
+        layers = [
+            base.mark_rect(color=COLOURS[0]).encode(y=up, **sides),
+            base.mark_rule(color="#222").encode(x="at:Q", y="low:Q", y2="high:Q"),
+        ]
+    return alt.layer(*layers).properties(title=visible(title), width=WIDTH, height=HEIGHT)
+
+
+def lines(title: str, x: str, y: str, named: Mapping[str, Figures], legend: str = "") -> Panel:
+    """A line for each name, in a band as wide as its 95% bounds."""
+    places = [*dict.fromkeys(at for points in named.values() for at in points)]
+    numeric = all(re.fullmatch(r"-?\d+(\.\d+)?", at) for at in places)
+    rows = [
+        _row(figure, name=name, at=float(at) if numeric else visible(at))
+        for name, points in named.items()
+        for at, figure in points.items()
+    ]
+    along = alt.X("at:N", title=_heading(x), sort=None, axis=alt.Axis(labelAngle=0))
+    if numeric:
+        scale, ticks = alt.Scale(zero=False, nice=False), _numbers_axis(map(float, places))
+        along = alt.X("at:Q", title=_heading(x), scale=scale, axis=ticks)
+    key = None if "" in named else alt.Legend(title=_heading(legend), symbolOpacity=1)
+    base = _chart(rows).encode(along, color=_colour("name", named, key))
+    figures = [figure for points in named.values() for figure in points.values()]
+    up = alt.Y("value:Q", title=_heading(y), axis=_axis(figures))
+    return alt.layer(
+        base.mark_line(point=len(places) <= _MOST_DOTS).encode(up),
+        base.mark_area(opacity=0.18).encode(y="low:Q", y2="high:Q"),
+    ).properties(title=visible(title), width=WIDTH, height=HEIGHT)
+
+
+def grid(title: str, x: str, y: str, legend: str, named: Mapping[str, Figures]) -> Panel:
+    """A shaded cell for each pair of values."""
+    rows = [
+        _row(figure, name=name, at=visible(at))
+        for name, points in named.items()
+        for at, figure in points.items()
+    ]
+    first = next(iter(named.values()))
+    shown = ".0%" if all(each.chance for each in first.values()) else ".1f"
+    base = _chart(rows).encode(
+        alt.X("at:O", title=_heading(x), sort=None, axis=alt.Axis(labelAngle=0, labelOverlap=True)),
+        alt.Y("name:O", title=_heading(y), sort=[*map(visible, named)][::-1]),
+    )
+    key = alt.Legend(title=_heading(legend), format=shown)
+    layers = [
+        base.mark_rect().encode(alt.Color("value:Q", scale=alt.Scale(scheme="blues"), legend=key))
+    ]
+    if len(first) <= 18:
+        values = [row["value"] for row in rows]
+        dark = alt.datum.value > min(values) + 0.6 * (max(values) - min(values))
+        ink = alt.condition(dark, alt.value("white"), alt.value("#222"))
+        layers.append(
+            base.mark_text(fontSize=10).encode(alt.Text("value:Q", format=shown), color=ink)
+        )
+    height = min(24 * len(named), 2 * HEIGHT)
+    return alt.layer(*layers).properties(title=visible(title), width=WIDTH, height=height)
+
+
+def _row(figure: Figure, name: str = "", **place: object) -> dict[str, Any]:
+    value = float(figure.value)
+    low, high = (float(e) if isfinite(e) else value for e in figure.interval or (value, value))
+    told = {"name": visible(name), "words": words(figure)}
+    return {"value": value, "low": low, "high": high} | told | place
+
+
+def _chart(rows: list[dict[str, Any]]) -> alt.Chart:
+    # As a plain dictionary, which altair does not check row by row.
+    return alt.Chart({"values": rows})
+
+
+def _colour(field: str, names: Iterable[str], legend: alt.Legend | None) -> alt.Color:
+    scale = alt.Scale(domain=[*map(visible, names)], range=COLOURS)
+    return alt.Color(f"{field}:N", scale=scale, legend=legend)
+
+
+def _axis(figures: Iterable[Figure], up_to: float = 0) -> alt.Axis:
+    if not all(each.chance for each in figures):
+        return alt.Axis(tickCount=5)
+    if up_to > 1:
+        return alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1])
+    return alt.Axis(format="~%", tickCount=5)
+
+
+def _numbers_axis(numbers: Iterable[float]) -> alt.Axis:
+    marks = sorted(numbers)
+    if len(marks) <= 24 and marks[-1] - marks[0] <= 40 * min(
+        (after - before for before, after in pairwise(marks)), default=1
+    ):
+        return alt.Axis(values=marks, format=",~f", grid=False)
+    return alt.Axis(format=",~f", grid=False, tickMinStep=1 if marks[-1] - marks[0] > 10 else 0)
+
+
+def _heading(text: str) -> str | None:
+    text = "HP" if text == "hp" else visible(text)
+    return text[:1].upper() + text[1:] or None

@@ -1,0 +1,209 @@
+"""Any result as a title, tables and notes, for the terminal, Markdown and the page."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import accumulate, pairwise
+from math import ceil
+from typing import Literal
+
+from msgspec import Struct
+
+from hitdice.formats.results.figures import change, fraction
+from hitdice.lab.answer import Answer, Cell, Figure, Series, Table
+from hitdice.lab.studies import Comparison, Sweep
+
+Result = Answer | Comparison | Sweep
+MOST_ROWS = 101
+_BINS = 40
+_TAIL = 0.0005
+
+
+class View(Struct, frozen=True):
+    running: Literal["", "at least", "at most"] = ""
+    fractions: bool = False
+    every_row: bool = False
+    """Never group a long list of numbers."""
+
+
+class Report(Struct, frozen=True):
+    title: str
+    tables: tuple[Table, ...]
+    notes: tuple[str, ...]
+
+
+def report(result: Result, view: View) -> Report:
+    match result:
+        case Answer():
+            tables = _answer_tables(result, view)
+        case Comparison():
+            tables = _comparison_tables(result)
+        case Sweep():
+            tables = _sweep_tables(result)
+    return Report(result.title, tuple(each for each in tables if each.rows), notes(result))
+
+
+def notes(result: Result) -> tuple[str, ...]:
+    """How it was worked out, and what it assumes."""
+    if isinstance(result, Answer):
+        return (*_method([result]), *result.notes)
+    answers = list(result.answers.values())
+    said = dict.fromkeys(note for each in answers for note in each.notes)
+    shared = [note for note in said if all(note in each.notes for each in answers)]
+    if isinstance(result, Sweep):
+        # Any other note just repeats the number that is being swept.
+        shared += [note for note in said if note not in shared and "supplied" in note.lower()][:5]
+        return (*_method(answers), *shared)
+    for note in (each for each in said if each not in shared):
+        cases = [name for name, each in result.answers.items() if note in each.notes]
+        shared.append(f"{', '.join(cases)}: {note}")
+    return (*_method(answers), *shared)
+
+
+def _method(answers: Sequence[Answer]) -> list[str]:
+    simulated = [each for each in answers if each.trials]
+    told = ["Exact."]
+    if simulated:
+        trials, seeds = _span(e.trials for e in simulated), _span(e.seed or 0 for e in simulated)
+        where = "Figures with a margin are simulated" if simulated != answers else "Simulated"
+        told = [f"{where}: {trials} trials, seed {seeds.replace(',', '')}; ± is the 95% margin."]
+    if cut_off := max(each.cut_off for each in answers):
+        told.append(
+            f"Dice that explode were cut off, leaving out a chance of {float(cut_off):.1e}."
+        )
+    return told
+
+
+def _span(numbers: Iterable[int]) -> str:
+    low, *_, high = sorted([*numbers] * 2)
+    return f"{low:,}" if low == high else f"{low:,} to {high:,}"
+
+
+def running(answer: Answer, view: View) -> dict[str, Figure]:
+    """The outcomes, or the chance of at least or at most each. Words count in the order listed."""
+    if not view.running:
+        return answer.outcomes
+    step = -1 if view.running == "at least" else 1
+    sums = accumulate(each.value for each in [*answer.outcomes.values()][::step])
+    totals = [_chance(each, answer.trials) for each in sums][::step]
+    return dict(zip(answer.outcomes, totals, strict=True))
+
+
+def _chance(value: float | Fraction, trials: int) -> Figure:
+    return Figure.seen(round(value * trials), trials) if trials else Figure(value, chance=True)
+
+
+def _answer_tables(answer: Answer, view: View) -> list[Table]:
+    rows = [*running(answer, view).items()]
+    if answer.numeric and len(rows) > MOST_ROWS and not view.every_row:
+        rows = _grouped(answer, view)
+    heading = view.running or "chance"
+    outcomes = Table("", (answer.of, heading), tuple(rows), bars=True)
+    if view.fractions:
+        exact = tuple((label, fraction(each.value), each) for label, each in rows)
+        outcomes = Table("", (answer.of, "fraction", heading), exact, bars=True)
+    means = {f"mean {name}": each for name, each in answer.means.items()}
+    others: list[tuple[Cell, ...]] = [*(answer.chances | means).items()]
+    if view.fractions:
+        others = [(*row, _exactly(row[1])) for row in others]
+    series = [_series_table(each, answer.trials, view) for each in answer.series]
+    return [outcomes, Table("", (), tuple(others)), *answer.tables, *series]
+
+
+def _exactly(cell: Cell) -> str:
+    value = cell.value if isinstance(cell, Figure) else None
+    return fraction(value) if isinstance(value, Fraction) else ""
+
+
+def _grouped(answer: Answer, view: View) -> list[tuple[str, Figure]]:
+    """Numbers in even bands, with each thin tail as one."""
+    labels, figures = [*answer.outcomes], [*answer.outcomes.values()]
+    below = [*accumulate(float(each.value) for each in figures)]
+    first = next(at for at, share in enumerate(below) if share > _TAIL)
+    last = next(at for at, share in enumerate(below) if share >= below[-1] - _TAIL)
+    edges = sorted({0, *range(first, last + 1, ceil((last + 1 - first) / _BINS)), last + 1})
+    edges = [*dict.fromkeys([*edges, len(labels)])]
+    bands = [range(start, end) for start, end in pairwise(edges)]
+    if view.running:
+        sums, end = running(answer, view), 0 if view.running == "at least" else -1
+        return [(labels[band[end]], sums[labels[band[end]]]) for band in bands]
+    return [
+        (
+            " to ".join(dict.fromkeys((labels[band[0]], labels[band[-1]]))),
+            _chance(sum(figures[at].value for at in band), answer.trials),
+        )
+        for band in bands
+    ]
+
+
+def is_spread(series: Series) -> bool:
+    """Whether its points share out a whole, as the odds of each length do."""
+    figures = series.points.values()
+    return all(e.chance for e in figures) and abs(sum(e.value for e in figures) - 1) < 1e-6
+
+
+def trimmed(series: Series, tail: float = 0.005) -> tuple[dict[int, Figure], float | Fraction]:
+    """A series less the thin tail of a spread, and the chance that lies in that tail."""
+    if not is_spread(series):
+        return series.points, 0
+    kept: dict[int, Figure] = {}
+    left = sum(each.value for each in series.points.values())
+    for at, figure in series.points.items():
+        if left < tail:
+            return kept, left
+        kept[at], left = figure, left - figure.value
+    return kept, 0
+
+
+def _series_table(series: Series, trials: int, view: View) -> Table:
+    points, tail = (series.points, 0) if view.every_row else trimmed(series, 0.02)
+    rows: list[tuple[Cell, ...]] = [*points.items()]
+    if tail:
+        rows.append((f"over {max(points)}", _chance(tail, trials)))
+    chances = all(each.chance for each in points.values())
+    return Table(series.title, (series.x, series.y), tuple(rows), bars=chances)
+
+
+def measure_name(result: Comparison | Sweep, measure: str) -> str:
+    is_mean = any(measure in each.means for each in result.answers.values())
+    return f"mean {measure}" if is_mean else measure
+
+
+def _comparison_tables(comparison: Comparison) -> list[Table]:
+    base, *others = cases = tuple(comparison.answers)
+    figures: list[tuple[Cell, ...]] = []
+    gaps: list[tuple[Cell, ...]] = []
+    for measure in comparison.measures:
+        name = measure_name(comparison, measure)
+        figures.append((name, *(comparison.figure(case, measure) or "" for case in cases)))
+        differences = (comparison.difference(case, measure) for case in others)
+        gaps.append((name, *(change(each) if each else "" for each in differences)))
+    if len(others) == 1:
+        rows = tuple((*row, gap[1]) for row, gap in zip(figures, gaps, strict=True))
+        return [Table("", ("", *cases, "difference"), rows)]
+    return [
+        Table("", ("", *cases), tuple(figures)),
+        Table(f"Difference from {base}", ("", *others), tuple(gaps)),
+    ]
+
+
+def _sweep_tables(sweep: Sweep) -> list[Table]:
+    first, *second = sweep.axes
+    if not second:
+        names = (measure_name(sweep, each) for each in sweep.measures)
+        rows = tuple(
+            (value, *(sweep.figure((value,), each) or "" for each in sweep.measures))
+            for value in first.values
+        )
+        return [Table("", (first.name, *names), rows)]
+    across = second[0]
+    return [
+        Table(
+            f"{measure_name(sweep, measure).capitalize()}, with {across.name} across",
+            (first.name, *across.values),
+            tuple(
+                (value, *(sweep.figure((value, each), measure) or "" for each in across.values))
+                for value in first.values
+            ),
+        )
+        for measure in sweep.measures
+    ]

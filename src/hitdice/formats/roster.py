@@ -1,0 +1,176 @@
+"""The creatures of a scenario file. Each is made by the `add` action, on an empty table."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from hitdice.campaign import Order, perform
+from hitdice.dice import parse
+from hitdice.engine import advised, play
+from hitdice.errors import Refused, fold, look_up
+from hitdice.formats.recruits import monster_args
+from hitdice.formats.statlines import Direction, read_monsters
+from hitdice.formats.variants import with_variants
+from hitdice.lab.scenario import BEST, MOST_A_SIDE, Band, Fighter, Fresh, most
+from hitdice.rules.common.editing import edited
+from hitdice.rules.core import ACTIONS, CHOICES, House, Sheet, Side, World, create, systems
+from hitdice.rules.core.choices import ADVISED
+from hitdice.rules.core.forms import YES_NO
+from hitdice.rules.ostravia.defence import DIVE
+from hitdice.rules.table.encounters import Encounter, Troop, foes_of
+from hitdice.rules.wounds.spending import SPEND
+
+Entry = dict[str, Any]
+AVERAGE_SCORES = "10,10,10,10,10,10"
+_OWN = ("line", "damage", "weapon", "state", "average", "str", "int", "wis", "dex", "con", "cha")
+_OTHER_SPELLINGS = {"armor": "armour", "hit-points": "hp", "hit-dice": "hd"}
+
+
+def key_named(key: str, extra: tuple[str, ...] = ()) -> str:
+    """A creature's key as it is spelt here: an option of `add`, a choice or a health system."""
+    options = (each for each in ACTIONS["add"].form.fields if each not in ("side", "hidden"))
+    known = {each: each for each in (*options, *_OWN, *CHOICES, *systems(), *extra)}
+    return look_up("key for a creature called", key, known | _OTHER_SPELLINGS)
+
+
+def tidy(written: Any, extra: tuple[str, ...] = ()) -> Entry:
+    """A creature's table with its keys checked. Text alone is a stat line."""
+    if isinstance(written, str):
+        return {"line": written}
+    if not isinstance(written, dict):
+        raise Refused(f"A creature is a table of keys or a stat line, not {written!r}.")
+    entry: Entry = {}
+    for typed, value in written.items():
+        if (key := key_named(typed, extra)) in entry:
+            raise Refused(f"A creature has {key} set twice.")
+        entry[key] = tidy(value) if key in systems() else value
+    return entry
+
+
+def text_of(value: Any) -> str:
+    """A TOML value as it would be typed."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list) and not any(isinstance(each, dict) for each in value):
+        return ",".join(map(text_of, value))
+    if isinstance(value, list | dict):
+        return msgspec.json.encode(value).decode()
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+
+
+class Roster(msgspec.Struct, frozen=True):
+    """What entries are read against. `changes` are (whom, key, text), and have the last word."""
+
+    house: House
+    changes: tuple[tuple[str, str, str], ...] = ()
+    stat_ac: Direction | None = None
+
+    def name_of(self, entry: Entry, side: Side) -> str:
+        return text_of(self._with_line(entry).get("name", "Hero" if side == "party" else "Foe"))
+
+    def fighters(self, entries: list[Entry], side: Side) -> tuple[Fighter, ...]:
+        """One for each head. Dice for a head count give their average."""
+        named: list[Fighter] = []
+        for entry in entries:
+            named += self._heads(entry, side, [each.sheet for each in named])[0]
+            if len(named) > MOST_A_SIDE:
+                raise Refused(f"A side holds at most {MOST_A_SIDE} creatures.")
+        return tuple(named)
+
+    def bands(self, entry: Entry) -> list[Band]:
+        """Foes for an encounter table, where a head count may be dice."""
+        heads, count = self._heads(entry, "foes", [])
+        if parse(count).pools or len({each.sheet.hp for each in heads}) == 1:
+            first, name = heads[0], heads[0].sheet.group
+            return [Band(replace(first, sheet=replace(first.sheet, name=name)), count)]
+        return [*map(Band, heads)]
+
+    def changed(self, name: str, side: Side) -> Entry:
+        return {key: text for whom, key, text in self.changes if whom in (side, fold(name))}
+
+    def _with_line(self, entry: Entry) -> Entry:
+        if "line" not in entry:
+            return entry
+        monster, *more = read_monsters(text_of(entry["line"]), ac=self.stat_ac)
+        if more:
+            raise Refused("That text holds several monsters; give each a line of its own.")
+        printed = monster_args(monster, self.house.rules())
+        if "damage" in entry or "weapon" in entry:
+            printed.pop("attacks", None)
+        return printed | {key: value for key, value in entry.items() if key != "line"}
+
+    def _heads(self, entry: Entry, side: Side, before: list[Sheet]) -> tuple[list[Fighter], str]:
+        name = self.name_of(entry, side)
+        try:
+            layers = (self._with_line(entry), entry.get(self.house.own.based_on, {}))
+            given = {"name": name} | layers[0] | layers[1] | self.changed(name, side)
+            count = text_of(given.pop("count", 1))
+            if (top := most(count, "creatures")) > MOST_A_SIDE:
+                raise Refused(f"A side holds at most {MOST_A_SIDE} creatures, not {top:,}.")
+            return self._made(given, side, count, before) if top else [], count
+        except Refused as error:
+            raise Refused(f"{name}: {error}") from None
+
+    def _made(self, given: Entry, side: Side, count: str, before: list[Sheet]) -> list[Fighter]:
+        args = {k: text_of(v) for k, v in given.items() if k in ACTIONS["add"].form.fields}
+        args |= _attacks(given)
+        if "class" in args:
+            args.setdefault("scores", AVERAGE_SCORES)
+        elif side == "foes" and not {"hd", "hp", "level"} & {*args}:
+            raise Refused("Say how tough it is, with hd, hp, class or a stat line.")
+        if side == "party":
+            args.setdefault("health", self.house.own.name)
+        # As a foe, anyone known only by hit points is given hit dice to match.
+        args["side"] = side if {"class", "level"} & {*args} else "foes"
+        order = with_variants(Order("add", args), World(self.house), paths=False)
+        world = perform(World(self.house), order.but(overrule=True), seed=0).world
+        (one,) = world.creatures
+        for key in (each for each in given if each in _OWN[4:]):
+            one = one.but(sheet=edited(one, key, text_of(given[key])).sheet)
+        hd = one.sheet.hd if "hd" in args else None
+        sheet = replace(one.sheet, hd=hd, habits=habits(given))
+        earlier = (Troop(replace(each, name=each.group)) for each in before)
+        troop = Troop(sheet, count, args.get("hp", ""), one.rules.name)
+        heads = foes_of(Encounter(name="", troops=(*earlier, troop)), world)[len(before) :]
+        return [_in_state(Fresh(replace(e, side=side), one.rules), given) for e, _ in heads]
+
+
+def _attacks(given: Entry) -> dict[str, str]:
+    """`attacks` as `add` takes it, or else a number of them with a `weapon` or its `damage`."""
+    times, weapon = text_of(given.get("attacks", 1)), text_of(given.get("weapon", "weapon"))
+    if not times.isdecimal():
+        if "damage" in given or "weapon" in given:
+            raise Refused('Write the weapon and damage in attacks, such as "2 claw 1d4, bite 1d8".')
+        return {}
+    if not {"attacks", "weapon", "damage"} & {*given}:
+        return {}
+    damage = given.get("damage", [])
+    rolls = [str(parse(text_of(each))) for each in (damage if type(damage) is list else [damage])]
+    routine = ", ".join(f"{times} {weapon} {roll}" for roll in rolls or [""])
+    return {"attacks": routine if int(times) else "none"}
+
+
+def habits(given: Mapping[str, Any]) -> tuple[tuple[str, str], ...]:
+    answers = {key: text_of(value).lower() for key, value in given.items() if key in CHOICES}
+    open_ = {key: answer for key, answer in answers.items() if answer not in (BEST, ADVISED)}
+    if not open_.get(SPEND, "0").isdecimal():
+        raise Refused(f'spend is a number of hit dice, "best" or "advised", not {open_[SPEND]!r}.')
+    if DIVE in open_:
+        answers[DIVE] = "yes" if look_up("answer for dive called", open_[DIVE], YES_NO) else "no"
+    return tuple(sorted(answers.items()))
+
+
+def _in_state(fresh: Fresh, given: Entry) -> Fighter:
+    """With a `state`, its health is made once, on average dice, and then set by hand."""
+    if not (state := given.get("state")):
+        return fresh
+    if not isinstance(state, dict):
+        raise Refused("state is a table of what `set` changes, such as { filled = 1 }.")
+    average = replace(fresh.sheet, average=True)
+    creature = play(create, average, fresh.rules, seed=0, policy=advised).result
+    creature = creature.with_sheet(average=fresh.sheet.average)
+    for key, value in state.items():
+        creature = edited(creature, key, text_of(value))
+    return creature

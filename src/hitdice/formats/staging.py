@@ -1,0 +1,231 @@
+"""From a scenario, some changes and perhaps a campaign, to the fight or expedition to be solved."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hitdice.errors import Refused, fold, look_up, unknown
+from hitdice.formats import roster
+from hitdice.formats.ask import HEALTH, Change
+from hitdice.formats.roster import Roster, text_of
+from hitdice.formats.scenario import CAMPAIGN, KEYS, Scenario, read_value
+from hitdice.formats.variants import find_variant, house_of
+from hitdice.lab.answer import Answer
+from hitdice.lab.how import How
+from hitdice.lab.scenario import Encounter, Expedition, Fight, Fighter, Fresh, Plan, Tactics
+from hitdice.rules.common.editing import edited
+from hitdice.rules.common.overrides import setting_value
+from hitdice.rules.core import (
+    CHOICES,
+    Common,
+    Count,
+    Creature,
+    House,
+    Pack,
+    Side,
+    Variant,
+    World,
+    read_variant,
+    vary,
+)
+from hitdice.rules.table.encounters import encounter_named, foes_of
+
+_COMMONEST = ("level", "hp", "hd", "ac", "attack", "damage", "count", *CHOICES)
+_KIT = ("supplies", "rations", "bandages", "styptic", "cocktails")
+
+
+class Staged(Struct, frozen=True):
+    setting: Fight | Expedition
+    title: str
+    health: str
+    notes: tuple[str, ...]
+
+    def answer(self, how: How) -> Answer:
+        from hitdice.lab.expedition import expedition_odds
+        from hitdice.lab.fight import fight_odds
+
+        if isinstance(self.setting, Fight):
+            answer = fight_odds(self.setting, how)
+        else:
+            answer = expedition_odds(self.setting, how)
+        title, seed = f"{self.title}, under {self.health}", how.seed if answer.trials else None
+        return answer.but(title=title, seed=seed).noting(*self.notes)
+
+
+def stage(
+    scenario: Scenario,
+    changes: Sequence[Change] = (),
+    campaign: Callable[[], World] | None = None,
+    encounter: str = "",
+) -> Staged:
+    """Whatever side the scenario lacks comes from the campaign. `encounter` names saved foes."""
+    scenario, rest = _rewritten(scenario, changes)
+    keys = scenario.keys
+    own_party = keys.get("party", CAMPAIGN) != CAMPAIGN
+    own_foes = scenario.kind != "party" and not encounter
+    if campaign is None and not (own_party and own_foes):
+        raise Refused(f"{scenario.source} has no {'foes' if own_party else 'party'}.")
+    world = campaign() if campaign and not (own_party and own_foes) else None
+    with scenario.blamed():
+        variant = _variant(scenario, world)
+    if named := dict(rest).get(HEALTH):
+        variant = find_variant(named, paths=scenario.folder is not None)
+    with scenario.blamed():
+        variant = vary(variant, keys.get("rules", {}))
+    names = scenario.names(Roster(house_of(variant), (), keys.get("stat_ac")))
+    names += [name for e in (world.creatures if world else ()) for name in (e.name, e.sheet.group)]
+    variant, theirs = _sorted_out(variant, [each for each in rest if each[0] != HEALTH], names)
+    house = house_of(variant)
+    if world:
+        house = replace(house, others=(*world.house.others, *house.others))
+    reader = Roster(house, theirs, keys.get("stat_ac"))
+    with scenario.blamed():
+        return _built(scenario, reader, world, encounter)
+
+
+def _rewritten(scenario: Scenario, changes: Sequence[Change]) -> tuple[Scenario, list[Change]]:
+    """The scenario with the changes that are to its own keys, and the other changes."""
+    own, rest = {fold(key): key for key in KEYS}, []
+    for typed, text in changes:
+        whom, _, item = typed.partition(".")
+        if fold(whom) == "kit" and item:
+            scenario = scenario.with_key("kit", scenario.keys.get("kit", {}) | {item: text})
+        elif own.get(fold(typed), HEALTH) != HEALTH:
+            # A file named on the command line is looked for here, not beside the scenario.
+            here = replace(scenario, folder=scenario.folder and Path())
+            scenario = replace(here.with_key(own[fold(typed)], text), folder=scenario.folder)
+        else:
+            rest.append((own.get(fold(typed), typed), text))
+    return scenario, rest
+
+
+def _variant(scenario: Scenario, world: World | None) -> Variant:
+    written = scenario.keys.get(HEALTH)
+    if isinstance(written, dict):
+        return read_variant("house rules", written)
+    if written is None:
+        return world.house.own if world else find_variant("classic")
+    name, folder = text_of(written), scenario.folder
+    beside = folder is not None and (folder / name).is_file()
+    return find_variant(str((folder or Path()).absolute() / name) if beside else name, paths=beside)
+
+
+def _sorted_out(
+    variant: Variant, changes: Sequence[Change], names: Sequence[str]
+) -> tuple[Variant, tuple[tuple[str, str, str], ...]]:
+    """Each change is to a creature, or else to the rules."""
+    theirs, known = [], {"party", "foes", *map(fold, filter(None, names))}
+    for typed, text in changes:
+        whom, _, key = typed.rpartition(".")
+        if fold(whom) in known:
+            theirs.append((fold(whom), roster.key_named(key), text))
+            continue
+        try:
+            variant = vary(variant, {typed: setting_value(text)})
+        except Refused as error:
+            raise _likelier(error, typed, names) from None
+    return variant, tuple(theirs)
+
+
+def _likelier(error: Refused, typed: str, names: Sequence[str]) -> Refused:
+    """A key that is no setting may be a slip for a creature or for a key of the scenario."""
+    whom, dot, _ = typed.partition(".")
+    if not str(error).startswith("There is no setting '"):
+        return error
+    if dot:
+        other = unknown("creature or rulebook", whom, ["party", "foes", *filter(None, names)])
+    else:
+        other = unknown("key or setting", typed, [*KEYS, *(f"party.{e}" for e in _COMMONEST)])
+    return error if "did you mean" in str(error) and "did you mean" not in str(other) else other
+
+
+def _built(scenario: Scenario, reader: Roster, world: World | None, encounter: str) -> Staged:
+    keys, notes = scenario.keys, []
+    tactics = scenario.part(Tactics, Tactics.__struct_fields__)
+    if world and keys.get("party", CAMPAIGN) == CAMPAIGN:
+        party = _from_table(world, reader, [each for each in world.party if each.alive], "party")
+        if not party:
+            raise Refused("The campaign has nobody alive in its party; `add` someone.")
+        same = all(isinstance(each, Creature) for each in party)
+        notes.append(f"The campaign's party, {'as they stand' if same else 'made afresh'}.")
+        stock = _stock(world)
+    else:
+        party, stock = reader.fighters(keys["party"], "party"), None
+    if scenario.kind == "expedition" and not encounter:
+        rows = tuple(
+            Encounter(bands, row.weight, row.name or " and ".join(e.foe.sheet.name for e in bands))
+            for row in keys["encounters"]
+            if row.weight and (bands := tuple(b for e in row.foes for b in reader.bands(e)))
+        )
+        plan = scenario.part(Plan, Plan.__struct_fields__)
+        whole = partial(Expedition, party, rows, tactics=tactics, plan=plan)
+        setting: Fight | Expedition = scenario.part(whole, ("days", "fights_a_day"))
+    else:
+        if unused := keys.keys() & {"days", "fights_a_day", *Plan.__struct_fields__}:
+            raise Refused(f"{min(unused)} is for an expedition, which lists [[encounters]].")
+        setting = Fight(party, _foes(scenario, reader, world, encounter), tactics)
+    setting = replace(setting, kit=_kit(setting.kit if stock is None else stock, keys))
+    return Staged(setting, scenario.title, reader.house.own.name, tuple(notes))
+
+
+def _foes(
+    scenario: Scenario, reader: Roster, world: World | None, encounter: str
+) -> tuple[Fighter, ...]:
+    if world and encounter:
+        saved = foes_of(encounter_named(world, encounter), world)
+        return _from_table(world, reader, [Fresh(*each) for each in saved], "foes")
+    if world and scenario.kind == "party":
+        present = [each for each in world.creatures if each.sheet.side == "foes" and not each.out]
+        if not present:
+            raise Refused("No foes are on the table; name a scenario, or a saved --encounter.")
+        return _from_table(world, reader, present, "foes")
+    return reader.fighters(scenario.keys["foes"], "foes")
+
+
+def _from_table(
+    world: World, reader: Roster, present: Sequence[Fighter], side: Side
+) -> tuple[Fighter, ...]:
+    """A campaign's creatures under the rules being tried, with any changes that name them."""
+    found = []
+    for each in present:
+        given = reader.changed(each.sheet.group, side) | reader.changed(each.sheet.name, side)
+        each = _under(reader.house, world.house, each)
+        own = dict(each.sheet.habits) | dict(roster.habits(given))
+        each = replace(each, sheet=replace(each.sheet, habits=tuple(sorted(own.items()))))
+        for key in (key for key in given if key not in CHOICES):
+            if not isinstance(each, Creature):
+                raise Refused(
+                    f"To change {each.sheet.name}'s {key}, write them in a scenario file."
+                )
+            each = edited(each, key, given[key])
+        found.append(each)
+    return tuple(found)
+
+
+def _under(house: House, was: House, fighter: Fighter) -> Fighter:
+    rules = house.rules("" if fighter.rules.name == was.own.name else fighter.rules.name)
+    if rules == fighter.rules:
+        return fighter
+    if isinstance(fighter, Creature) and type(rules.health) is type(fighter.system):
+        return rules.health.mend(fighter.but(rules=rules))
+    return Fresh(fighter.sheet, rules)
+
+
+def _stock(world: World) -> Pack:
+    """All that the party has between them, but coin."""
+    stock, coins = Pack(), world.rules[Common].coins
+    for pack in (world.stores, *(each.pack for each in world.party)):
+        for item in (each for each in pack.items if each.name not in coins):
+            stock = stock.add(item.name, item.count)
+    return stock
+
+
+def _kit(kit: Pack, keys: dict[str, Any]) -> Pack:
+    for name, count in keys.get("kit", {}).items():
+        item = look_up("item of kit called", name, {each: each for each in _KIT})
+        kit = kit.add(item, read_value(name, text_of(count), Count) - kit.count(item))
+    return kit
