@@ -1,9 +1,10 @@
 """What every page shares: reading a request, filling a template, and showing a refusal."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
@@ -14,7 +15,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from hitdice.campaign import percent
+from hitdice.campaign import Stale, percent
 from hitdice.errors import Refused
 from hitdice.plugins import blamed
 from hitdice.rules.core import counted, date, span
@@ -32,6 +33,12 @@ def label(name: str) -> str:
     return words.upper() if words in ("hp", "hd", "ac", "xp") else words[:1].upper() + words[1:]
 
 
+def plainly(line: str) -> str:
+    """A typed line on a button: `argue --tactic bribe` reads `Argue: bribe`."""
+    action, _, rest = re.sub(r'--[\w-]+ (?!--)|"', "", line).partition(" ")
+    return label(action) + f": {rest.replace('--', '')}" * bool(rest)
+
+
 TEMPLATES = Environment(
     loader=FileSystemLoader(HERE / "templates"),
     autoescape=True,
@@ -46,6 +53,10 @@ TEMPLATES.filters |= {
     "date": date,
     "counted": counted,
     "label": label,
+    "plainly": plainly,
+    # Help and refusals are worded for a terminal too.
+    "plain": lambda text: re.sub(r"`|(?<= )--(?=\w)", "", text),
+    "anchor": lambda name: "c" + name.encode().hex(),
     "query": urlencode,
     "markdown": lambda text: Markup(_MARKDOWN.render(text)),
 }
@@ -79,6 +90,15 @@ class Visit:
     def under(self, prefix: str) -> dict[str, str]:
         """The fields whose names begin so, by the rest of their names."""
         return {k.removeprefix(prefix): v for k, v in self.given.items() if k.startswith(prefix)}
+
+    def edits(self, now: Mapping[str, str]) -> dict[str, str]:
+        """What was changed in a form of `new:` and `was:` values, while play may have gone on."""
+        was = self.under("was:")
+        edits = {key: text for key, text in self.under("new:").items() if text != was.get(key)}
+        for key in edits:
+            if now.get(key) != was.get(key):
+                raise Stale(f"{key} has changed since this was shown; reload to see it.")
+        return edits
 
     def file(self, name: str) -> tuple[str, bytes]:
         if name not in self.files:
@@ -120,10 +140,16 @@ def page(template: str, /, status: int = 200, **values: Any) -> HTMLResponse:
     return HTMLResponse(render(template, **values), status)
 
 
+def download(content: str | bytes, filename: str, media_type: str) -> Response:
+    disposition = f"attachment; filename*=utf-8''{quote(filename, safe='')}"
+    return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})
+
+
 def refusal(request: Request, error: Exception) -> Response:
     status, reason = 422, str(error)
     if isinstance(error, HTTPException):
         status = error.status_code
         reason = "There is no such page." if error.detail == "Not Found" else error.detail
+    status = 409 if isinstance(error, Stale) else status
     template = "parts/notice.html" if scripted(request) else "refused.html"
     return page(template, status, reason=reason, player=request.url.path.startswith(PLAYERS))

@@ -1,15 +1,23 @@
 """The campaigns that a browser may open: the GM's own folder, and one named at the start."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
 from threading import Lock
+from typing import Any
 from urllib.parse import quote
 
 from starlette.exceptions import HTTPException
 
-from hitdice.campaign import Campaign
+from hitdice.campaign import Campaign, store
+from hitdice.errors import Refused, fold
 from hitdice.home import folder
+from hitdice.web.keys import Keys
+from hitdice.web.pages import Visit
 
 SUFFIX = ".hitdice"
+# What every file system takes, and an address leaves alone.
+_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w[\w '’&,.()!-]{0,59}", re.I)
 
 
 class Table:
@@ -18,8 +26,71 @@ class Table:
     def __init__(self, name: str, path: Path) -> None:
         self.name, self.campaign = name, Campaign(path)
         self.url = f"/c/{quote(name, safe='')}/"
+        self.turn = Lock()
+        """Held from looking at the pending orders to adding one."""
+        self._drawing = Lock()
+        self._drawn: dict[object, tuple[object, Any]] = {}
+
+    def pulse(self) -> tuple[object, ...]:
+        """Something that differs whenever anyone, in any program, has changed the campaign."""
+        with store.opened(self.campaign.path) as pages:
+            return pages.seed, pages.last().number, pages.pending()
+
+    def drawn(self, draw: Callable[["Table"], str]) -> str:
+        """A view of the campaign, drawn once a change however many are watching."""
+        with self._drawing:
+            pulse = self.pulse()
+            if draw not in self._drawn or self._drawn[draw][0] != pulse:
+                self._drawn[draw] = pulse, draw(self)
+            view: str = self._drawn[draw][1]
+            return view
 
 
 class Shelf:
     def __init__(self, path: Path | None) -> None:
-        self.named = Table(path.stem, path) if path else None
+        self._folder = folder("campaigns")
+        self._tables: dict[tuple[str, Path], Table] = {}
+        self.named = None
+        if path:
+            namesake = self._folder / (path.stem + SUFFIX)
+            apart = namesake.exists() and not namesake.samefile(path)
+            self.named = Table(f"{path.stem} in {path.parent.name}" if apart else path.stem, path)
+
+    def tables(self) -> dict[str, Table]:
+        found = {path.stem: self._table(path) for path in self._folder.glob(f"[!.]*{SUFFIX}")}
+        return found | ({self.named.name: self.named} if self.named else {})
+
+    def room_for(self, name: str) -> Path:
+        """Where a new campaign of this name goes."""
+        name = " ".join(name.split())
+        if not _NAME.fullmatch(name):
+            raise Refused(
+                "A campaign's name is its file's too: up to 60 letters, digits and spaces."
+            )
+        if fold(name) in map(fold, self.tables()):
+            raise Refused(f"There is already a campaign called {name}.")
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise Refused(f"{self._folder} cannot be made: {error.strerror}.") from error
+        return self._folder / (name + SUFFIX)
+
+    def _table(self, path: Path) -> Table:
+        return self._tables.setdefault((path.stem, path), Table(path.stem, path))
+
+
+def keys_of(visit: Visit) -> Keys:
+    keys: Keys = visit.request.app.state.keys
+    return keys
+
+
+def shelf_of(visit: Visit) -> Shelf:
+    shelf: Shelf = visit.request.app.state.shelf
+    return shelf
+
+
+def table_of(visit: Visit) -> Table:
+    """The campaign that the address names."""
+    if table := shelf_of(visit).tables().get(visit.request.path_params["campaign"]):
+        return table
+    raise HTTPException(404, "There is no campaign of that name.")

@@ -3,12 +3,21 @@ import { ask } from "./parts.js";
 
 let posting = false;
 
+function filled(form, button) {
+  const body = new FormData(form, button);
+  for (const box of form.querySelectorAll("[data-says-no]:not(:checked)")) body.set(box.name, "no");
+  return body;
+}
+
 document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (form.getAttribute("method") !== "post") return;
   event.preventDefault();
   if (posting) return;
-  const body = new FormData(form, event.submitter);
+  const body = filled(form, event.submitter);
+  // A warning or a difference carries the version that it was worked out on.
+  const version = document.getElementById("version");
+  if (version && !body.has("_version")) body.set("_version", version.value);
   form.dispatchEvent(new CustomEvent("posting", { bubbles: true, detail: body }));
   document.getElementById("notice").replaceChildren();
   posting = true;
@@ -20,6 +29,27 @@ document.addEventListener("submit", async (event) => {
   if (done) document.dispatchEvent(new CustomEvent("posted", { detail: form }));
 });
 
+// Ask what a form would do: one request at a time, and then another if it has changed since.
+const asking = new Map();
+export async function forecast(form) {
+  if (asking.has(form)) return asking.set(form, true);
+  do {
+    asking.set(form, false);
+    const request = { method: "POST", body: filled(form) };
+    await ask(form.dataset.forecast, request, () => form.isConnected && !asking.get(form));
+  } while (asking.get(form) && form.isConnected);
+  asking.delete(form);
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.dataset.forecast) forecast(target.form);
+});
+
+// Slow parts come one by one, after the page.
+(async () => {
+  for (const each of document.querySelectorAll("[data-load]")) await ask(each.dataset.load);
+})();
+
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   // The answer to a first click can arrive before the second of a double click.
@@ -29,5 +59,8 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.repeat && event.key === "Enter" && event.target.nodeName !== "TEXTAREA") event.preventDefault();
+  const { key, target } = event;
+  if (key !== "Enter" || target.nodeName === "TEXTAREA") return;
+  if (event.repeat || target.dataset.enter) event.preventDefault();
+  if (!event.repeat && target.dataset.enter) document.getElementById(target.dataset.enter).click();
 });

@@ -44,13 +44,17 @@ export function complain(reason) {
   document.getElementById("notice").replaceChildren(line);
 }
 
-// Resolves to whether the server did as it was asked.
-export async function ask(url, options = {}) {
+// Resolves to whether the server did as it was asked. An answer no longer `wanted` is dropped.
+export async function ask(url, options = {}, wanted = () => true) {
   try {
     const answer = await fetch(url, { ...options, headers: { Parts: "yes" } });
     const text = await answer.text();
-    if (answer.headers.has("Go-To")) location.assign(answer.headers.get("Go-To"));
-    else if (answer.headers.get("Content-Type")?.startsWith("text/html")) show(text);
+    if (!wanted()) return false;
+    if (answer.headers.has("Go-To")) {
+      location.assign(answer.headers.get("Go-To"));
+      // Nothing more is posted from a page that is on its way out.
+      await new Promise((back) => addEventListener("pageshow", back, { once: true }));
+    } else if (answer.headers.get("Content-Type")?.startsWith("text/html")) show(text);
     else if (!answer.ok) complain(text);
     return answer.ok;
   } catch (error) {

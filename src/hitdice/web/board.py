@@ -1,0 +1,102 @@
+"""The GM's screen, as the parts that change with the campaign."""
+
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from typing import Any
+
+from markupsafe import Markup
+from starlette.responses import Response
+
+from hitdice.campaign import Entry, Question, risks
+from hitdice.campaign.sheets import card
+from hitdice.engine import Choice
+from hitdice.rules.core import ACTIONS, Creature, Mark, World
+from hitdice.web.live import stream
+from hitdice.web.offers import ON_A_CARD, Offer, offers, suited
+from hitdice.web.pages import Visit, page, render
+from hitdice.web.shelf import Table, keys_of, table_of
+
+LOG_ENTRIES = 30
+RECAP_AFTER = timedelta(hours=12)
+RECAP_REACH = 1_000
+RECAP_NOTES = 5
+SIDES = {"party": "The party", "foes": "Foes", "others": "Others"}
+SHORTCUTS = ("fight", "parley", "rest", "roll", "timer", "note")
+
+
+def board(table: Table) -> str:
+    version, world = table.campaign.snapshot()
+    questions, actions = table.campaign.questions(), suited(world)
+    panels = [panel for each in world.ongoing if (panel := each.panel(world))]
+    acting = {row.creature for panel in panels for row in panel.rows if row.current}
+    cards: dict[str, list[Markup]] = {side: [] for side in SIDES}
+    for each in sorted(world.creatures, key=lambda each: each.out):
+        offered = offers(world, each, actions, ON_A_CARD)
+        cards[each.sheet.side].append(_card(each, offered, each.name in acting))
+    undo, redo = table.campaign.undoable()
+    return render(
+        "parts/board.html",
+        version=version,
+        world=world,
+        sides=SIDES,
+        cards=cards,
+        panels=panels,
+        at_once={line for panel in panels for line in panel.lines if _asks_nothing(line)},
+        marks=under_way(world),
+        shortcuts=[each for each in SHORTCUTS if each in actions],
+        entries=table.campaign.log(LOG_ENTRIES)[::-1],
+        undo=undo,
+        redo=redo,
+        asked=_asked(questions[0]) if questions else None,
+        waiting=len(questions) - 1,
+    )
+
+
+@lru_cache(maxsize=2048)
+def _card(creature: Creature, offered: tuple[Offer, ...], acting: bool) -> Markup:
+    return render("parts/card.html", card=card(creature), offers=offered, acting=acting)
+
+
+def _asks_nothing(line: str) -> bool:
+    return line in ACTIONS and not ACTIONS[line].form.fields
+
+
+def under_way(world: World) -> list[Mark]:
+    marks = filter(None, (each.describe(world) for each in world.ongoing))
+    return sorted(marks, key=lambda each: (each.left is None, each.left))
+
+
+def _asked(question: Question) -> dict[str, Any]:
+    choosing = isinstance(question.need, Choice)
+    return {"question": question, "choosing": choosing, "risks": risks(question)}
+
+
+def screen(visit: Visit) -> Response:
+    table = table_of(visit)
+    world, latest = table.campaign.world, table.campaign.log(1, undone=True)
+    away = datetime.now(UTC) - datetime.fromisoformat(latest[0].written) if latest else timedelta()
+    recap = None
+    if away > RECAP_AFTER or "recap" in visit.given:
+        recap = _recap(world, table.campaign.log(RECAP_REACH), away)
+    return page("screen.html", table=table, board=table.drawn(board), recap=recap)
+
+
+def events(visit: Visit) -> Response:
+    keys = keys_of(visit)
+    key = keys.gm
+    return stream(table_of(visit), board, lambda: keys.gm == key)
+
+
+def hurt(world: World) -> list[Creature]:
+    return [e for e in world.party if not e.alive or e.conditions or not e.system.hale(e)]
+
+
+def _recap(world: World, entries: list[Entry], away: timedelta) -> dict[str, Any]:
+    notes = [e for e in entries if e.order and e.order.action == "note" and not e.void]
+    return {
+        "away": int(away.total_seconds()) // 3600 * 3600,
+        "clock": world.clock,
+        "hurt": [card(each) for each in hurt(world)],
+        "due": under_way(world),
+        "notes": notes[-RECAP_NOTES:],
+    }

@@ -1,0 +1,64 @@
+"""What a creature's card offers to do, first things first."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from hitdice.campaign import Order, Question, perform
+from hitdice.errors import Refused
+from hitdice.plugins import blamed
+from hitdice.rules.core import ACTIONS, Creature, World, action_named
+
+ON_A_CARD = 3
+PRESSING = 6
+"""The urgency from which an offer is drawn to catch the eye."""
+
+
+class Offer(NamedTuple):
+    action: str
+    pressing: bool
+    barred: str
+    """Why it cannot be done now, if it cannot."""
+
+
+def suited(world: World) -> tuple[str, ...]:
+    """The actions that have a use at this table."""
+    return tuple(name for name, each in ACTIONS.items() if each.suits(world))
+
+
+def offers(
+    world: World, creature: Creature, actions: tuple[str, ...], most: int | None = None
+) -> tuple[Offer, ...]:
+    ranked = _ranked(creature, actions)
+    if most:
+        # Bookkeeping, at urgency 1, never takes a place on the card itself.
+        ranked = [each for each in ranked if each[1] > 1][:most]
+    return tuple(Offer(e, rank >= PRESSING, _barred(world, creature, e)) for e, rank in ranked)
+
+
+@lru_cache(maxsize=2048)
+def _ranked(creature: Creature, actions: tuple[str, ...]) -> list[tuple[str, int]]:
+    ranks = ((name, ACTIONS[name].urgency(creature)) for name in actions)
+    return sorted((each for each in ranks if each[1]), key=lambda each: -each[1])
+
+
+def filled(order: Order) -> bool:
+    """Whether an order gives everything that its form requires."""
+    fields = action_named(order.action).form.fields.values()
+    return all(order.args.get(each.name, "").strip() for each in fields if each.required)
+
+
+def _barred(world: World, creature: Creature, name: str) -> str:
+    """Only the rule knows what it forbids, so it is tried, where it needs nothing more."""
+    order = Order(name, {ACTIONS[name].about: creature.name})
+    return objection(world, order) if filled(order) else ""
+
+
+def objection(world: World, order: Order) -> str:
+    try:
+        with blamed():
+            perform(world, order, seed=0)
+    except Question:
+        pass
+    except Refused as refusal:
+        return str(refusal)
+    return ""

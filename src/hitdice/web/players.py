@@ -1,0 +1,114 @@
+"""The players' view. It is built up from what they may know, never cut down from the GM's."""
+
+import segno
+from markupsafe import Markup
+from msgspec.structs import replace
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from hitdice.campaign import Campaign
+from hitdice.campaign.sheets import Card, card
+from hitdice.errors import Refused
+from hitdice.rules.core import Creature, Mark, World
+from hitdice.web.guard import admitted
+from hitdice.web.keys import fits
+from hitdice.web.live import stream
+from hitdice.web.pages import Visit, page, render
+from hitdice.web.shelf import Table, keys_of, shelf_of, table_of
+
+LOG_ENTRIES = 30
+
+
+def view(table: Table) -> str:
+    world = table.campaign.world
+    hidden = {each.name for each in world.creatures if each.sheet.hidden}
+    panels = (each.panel(world) for each in world.ongoing)
+    return render(
+        "parts/players.html",
+        clock=world.clock,
+        cards=known_party(world),
+        stores=world.stores.items,
+        marks=_under_way(world, hidden),
+        panels=[
+            (each.title, [row.text for row in each.rows if row.creature not in hidden])
+            for each in panels
+            if each and each.public
+        ],
+        told=_told(table.campaign),
+    )
+
+
+def known_party(world: World) -> list[Card]:
+    return [known(each) for each in world.party if not each.sheet.hidden]
+
+
+def known(creature: Creature) -> Card:
+    """A sheet as its player knows it. A secret curse must not show in the attack bonus."""
+    seen = card(creature.but(conditions=tuple(e for e in creature.conditions if not e.secret)))
+    marks = tuple(each for each in seen.marks if not each.secret)
+    return replace(seen, marks=marks, notes="", morale=None, unable="")
+
+
+def _under_way(world: World, hidden: set[str]) -> list[Mark]:
+    return [
+        mark
+        for each in world.ongoing
+        if (mark := each.describe(world)) and not mark.secret
+        if not any(name in mark.text for name in hidden.intersection(each.names))
+    ]
+
+
+def _told(campaign: Campaign) -> list[tuple[int, tuple[str, ...]]]:
+    """The latest public entries. Secret ones must not push them out, or they could be counted."""
+    reach = 2 * LOG_ENTRIES
+    while True:
+        entries = campaign.log(reach)
+        told = [(each.clock, each.public) for each in reversed(entries) if each.public]
+        if len(told) >= LOG_ENTRIES or len(entries) < reach:
+            return told[:LOG_ENTRIES]
+        reach *= 4
+
+
+def _linked(visit: Visit, table: Table) -> bool:
+    return fits(visit.request.path_params["key"], keys_of(visit).players(table.name))
+
+
+def _table(visit: Visit) -> Table:
+    for table in shelf_of(visit).tables().values():
+        if _linked(visit, table):
+            return table
+    raise HTTPException(404, "This link no longer works; ask the GM for a new one.")
+
+
+def players(visit: Visit) -> Response:
+    table = _table(visit)
+    try:
+        return page("players.html", name=table.name, view=table.drawn(view))
+    except Refused:
+        # The reason names the GM's files.
+        raise HTTPException(503, "The campaign cannot be read just now; tell the GM.") from None
+
+
+def events(visit: Visit) -> Response:
+    table = _table(visit)
+    return stream(table, view, lambda: _linked(visit, table))
+
+
+def share(visit: Visit) -> Response:
+    table, keys = table_of(visit), keys_of(visit)
+    link, own = keys.for_players(table.name), keys.for_gm(table.url)
+    codes = {each: _code(keys.origin + each) for each in (link, own) if keys.origin}
+    return page("share.html", table=table, origin=keys.origin, link=link, own=own, codes=codes)
+
+
+def _code(link: str) -> Markup:
+    code = segno.make(link, micro=False)
+    return Markup(code.svg_inline(omitsize=True, light="#fff", title="QR code of the link"))
+
+
+def renew(visit: Visit) -> Response:
+    table, keys = table_of(visit), keys_of(visit)
+    if not keys.origin:
+        raise Refused("There are no links to renew without --lan.")
+    keys.renew()
+    return admitted(visit.go(f"{table.url}share"), keys)

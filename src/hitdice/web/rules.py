@@ -1,0 +1,83 @@
+"""The rules in play: one page for the table, each book in full, and their settings."""
+
+from typing import Literal, get_args, get_origin
+
+from msgspec.structs import fields
+from starlette.responses import Response
+
+from hitdice.campaign import Order
+from hitdice.errors import look_up
+from hitdice.formats.reference import books, settings_rows
+from hitdice.formats.variants import with_variants
+from hitdice.rules.core import Rules, World, by_the_book, systems
+from hitdice.rules.core.settings import SECTIONS
+from hitdice.web.pages import Visit, page
+from hitdice.web.playing import amend
+from hitdice.web.shelf import table_of
+
+ON_THE_PAGE = ("common", "table")
+"""The books that share the one-page reference with the campaign's health system."""
+
+
+def reference(visit: Visit) -> Response:
+    table = table_of(visit)
+    rules = table.campaign.world.rules
+    shelf = books(rules)
+    book = look_up("rulebook", visit["book"], shelf) if visit["book"] else None
+    briefs = [shelf[each] for each in (rules.variant.based_on, *ON_THE_PAGE) if each in shelf]
+    return page("rules.html", table=table, books=shelf, book=book, briefs=briefs, system=rules.name)
+
+
+def _rows(rules: Rules) -> dict[str, dict[str, str]]:
+    """Keys and values as a form shows them, without the quotes that a terminal needs."""
+    return {
+        section: {key.strip('"'): _bare(text) for key, text in rows.items()}
+        for section, rows in settings_rows(rules).items()
+    }
+
+
+def _bare(text: str) -> str:
+    return "" if text == "(not set)" else text[1:-1] if text.startswith('"') else text
+
+
+def _in_play(world: World) -> list[str]:
+    """The sections that matter here, the campaign's own health system first."""
+    used = [world.rules.health.name, *(each.system.name for each in world.creatures)]
+    return list(dict.fromkeys([*used, *(e for e in _rows(world.rules) if e not in systems())]))
+
+
+def settings(visit: Visit) -> Response:
+    table = table_of(visit)
+    world = table.campaign.world
+    rows, book = _rows(world.rules), _rows(by_the_book(world.rules.health.name))
+    sections = {name: rows[name] for name in _in_play(world) if rows[name]}
+    return page(
+        "settings.html",
+        table=table,
+        sections=sections,
+        choices=_choices(),
+        book=book,
+        books=books(world.rules),
+    )
+
+
+def _choices() -> dict[str, tuple[object, ...]]:
+    """The settings that take one of a few words."""
+    return {
+        f"{name}.{field.encode_name}": get_args(field.type)
+        for name, section in SECTIONS.items()
+        for field in fields(section)
+        if get_origin(field.type) is Literal
+    }
+
+
+def vary(visit: Visit) -> Response:
+    table = table_of(visit)
+    version, world = table.campaign.snapshot()
+    now = {key: text for rows in _rows(world.rules).values() for key, text in rows.items()}
+    orders = [
+        with_variants(Order("setting", {"key": key, "value": text or '""'}), world, paths=False)
+        for key, text in visit.edits(now).items()
+    ]
+    amend(table, orders, version)
+    return visit.go(f"{table.url}settings")

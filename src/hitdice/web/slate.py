@@ -1,0 +1,154 @@
+"""An action's form, drawn from the register, and its odds while it is filled in."""
+
+from contextlib import suppress
+from typing import Any
+
+from starlette.responses import Response
+
+from hitdice.campaign import Entry, Order, Question, perform, preview, read_order
+from hitdice.campaign.orders import order_from, split_line
+from hitdice.errors import Refused, fold
+from hitdice.formats.reference import by_book, usage
+from hitdice.formats.variants import with_variants
+from hitdice.plugins import blamed
+from hitdice.rules.core import ACTIONS, Action, Field, Task, World, action_named
+from hitdice.rules.core.forms import EDGE
+from hitdice.web.offers import filled, objection, offers, suited
+from hitdice.web.pages import Visit, page
+from hitdice.web.shelf import table_of
+
+MEMORY = 60
+"""Entries back in which a form looks for whom this creature last did this to."""
+MOST_HINTS = 6
+QUICK = {
+    "dice": (*map(str, range(1, 13)), "1d4", "1d6", "1d8", "1d10", "2d6", "3d6"),
+    "duration": ("1 round", "1 turn", "1 hour", "1 day", "1 week", "4 weeks"),
+}
+
+
+def words_of(line: str) -> list[str]:
+    """A typed line, less the words that only a terminal needs."""
+    words = split_line(line)
+    for lead in ("hitdice", "do"):
+        words = words[1:] if words[:1] == [lead] else words
+    return words
+
+
+def order_of(visit: Visit, world: World) -> Order:
+    """What a form or a typed line asks for. The page's own fields begin with `_`."""
+    if "_line" in visit.given:
+        order = read_order(words_of(visit["_line"]))
+    else:
+        order = order_from(action_named(visit["_action"]), visit.given)
+    pressed = {each: True for each in ("real", "wait", "overrule", "yes") if visit[f"_{each}"]}
+    return with_variants(order.but(**pressed), world, paths=False)
+
+
+def menu(visit: Visit) -> Response:
+    """Everything that a creature can do, or else every action there is."""
+    world = table_of(visit).campaign.world
+    if not visit["who"]:
+        return page("parts/menu.html", books=by_book(ACTIONS[each] for each in suited(world)))
+    who = world[visit["who"]]
+    offered = [(each, ACTIONS[each.action]) for each in offers(world, who, suited(world))]
+    offered.sort(key=lambda each: bool(each[0].barred))
+    return page("parts/offers.html", who=who, offers=offered)
+
+
+def form(visit: Visit) -> Response:
+    campaign = table_of(visit).campaign
+    world, order = campaign.world, read_order(words_of(visit["line"]))
+    action, given, who = action_named(order.action), dict(order.args), visit["who"]
+    if who:
+        given[action.about] = who
+    fields = [each for each in action.form.fields.values() if each not in EDGE]
+    first = [e for e in fields if e.required or e.positional or e.name in given]
+    rest = [each for each in fields if each not in first]
+    # With something left to pick, the form is for picking it; the options wait out of sight.
+    folded = bool(who) and len(first) > 1 and len(rest) <= 4
+    guessed = _as_last_time(world, action, who, campaign.log(MEMORY)) if who else {}
+    return page(
+        "parts/slate.html",
+        action=action,
+        who=who,
+        order=order,
+        shown=[_control(world, e, given, guessed) for e in (first if folded else fields)],
+        folded=[_control(world, each, given, {}) for each in rest if folded],
+        edge=[_control(world, e, given, {}) for e in EDGE if e.name in action.form.fields],
+    )
+
+
+def _as_last_time(world: World, action: Action, who: str, log: list[Entry]) -> dict[str, str]:
+    orders = (each.order for each in reversed(log) if each.order)
+    same = (e.args for e in orders if e.action == action.name and e.args.get(action.about) == who)
+    standing = {each.name for each in world.creatures if not each.out}
+    return {name: text for name, text in next(same, {}).items() if text in standing}
+
+
+def _control(
+    world: World, field: Field, given: dict[str, str], guessed: dict[str, str]
+) -> dict[str, Any]:
+    guess = field.required and field.name not in given and field.name in guessed
+    value = guessed[field.name] if guess else given.get(field.name, "")
+    picked: list[str] = []
+    if field.kind in ("creature", "group") and value:
+        with suppress(Refused):
+            picked = [each.name for each in world.group(value)]
+    words = [*field.options, *(field.among.words(world.rules) if field.among else ())]
+    if field.among and field.among.creatures:
+        words += [each.name for each in world.creatures]
+    present = [e for e in world.creatures if e.in_party or not e.out or e.name in picked]
+    return {
+        "field": field,
+        "value": value,
+        "picked": picked,
+        "guess": guess,
+        "words": words,
+        "quick": QUICK.get(field.kind, ()) if field.required else (),
+        "creatures": [e for e in present if isinstance(e.health, field.state or object)],
+    }
+
+
+def odds(visit: Visit) -> Response:
+    """What the form or the line would do as it stands, or why it cannot be done."""
+    world, typed = table_of(visit).campaign.world, "_line" in visit.given
+    found: dict[str, Any] = {"preview": None, "reason": "", "overrule": False, "takes": 0}
+    try:
+        order = order_of(visit, world).but(real=False)
+        if filled(order):
+            found |= _outlook(world, order)
+    except Refused as refusal:
+        found["reason"] = str(refusal)
+    if not typed:
+        return page("parts/odds.html", action=action_named(visit["_action"]), **found)
+    hints = [] if found["preview"] else _hints(world, visit["_line"])
+    return page("parts/hint.html", hints=hints, line=visit["_line"].strip(), **found)
+
+
+def _outlook(world: World, order: Order) -> dict[str, Any]:
+    reason = objection(world, order.but(rolls=""))
+    if reason:
+        order = order.but(overrule=True)
+        if objection(world, order.but(rolls="")):
+            return {"reason": reason}
+    with blamed():
+        outlook = preview(world, order)
+    takes = _time_taken(world, order)
+    return {"preview": outlook, "reason": reason, "overrule": bool(reason), "takes": takes}
+
+
+def _time_taken(world: World, order: Order) -> int:
+    """How long the work lasts that an order begins."""
+    with suppress(Question):
+        after = perform(world, order.but(rolls=""), seed=0).world
+        if after.clock == world.clock:
+            return max((e.left or 0 for e in after.all(Task) if e not in world.ongoing), default=0)
+    return 0
+
+
+def _hints(world: World, line: str) -> list[tuple[str, str]]:
+    begun, _, rest = line.lstrip().partition(" ")
+    names = [each for each in suited(world) if begun and each.startswith(fold(begun))]
+    names = [each for each in names if each == fold(begun)] if rest else names
+    forms = {name: ACTIONS[name].form for name in sorted(names)[:MOST_HINTS]}
+    return [(usage(name, each), each.summary) for name, each in forms.items()]
