@@ -133,7 +133,8 @@ def prepare(
             sheet = written(sheet, troop.rules(world), key, str(value))
     troop = replace(troop, sheet=sheet)
     # A trial on an empty table finds a fault now, and not when the door is opened.
-    play(_bring, World(world.house), troop, seed=0)
+    for heads in (count, str(hp.count(",") + 1)):
+        play(_bring, World(world.house), replace(troop, count=heads), seed=0)
     old = saved_as(world, encounter)
     if old is None:
         if len(world.all(Encounter)) >= MOST_ENCOUNTERS:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from hitdice.dice import Dice
+from hitdice.dice import Dice, parse
 from hitdice.errors import Refused, fold
 from hitdice.rules.common.fighting import (
     initiative,
@@ -16,6 +16,7 @@ from hitdice.rules.core import (
     Among,
     Edge,
     Group,
+    Roll,
     Side,
     TableRules,
     World,
@@ -38,6 +39,7 @@ def fight(
     against: Who = "",
     *,
     surprise: Surprise = "nobody",
+    chance: Roll = "",
     without: Group | None = None,
 ) -> World:
     """Start a fight, and roll initiative.
@@ -48,12 +50,15 @@ def fight(
 
     against: A saved encounter, or creatures on the table. Left out, it is every foe in sight.
     surprise: The side that loses the first round; `roll` rolls for both, or name one to roll for.
+    chance: The odds on that roll, such as 3-in-6, if not the usual.
     without: Those who stay out of it.
     """
     if under_way := world.first(Fight):
         raise Refused(
             f"A fight is under way, in round {under_way.round}; `join` it, or `end-fight` first."
         )
+    if chance and not (surprise.startswith("roll") and parse(chance).chance):
+        raise Refused("--chance takes odds such as 3-in-6, and goes with --surprise roll.")
     world, foes = _named(dice, world, against) if against else (world, _in_sight(dice, world))
     if friends := [each for each in foes if each.in_party]:
         raise Refused(f"{friends[0]} is in the party; `set` their side to foes first.")
@@ -64,7 +69,7 @@ def fight(
         if not any(each.standing and camp(each) == side for each in fighters):
             raise Refused(f"None of the {side} is standing to fight{hint}.")
     dice.say("A fight begins.", public=True)
-    caught = tuple(side for side in SIDES if _caught(dice, world, side, surprise))
+    caught = tuple(side for side in SIDES if _caught(dice, world, fighters, side, surprise, chance))
     world, begun = _enter(dice, world, Fight(since=world.clock, surprised=caught), fighters, edge)
     order = ", ".join(f"{each.name} ({each.initiative})" for each in begun.order)
     dice.say(f"Turn order: {order}.", public=False)
@@ -99,12 +104,15 @@ def _in_sight(dice: Dice, world: World) -> Group:
     return tuple(chosen)
 
 
-def _caught(dice: Dice, world: World, side: Side, surprise: Surprise) -> bool:
+def _caught(
+    dice: Dice, world: World, fighters: Group, side: Side, surprise: Surprise, chance: str
+) -> bool:
     rolled = surprise in ("roll", f"roll-{side}")
-    caught = surprised(dice, world.rules, side) if rolled else surprise == side
+    caught = surprised(dice, world.rules, side, chance) if rolled else surprise == side
     if caught:
         who = "party is" if side == "party" else "foes are"
-        dice.say(f"The {who} surprised, and will not act in round 1.", public=True)
+        members = (each for each in fighters if camp(each) == side)
+        dice.say(f"The {who} surprised, and will not act in round 1.", *members, public=True)
     return caught
 
 
@@ -112,16 +120,17 @@ def _enter(
     dice: Dice, world: World, fight: Fight, comers: Group, edge: Edge
 ) -> tuple[World, Fight]:
     """Give each a place in the order. With initiative by side, each takes that of its side."""
-    sides = {each.fled or camp(world[each.name]): each.initiative for each in fight.order}
+    sides = {each.side: each.initiative for each in fight.order}
     places = {each.name: each for each in fight.order}
     edges = {"party": edge, "foes": edge if fight.order else EVEN}
     if by_side := world.rules[TableRules].initiative == "side":
         sides = {
-            e: sides[e] if e in sides else side_initiative(dice, world.rules, e) for e in SIDES
+            e: sides[e] if e in sides else side_initiative(dice, world.rules, e, edges[e])
+            for e in SIDES
         }
     for each in comers:
         roll = sides[camp(each)] if by_side else initiative(dice, each, edges[camp(each)])
-        places[each.name] = Place(each.name, roll)
+        places[each.name] = Place(each.name, roll, camp(each))
     world = world.put(*(each.system.before_fight(each) for each in comers))
     return world, fight.but(order=_ordered(world, places.values()))
 
@@ -130,8 +139,7 @@ def _ordered(world: World, places: Iterable[Place]) -> tuple[Place, ...]:
     listed = {each.name: at for at, each in enumerate(world.creatures)}
 
     def rank(place: Place) -> tuple[int, bool, int]:
-        side = place.fled or camp(world[place.name])
-        return precedence(place.initiative, side == "party", listed[place.name])
+        return precedence(place.initiative, place.side == "party", listed[place.name])
 
     return tuple(sorted(places, key=rank))
 
@@ -149,9 +157,9 @@ def join(dice: Dice, world: World, who: Who, edge: Edge) -> World:
     comers = []
     for each in named:
         place = old.place(each.name)
-        if place and place.fled:
-            world = world.put(each.with_sheet(side="foes") if place.fled == "foes" else each)
-            new = new.marked(each.name, fled=None)
+        if place and place.gone:
+            world = world.put(each.with_sheet(side="foes") if place.side == "foes" else each)
+            new = new.marked(each.name, gone=False)
             dice.say(f"{each} is back in the fight.", each, public=True)
         elif not place and not each.out:
             comers.append(each)

@@ -45,9 +45,11 @@ class Place(Struct, frozen=True, omit_defaults=True):
 
     name: str
     initiative: int
+    side: Side
+    """The side that it came in on."""
     done: bool = False
-    fled: Side | None = None
-    """The side that it ran from."""
+    gone: bool = False
+    """It has fled, or given up."""
     target: str = ""
     """Whom it last went for."""
 
@@ -88,8 +90,8 @@ class Fight(Ongoing, frozen=True, kw_only=True):
         return self.but(order=tuple(order))
 
     def present(self, world: World, side: Side | None = None) -> Group:
-        """Those who have not fled, in turn order."""
-        here = (world[each.name] for each in self.order if not each.fled)
+        """Those who have not left, in turn order."""
+        here = (world[each.name] for each in self.order if not each.gone)
         return tuple(each for each in here if side in (None, camp(each)))
 
     def enemies(self, world: World, creature: Creature) -> Group:
@@ -111,7 +113,7 @@ class Fight(Ongoing, frozen=True, kw_only=True):
         """Call the next creature that can act, passing over the rest."""
         fight = self
         for place in self.order:
-            if place.done or place.fled:
+            if place.done or place.gone:
                 continue
             creature = world[place.name]
             if not (excuse := self.excuse(world, creature)):
@@ -130,9 +132,13 @@ class Fight(Ongoing, frozen=True, kw_only=True):
         return self.but(order=order, round=self.round + rounds).onward(dice, world)
 
     def settle(self, dice: Dice, world: World) -> World:
-        names = {each.name for each in world.creatures}
-        fight = self.but(order=tuple(each for each in self.order if each.name in names))
-        world = world.swap(self, fight)
+        sides = {each.name: each.sheet.side for each in world.creatures}
+        order = (
+            replace(e, gone=True) if (e.side, sides[e.name]) == ("foes", "others") else e
+            for e in self.order
+            if e.name in sides
+        )
+        world = world.swap(self, self.but(order=tuple(order)))
         for side in ("foes", "party"):
             world = _test_if_due(dice, world, side)
         fight = fight_in(world)
@@ -144,20 +150,24 @@ class Fight(Ongoing, frozen=True, kw_only=True):
         if waited:
             later = fight.but(since=fight.since + waited, idle=fight.idle + waited)
             return world.swap(fight, later.afresh(dice, world, waited // length))
-        if fight.up and fight.up not in names:
+        if fight.up and all(each.name != fight.up for each in fight.present(world)):
             return world.swap(fight, fight.onward(dice, world))
         return world
 
     def panel(self, world: World) -> Panel:
-        rows = [self._row(world, e) for e in self.order if e.fled or not world[e.name].out]
+        rows = [self._row(world, e) for e in self.order if not e.gone and not world[e.name].out]
+        rows += [Row(f"{e.name} has left the fight", creature=e.name) for e in self.order if e.gone]
         title = f"Fight, round {self.round}" + ("" if self.up else " is over")
         return Panel(title, rows=tuple(rows), lines=self._lines(world), public=True)
 
     def _row(self, world: World, place: Place) -> Row:
         creature = world[place.name]
         excuse = self.excuse(world, creature).removeprefix(f"{creature} is ").rstrip(".")
-        state = "fled" if place.fled else excuse or "done" * place.done
-        note = [f"initiative {place.initiative}", creature.summary.headline, state]
+        note = [
+            f"initiative {place.initiative}",
+            creature.summary.headline,
+            excuse or "done" * place.done,
+        ]
         return Row(place.name, ", ".join(filter(None, note)), place.name == self.up, place.name)
 
     def _lines(self, world: World) -> tuple[str, ...]:
@@ -199,18 +209,16 @@ def finish(dice: Dice, world: World) -> World:
 
 
 def take_flight(dice: Dice, world: World, runners: Group, edge: Edge = EVEN) -> World:
-    """Each runs, and is out of the fight if still standing. A foe that has fled is no foe."""
+    """Each runs, and is out of the fight unless struck down. A foe that has fled is no foe."""
     for each in runners:
         fight, runner = fight_in(world), world[each.name]
         ready = tuple(e for e in fight.enemies(world, runner) if not fight.is_surprised(e))
-        world = run(dice, world, runner, ready, edge)
-        if (runner := world[each.name]).standing:
-            world = world.swap(fight, fight.marked(runner.name, fled=camp(runner), done=True))
-            world = world.put(runner.with_sheet(side="others")) if camp(runner) == "foes" else world
-    fight = fight_in(world)
-    was_up = (place := fight.place(fight.up)) and place.fled
-    goes_on = len({camp(each) for each in fight.present(world) if each.standing}) == 2
-    return world.swap(fight, fight.onward(dice, world)) if was_up and goes_on else world
+        world, away = run(dice, world, runner, ready, edge)
+        if away:
+            world = world.swap(fight, fight.marked(each.name, gone=True, done=True))
+        if away and camp(runner) == "foes":
+            world = world.put(world[each.name].with_sheet(side="others"))
+    return world
 
 
 def try_nerve(dice: Dice, world: World, tested: Group, edge: Edge = EVEN) -> tuple[World, Group]:
@@ -226,12 +234,12 @@ def _test_if_due(dice: Dice, world: World, side: Side) -> World:
     fight = fight_in(world)
     nerve: Nerve = getattr(fight, side)
     here = fight.present(world, side)
-    size = len(here) + sum(each.fled == side for each in fight.order)
-    fallen, passes = sum(not each.standing for each in here), nerve.passes
+    every = (*here, *(world[e.name] for e in fight.order if e.gone and e.side == side))
+    fallen, passes = sum(not each.standing for each in every), nerve.passes
     if fallen == nerve.fallen:
         return world
     tested = tuple(each for each in here if may_act(each) and each.sheet.morale is not None)
-    due = tested and morale_due(tested[0].rules, size, nerve.fallen, fallen, passes)
+    due = tested and morale_due(tested[0].rules, len(every), nerve.fallen, fallen, passes)
     if due and fight.enemies(world, tested[0]):
         world, broken = try_nerve(dice, world, tested)
         passes += len(broken) < len(tested)

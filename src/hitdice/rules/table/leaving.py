@@ -3,7 +3,7 @@
 from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.rules.common.fighting import may_act
-from hitdice.rules.core import Creature, Edge, Group, World, action, ready
+from hitdice.rules.core import Creature, Edge, Group, World, action, ready, task_of
 from hitdice.rules.table.engaging import STARTED
 from hitdice.rules.table.fight import fight_in, finish, take_flight, try_nerve
 
@@ -21,12 +21,12 @@ def flee(dice: Dice, world: World, edge: Edge, creatures: Group | None = None) -
     here = [each for each in named if each in fight.present(world)]
     if not here:
         raise Refused(f"{named[0]} is not in the fight.")
-    runners = [each for each in here if not fight.excuse(world, each)] or here
+    if not (here := [each for each in here if not each.out]):
+        raise Refused(named[0].unable)
+    runners = [each for each in here if not each.unable and not task_of(world, each.name)] or here
     for each in runners:
-        if not each.standing:
-            raise Refused(f"{each} is down, and cannot run.")
         ready(world, each)
-        world.forbid(fight.excuse(world, each))
+        world.forbid(fight.is_surprised(each) and f"{each} is surprised this round.")
     return take_flight(dice, world, tuple(runners), edge)
 
 

@@ -19,14 +19,17 @@ def breaking(dice: Dice, tested: Group, edge: Edge = EVEN) -> Group:
     return tuple(broken)
 
 
-def run(dice: Dice, world: World, runner: Creature, enemies: Group, edge: Edge) -> World:
-    """Break off. Unless it gets clear, the first enemy who can has a free attack."""
+def run(
+    dice: Dice, world: World, runner: Creature, enemies: Group, edge: Edge
+) -> tuple[World, bool]:
+    """Break off, and say if it gets away. Unless it gets clear, an enemy has a free attack."""
+    before = runner.status
     runner, clear = dice.call(runner.system.flee, runner, edge)
     able = [e for e in enemies if may_act(e) and e.sheet.attacks and not task_of(world, e.name)]
     if not clear and able:
         dice.say(f"{able[0]} has a free attack as {runner} runs.", able[0], runner, public=True)
         enemy, runner = attack_once(dice, able[0], runner, able[0].sheet.attacks[0])
         world = world.put(enemy)
-    if runner.standing:
+    if away := runner.status <= before:
         dice.say(f"{runner} flees.", runner, public=True)
-    return world.put(runner)
+    return world.put(runner), away

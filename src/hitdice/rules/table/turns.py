@@ -89,8 +89,8 @@ def hit(
         raise _round_over(fight)
     attacker = by or world[fight.up]
     place = fight.placed(attacker)
-    if place.fled:
-        raise Refused(f"{attacker} has fled; they can `join` again.")
+    if place.gone:
+        raise Refused(f"{attacker} has left the fight; they can `join` again.")
     if place.done:
         world.forbid(f"{attacker} has had a turn this round; `attack` works at any time.")
     world.forbid(fight.is_surprised(attacker) and f"{attacker} is surprised this round.")
