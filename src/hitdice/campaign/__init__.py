@@ -2,10 +2,11 @@
 
 from hitdice.campaign.campaign import Campaign, Stale, Unconfirmed
 from hitdice.campaign.entries import Entry, Pending
-from hitdice.campaign.fates import Fate, percent
+from hitdice.campaign.fates import Fate
 from hitdice.campaign.orders import Order, read_line, read_order
 from hitdice.campaign.play import Question, Step, perform
 from hitdice.campaign.preview import Preview, Risk, preview, risks
+from hitdice.rules.core.prose import percent
 
 __all__ = [
     "Campaign",

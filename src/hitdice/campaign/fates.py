@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from hitdice.rules.core import Creature, Status
+from hitdice.rules.core.prose import percent
 
 
 class Glimpse(Struct, frozen=True):
@@ -56,13 +57,6 @@ class Fate(Struct, frozen=True):
         if not words and list(self.headlines) != [self.now]:
             words = [f"{percent(p)} {text}" for text, p in self.headlines.items()]
         return ", ".join(words) or "no change"
-
-
-def percent(chance: float) -> str:
-    """Never 0% or 100% for what may go either way."""
-    if 0 < chance < 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
 
 
 def fate(before: Creature | None, chances: Iterable[tuple[Glimpse, float]]) -> Fate | None:

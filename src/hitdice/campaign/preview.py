@@ -28,6 +28,7 @@ from hitdice.engine import (
     play,
 )
 from hitdice.rules.core import Creature, Outcome, Task, World, span
+from hitdice.rules.core.prose import percent
 
 PATHS = 6_000
 """The exact odds are given up for a sample past this much work, or past `SECONDS`."""
@@ -62,7 +63,7 @@ class Risk(Struct, frozen=True):
 
     def __str__(self) -> str:
         verdicts, fates = self.preview.verdicts, self.preview.fates
-        words = [", ".join(f"{p:.0%} {verdict}" for verdict, p in verdicts.items())]
+        words = [", ".join(f"{percent(p)} {verdict}" for verdict, p in verdicts.items())]
         words += [f"{each.name}: {each}" if len(fates) > 1 else str(each) for each in fates]
         about = "about " * bool(self.preview.trials)
         return about + ("; ".join(filter(None, words)) or "no change")

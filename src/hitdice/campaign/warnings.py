@@ -1,10 +1,10 @@
 """What the GM should hear before time is let pass."""
 
-from hitdice.campaign.fates import percent
 from hitdice.campaign.orders import Order
 from hitdice.campaign.play import Step
 from hitdice.campaign.preview import preview
 from hitdice.rules.core import World, action_named
+from hitdice.rules.core.prose import percent
 
 
 def cautions(world: World, order: Order) -> list[str]:

@@ -2,7 +2,18 @@
 
 from hitdice.dice import Dice, parse
 from hitdice.errors import Refused
-from hitdice.rules.core import EVEN, Ability, Common, Creature, Edge, Group, Roll, action, band
+from hitdice.rules.core import (
+    ABILITIES,
+    EVEN,
+    Ability,
+    Common,
+    Creature,
+    Edge,
+    Group,
+    Roll,
+    action,
+    band,
+)
 
 
 def tally(passed: list[bool], word: str = "pass", otherwise: str = "fail") -> str:
@@ -23,11 +34,18 @@ def ability_check(
 
 
 @action(example="check Wick dex", card=lambda each: 3 * (not each.out))
-def check(dice: Dice, creatures: Group, ability: Ability, edge: Edge) -> tuple[list[Creature], str]:
-    """Make an ability check."""
+def check(
+    dice: Dice, creatures: Group, edge: Edge, ability: Ability | None = None
+) -> tuple[list[Creature], str]:
+    """Make a check.
+
+    ability: The score that it tests, for those who have scores.
+    """
     if dead := [each for each in creatures if not each.alive]:
         raise Refused(f"{dead[0]} is dead.")
-    made = [ability_check(dice, each, ability, edge) for each in creatures]
+    if ability is None and any(each.system.has_scores for each in creatures):
+        raise Refused(f"Name the ability to check: {', '.join(ABILITIES)}.")
+    made = [ability_check(dice, each, ability or ABILITIES[0], edge) for each in creatures]
     return [each for each, _ in made], tally([passed for _, passed in made])
 
 

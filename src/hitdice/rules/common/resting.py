@@ -152,7 +152,11 @@ def downtime(
     after = pass_time(dice, world, time, "resting", frozenset(each.name for each in bed_rest))
     dice.say(f"After {span(time)} of downtime it is {date(after.clock)}.", public=True)
     for each in after.creatures if dice.telling else ():
-        if each.name in world and not world[each.name].out:
+        if (
+            each.name in world
+            and (each.in_party or each != world[each.name])
+            and world[each.name].alive
+        ):
             was, now = world[each.name].summary.headline, each.summary.headline
             dice.say(f"{each}: {now}" + (f" (was {was})." if was != now else "."), each)
     return after

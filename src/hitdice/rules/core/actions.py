@@ -50,8 +50,7 @@ class Action(Struct, frozen=True):
 
     def suits(self, world: World) -> bool:
         """Whether anyone here uses the health system that it is for."""
-        used = {each.system.name for each in world.creatures} | {world.rules.health.name}
-        return not self.only or self.only in used
+        return not self.only or self.only in world.systems
 
     @property
     def only(self) -> str:

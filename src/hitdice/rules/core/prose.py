@@ -1,10 +1,17 @@
-"""Markdown for the rulebooks' references."""
+"""Numbers and tables in words, for the story and the rulebooks' references."""
 
 from collections.abc import Iterable, Mapping
 
 
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−") if number else "0"
+
+
+def percent(chance: float) -> str:
+    """Never 0% or 100% for what may go either way."""
+    if 0 < chance < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
 
 
 def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> str:

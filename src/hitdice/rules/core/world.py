@@ -88,6 +88,11 @@ class World(Struct, frozen=True, cache_hash=True):
         return self.house.rules()
 
     @property
+    def systems(self) -> set[str]:
+        """The health systems in use."""
+        return {each.system.name for each in self.creatures} | {self.rules.health.name}
+
+    @property
     def party(self) -> Group:
         return tuple(each for each in self.creatures if each.in_party)
 

@@ -28,6 +28,7 @@ from hitdice.rules.core import (
     counted,
     ready,
 )
+from hitdice.rules.core.prose import percent
 from hitdice.rules.parley.exchange import (
     Course,
     Parley,
@@ -82,7 +83,9 @@ class Talks(Ongoing, frozen=True, kw_only=True):
             end = odds_until(course.step, (self.resistance, self.rounds_left), course.done)
         except Refused:
             return "As it stands, it may never end."
-        odds = ", ".join(f"{p:.0%} {how}" for how, p in end.outcomes.map(course.verdict).items())
+        odds = ", ".join(
+            f"{percent(p)} {how}" for how, p in end.outcomes.map(course.verdict).items()
+        )
         return f"As it stands: {odds}, in about {end.mean_steps:.1f} more rounds."
 
     def settle(self, dice: Dice, world: World) -> World:
@@ -237,8 +240,3 @@ def _abilities(rules: Rules, approach: str) -> tuple[Ability, Ability]:
         return look_up("approach", approach, rules[Parley].approaches)
     one, other = (look_up("ability", e, dict(zip(ABILITIES, ABILITIES, strict=True))) for e in pair)
     return one, other
-
-
-def _tactics(rules: Rules, names: str) -> tuple[str, ...]:
-    known = {each: each for each in rules[Parley].tactics}
-    return tuple(look_up("tactic", name, known) for name in names.split(",") if name.strip())

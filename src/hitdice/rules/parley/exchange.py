@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from hitdice.dice import Dice
 from hitdice.errors import Refused, look_up
 from hitdice.rules.core import EVEN, Ability, Bands, Edge, Positive, Roll, Rules, Settings, band
+from hitdice.rules.core.prose import signed
 
 Stance = Literal["neutral", "open", "proof"]
 
@@ -74,7 +75,7 @@ def exchange(dice: Dice, rules: Rules, resistance: int, speaker: Voice, listener
     drift = band(parley.drifts, resistance)
     after = resistance - (dice.call(_margin, rules, speaker, listener) or -parley.tie) + drift
     if dice.telling:
-        dice.say(f"Drift {drift:+}: resistance {resistance} → {after}.", public=False)
+        dice.say(f"Drift {signed(drift)}: resistance {resistance} → {after}.", public=False)
     return min(parley.refuses_at, max(0, after))
 
 
@@ -98,7 +99,7 @@ def with_tactic(dice: Dice, rules: Rules, speaker: Voice, charm: int, stance: St
     works = dice.check(parley.tactic_dice, at_most=charm, by=speaker, why=why) and stance != "proof"
     gain = parley.tactic_welcome if stance == "open" else parley.tactic_works
     gain = gain if works else parley.tactic_fails
-    dice.say(f"The tactic {'works' if works else 'fails'}: {gain:+} this round.", speaker)
+    dice.say(f"The tactic {'works' if works else 'fails'}: {signed(gain)} this round.", speaker)
     return replace(speaker, score=speaker.score + gain)
 
 

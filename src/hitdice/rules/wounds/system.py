@@ -21,6 +21,7 @@ from hitdice.rules.core import (
     span,
     weapon_named,
 )
+from hitdice.rules.core.prose import signed
 from hitdice.rules.wounds import recovery
 from hitdice.rules.wounds.spending import spend
 from hitdice.rules.wounds.track import Body, Track, Wounded
@@ -81,7 +82,7 @@ class Wounds(Track, frozen=True):
 
     def describe(self, creature: Wounded) -> Summary:
         body, grade = creature.health, self.grade(creature)
-        effect = f"{grade.penalty:+} on rolls".replace("-", "−") * bool(grade.penalty)
+        effect = f"{signed(grade.penalty)} on rolls" * bool(grade.penalty)
         gauges = (
             Gauge("wounds", body.filled, len(self.grades), "slots", effect * creature.alive),
             Gauge("hit dice", body.dice, creature.hit_dice.count, "dice", f"d{creature.hit_die}"),
