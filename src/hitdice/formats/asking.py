@@ -48,7 +48,7 @@ def compare(
         for text in alternatives
     ]
     columns = [base + other for base in bases for other in ([], *others)]
-    named = {described(each) or "as it is": each for each in columns}
+    named = {described(each) or "unchanged": each for each in columns}
     if not 2 <= len(named) <= MOST_CASES:
         raise Refused(f"A comparison has from 2 to {MOST_CASES} cases, not {len(named)}.")
     cases = {name: _case(ask, each) for name, each in named.items()}

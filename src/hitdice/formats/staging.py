@@ -152,7 +152,7 @@ def _built(scenario: Scenario, reader: Roster, world: World | None, encounter: s
             raise Refused("The campaign has nobody alive in its party; `add` someone.")
         same = all(isinstance(each, Creature) for each in party)
         notes.append(f"The campaign's party, {'as they stand' if same else 'made afresh'}.")
-        stock = _stock(world)
+        stock = _stock(world, party)
     else:
         party, stock = reader.fighters(keys["party"], "party"), None
     if scenario.kind == "expedition" and not encounter:
@@ -215,10 +215,10 @@ def _under(house: House, was: House, fighter: Fighter) -> Fighter:
     return Fresh(fighter.sheet, rules)
 
 
-def _stock(world: World) -> Pack:
-    """All that the party has between them, but coin."""
+def _stock(world: World, party: Sequence[Fighter]) -> Pack:
+    """The party's stores but for coin, and the packs of any who are made afresh without them."""
     stock, coins = Pack(), world.rules[Common].coins
-    for pack in (world.stores, *(each.pack for each in world.party)):
+    for pack in (world.stores, *(world[e.sheet.name].pack for e in party if isinstance(e, Fresh))):
         for item in (each for each in pack.items if each.name not in coins):
             stock = stock.add(item.name, item.count)
     return stock

@@ -15,4 +15,4 @@ COMMANDS = {
 def run(command: str, words: Sequence[str], campaign: Callable[[], Campaign]) -> None:
     from hitdice.cli.lab import commands
 
-    commands.run(command, list(words), lambda: campaign().snapshot().world)
+    commands.run(command, list(words), lambda: campaign().snapshot()[1])

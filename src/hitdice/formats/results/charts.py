@@ -46,7 +46,8 @@ def spec(result: Result, view: View) -> dict[str, Any]:
         .configure_view(stroke=None)
     )
     # Checking it against the schema would take longer than drawing it.
-    return chart.to_dict(validate=False)
+    written: dict[str, Any] = chart.to_dict(validate=False)
+    return written
 
 
 def svg(result: Result, view: View) -> str:
@@ -91,8 +92,8 @@ def _comparison(comparison: Comparison) -> list[panels.Panel]:
     drawn: list[panels.Panel] = [alt.hconcat(*small[n : n + 2]) for n in range(0, len(small), 2)]
     first = next(iter(answers.values()))
     if first.numeric:
-        spreads = {case: each.outcomes for case, each in answers.items()}
-        drawn.append(panels.lines("", first.of, "chance", spreads))
+        spreads = {case: running(each, View("at least")) for case, each in answers.items()}
+        drawn.append(panels.lines("", first.of, "chance of at least", spreads, steps=True))
     for series in first.series:
         points = {
             case: _as_text(trimmed(each)[0])

@@ -19,9 +19,17 @@ def words(cell: Cell) -> str:
     return (percent(cell.value) if cell.chance else _number(cell.value)) + _margin(cell)
 
 
+def roughly(figure: Figure) -> str:
+    """To a whole percentage or one decimal place, for a sentence or a crowded chart."""
+    if not figure.chance:
+        return f"{float(figure.value):,.1f}".replace("-", "−")
+    shown = f"{float(figure.value):.0%}"
+    return shown if shown == words(figure) else {"0%": "<1%", "100%": ">99%"}.get(shown, shown)
+
+
 def change(figure: Figure) -> str:
     """A difference, with its sign. That between two chances is in percentage points."""
-    size = _number(abs(figure.value) * (100 if figure.chance else 1))
+    size = _number(abs(float(figure.value)) * (100 if figure.chance else 1))
     sign = "" if not float(size.replace(",", "")) else "−" if figure.value < 0 else "+"
     return sign + size + _margin(figure) + " pts" * figure.chance
 
@@ -42,7 +50,7 @@ def fraction(value: float | Fraction) -> str:
 
 
 def _number(value: float | Fraction) -> str:
-    small = 0.00005 <= abs(value) < 0.01
+    small = 0.00005 <= abs(float(value)) < 0.01
     return f"{float(value):,.{4 if small else 2}f}".replace("-", "−")
 
 

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from math import isfinite
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import altair as alt
 
-from hitdice.formats.results.figures import words
+from hitdice.formats.results.figures import roughly, words
 from hitdice.formats.text import visible
 from hitdice.lab.answer import Figure
 
-Panel: TypeAlias = alt.LayerChart | alt.HConcatChart
+Panel: TypeAlias = alt.LayerChart | alt.FacetChart | alt.HConcatChart
 Figures = Mapping[str, Figure]
 
 WIDTH, NARROW, HEIGHT = 600, 250, 250
@@ -67,7 +67,9 @@ def columns(title: str, x: str, y: str, points: Mapping[int, Figure]) -> Panel:
     return alt.layer(*layers).properties(title=visible(title), width=WIDTH, height=HEIGHT)
 
 
-def lines(title: str, x: str, y: str, named: Mapping[str, Figures], legend: str = "") -> Panel:
+def lines(
+    title: str, x: str, y: str, named: Mapping[str, Figures], legend: str = "", steps: bool = False
+) -> Panel:
     """A line for each name, in a band as wide as its 95% bounds."""
     places = [*dict.fromkeys(at for points in named.values() for at in points)]
     numeric = all(re.fullmatch(r"-?\d+(\.\d+)?", at) for at in places)
@@ -84,16 +86,17 @@ def lines(title: str, x: str, y: str, named: Mapping[str, Figures], legend: str 
     base = _chart(rows).encode(along, color=_colour("name", named, key))
     figures = [figure for points in named.values() for figure in points.values()]
     up = alt.Y("value:Q", title=_heading(y), axis=_axis(figures))
+    path: Literal["step-before", "linear"] = "step-before" if steps else "linear"
     return alt.layer(
-        base.mark_line(point=len(places) <= _MOST_DOTS).encode(up),
-        base.mark_area(opacity=0.18).encode(y="low:Q", y2="high:Q"),
+        base.mark_line(point=len(places) <= _MOST_DOTS and not steps, interpolate=path).encode(up),
+        base.mark_area(opacity=0.18, interpolate=path).encode(y="low:Q", y2="high:Q"),
     ).properties(title=visible(title), width=WIDTH, height=HEIGHT)
 
 
 def grid(title: str, x: str, y: str, legend: str, named: Mapping[str, Figures]) -> Panel:
     """A shaded cell for each pair of values."""
     rows = [
-        _row(figure, name=name, at=visible(at))
+        _row(figure, name=name, at=visible(at), words=roughly(figure))
         for name, points in named.items()
         for at, figure in points.items()
     ]
@@ -111,9 +114,7 @@ def grid(title: str, x: str, y: str, legend: str, named: Mapping[str, Figures]) 
         values = [row["value"] for row in rows]
         dark = alt.datum.value > min(values) + 0.6 * (max(values) - min(values))
         ink = alt.condition(dark, alt.value("white"), alt.value("#222"))
-        layers.append(
-            base.mark_text(fontSize=10).encode(alt.Text("value:Q", format=shown), color=ink)
-        )
+        layers.append(base.mark_text(fontSize=10).encode(alt.Text("words:N"), color=ink))
     height = min(24 * len(named), 2 * HEIGHT)
     return alt.layer(*layers).properties(title=visible(title), width=WIDTH, height=height)
 

@@ -138,7 +138,7 @@ def _grouped(answer: Answer, view: View) -> list[tuple[str, Figure]]:
 def is_spread(series: Series) -> bool:
     """Whether its points share out a whole, as the odds of each length do."""
     figures = series.points.values()
-    return all(e.chance for e in figures) and abs(sum(e.value for e in figures) - 1) < 1e-6
+    return all(e.chance for e in figures) and abs(sum(float(e.value) for e in figures) - 1) < 1e-6
 
 
 def trimmed(series: Series, tail: float = 0.005) -> tuple[dict[int, Figure], float | Fraction]:
