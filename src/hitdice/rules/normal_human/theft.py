@@ -44,11 +44,22 @@ class Theft(Ongoing, frozen=True, kw_only=True):
         return "," in self.thief
 
     def settle(self, dice: Dice, world: World) -> World:
+        # All at once, because a change of thief rewrites the others before they have settled.
+        for each in world.all(Theft):
+            world = world if each.victim in world else world.without(each)
         if self.victim not in world:
-            return world.without(self)
+            return world
+        if self.suspect not in ("", self.thief) and _gone(world, self.suspect):
+            if self.suspect in world:
+                dice.say(f"{self.suspect} was the wrong one: the theft goes on.", public=False)
+            cleared = replace(self, suspect="")
+            return cleared.settle(dice, world.swap(self, cleared))
         if self.at_large:
             return world
         if self.thief not in world:
+            world = (
+                world.swap(self, replace(self, suspect="")) if self.suspect == self.thief else world
+            )
             return retraced(world, self.thief, unseen(world, self.victim))
         return undone(dice, world, self.thief) if world[self.thief].out else world
 
@@ -79,6 +90,10 @@ class Theft(Ongoing, frozen=True, kw_only=True):
             tuple(rows),
             (f'hunt "{victim}" --wait',),
         )
+
+
+def _gone(world: World, name: str) -> bool:
+    return name not in world or world[name].out
 
 
 def theft_of(world: World, victim: str) -> Theft | None:
@@ -120,7 +135,7 @@ def _replaced(dice: Dice, world: World, victim: Creature, life: Creature, thief:
     """The victim is one of them, and the thief is who the victim was. Belongings stay put."""
     name = free_name(world, f"New {victim}")
     normal = model(victim.rules)
-    own = world[thief] if thief in world else normal
+    own = next((each for each in world.creatures if each.name == thief), normal)
     world = world.renamed(thief, name)
     sheet = replace(victim.rules[NormalHuman].normal(victim.sheet), side="others", group="")
     dice.say(f"{victim} is a Normal Human for good.", victim)

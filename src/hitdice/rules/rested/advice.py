@@ -51,24 +51,41 @@ def best_reroll(faces: Faces, rerolls: int, to_beat: int, again: bool) -> Die | 
     return _best(kept, rerolls, max(len(kept), to_beat - aside), again, scale)[1]
 
 
-@lru_cache(maxsize=200_000)
+def could_gain(faces: Faces, rerolls: int, to_beat: int) -> bool:
+    """Whether the luckiest rerolls would raise the sum, and take it over `to_beat`."""
+    gain = sum(sorted([sides - face for face, sides in faces], reverse=True)[:rerolls])
+    return gain > 0 and sum([face for face, _ in faces]) + gain > to_beat
+
+
+@lru_cache(maxsize=100_000)
 def _best(
     faces: Faces, rerolls: int, floor: int, again: bool, scale: int
 ) -> tuple[int, Die | None]:
     """The best mean of max(floor, sum), times scale ** rerolls, and the die that gets it."""
-    best, pick = max(floor, sum(face for face, _ in faces)) * scale**rerolls, None
-    if floor >= sum(sides for _, sides in faces):
+    shown = sum([face for face, _ in faces])
+    best, pick = max(floor, shown) * scale**rerolls, None
+    if not could_gain(faces, rerolls, floor):
         return best, pick
-    lowest = {sides: (face, sides) for face, sides in reversed(faces)}
     unit = scale ** (rerolls - 1)
-    for die in sorted(lowest.values()):
-        others, sides, worth = without(faces, die), die[1], 0
-        for face in range(1, sides + 1):
-            after = tuple(sorted((*others, (face, sides)))) if again else others
-            kept, aside = set_aside(after, rerolls - 1)
-            aside += 0 if again else face
-            rest = _best(kept, rerolls - 1, max(len(kept), floor - aside), again, scale)[0]
-            worth += rest + aside * unit
+    for die in sorted({sides: (face, sides) for face, sides in reversed(faces)}.values()):
+        sides, worth = die[1], 0
+        if rerolls == 1:
+            others = shown - die[0]
+            wasted = min(sides, max(0, floor - others))
+            worth = wasted * floor + sum(range(others + wasted + 1, others + sides + 1))
+        else:
+            for kept, aside in _afters(without(faces, die), sides, rerolls - 1, again):
+                rest = _best(kept, rerolls - 1, max(len(kept), floor - aside), again, scale)[0]
+                worth += rest + aside * unit
         if (worth := worth * (scale // sides)) > best:
             best, pick = worth, die
     return best, pick
+
+
+@lru_cache(maxsize=20_000)
+def _afters(others: Faces, sides: int, rerolls: int, again: bool) -> list[tuple[Faces, int]]:
+    """For each face that a rerolled die may show, the dice that still matter and the rest's sum."""
+    if again:
+        return [set_aside(tuple(sorted((*others, (n + 1, sides)))), rerolls) for n in range(sides)]
+    kept, aside = set_aside(others, rerolls)
+    return [(kept, aside + n + 1) for n in range(sides)]

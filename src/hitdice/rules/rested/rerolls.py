@@ -5,7 +5,15 @@ from msgspec.structs import replace
 
 from hitdice.dice import Dice
 from hitdice.rules.core import Hand, choice, counted
-from hitdice.rules.rested.advice import Die, Faces, best_reroll, foresight, set_aside, without
+from hitdice.rules.rested.advice import (
+    Die,
+    Faces,
+    best_reroll,
+    could_gain,
+    foresight,
+    set_aside,
+    without,
+)
 from hitdice.rules.rested.pool import Pool
 
 REROLL = choice("reroll", "The face to reroll in a long rest, or stop, under rested.")
@@ -80,23 +88,20 @@ def _pick(dice: Dice, throw: _Throw, faces: Faces) -> Die | None:
     if not night.asked:
         return best
     shown = throw.aside + sum(face for face, _ in faces)
-    if best is None and shown > night.poor and not _could_gain(faces, left, to_beat):
+    if best is None and shown > night.poor and not could_gain(faces, left, to_beat):
         return None
     mixed = len(set(night.pool.sizes)) > 1
     words = {die: f"{die[0]} on d{die[1]}" if mixed else str(die[0]) for die in faces}
-    if dice.telling and (ahead := foresight(faces, left)) < left:
-        dice.say(f"With such dice the advice looks {counted(ahead, 'reroll')} ahead.", night.hand)
-    question = (
-        f"{night.hand.name} has {night.hp} HP and rolled {night.pool.total(shown)}, with "
-        f"{counted(left, 'reroll')} left. Which of {', '.join(words[die] for die in faces)} "
-        "is rerolled?"
-    )
+    name = night.hand.name
+    if dice.telling:
+        dice.say(
+            f"{name} has {night.hp} HP, and the dice make {night.pool.total(shown)} "
+            f"({', '.join(words[die] for die in faces)}), with {counted(left, 'reroll')} left.",
+            night.hand,
+        )
+        if (ahead := foresight(faces, left)) < left:
+            dice.say(f"With such dice the advice looks {counted(ahead, 'reroll')} ahead.", name)
+    question = f"Which face does {name} reroll?"
     options = {STOP: None} | {word: die for die, word in words.items()}
     advice = night.habit if night.habit in options else words[best] if best else STOP
     return options[dice.choose(question, options, name=REROLL, by=night.hand, advice=advice)]
-
-
-def _could_gain(faces: Faces, rerolls: int, to_beat: int) -> bool:
-    """Whether the luckiest rerolls would raise HP. If not, nobody need be asked."""
-    gain = sum(sorted((sides - face for face, sides in faces), reverse=True)[:rerolls])
-    return gain > 0 and sum(face for face, _ in faces) + gain > to_beat
