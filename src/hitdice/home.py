@@ -5,10 +5,10 @@ from pathlib import Path
 
 
 def folder(name: str) -> Path:
-    """`campaigns`, `rules`, `variants`, `backups` or `keys`. It may not exist yet."""
+    """`campaigns`, `rules`, `variants`, `scenarios`, `backups` or `keys`. It may not exist yet."""
     if home := os.environ.get("HITDICE_HOME"):
         return Path(home) / name
     from platformdirs import user_config_path, user_data_path
 
-    root = user_config_path if name in ("rules", "variants") else user_data_path
+    root = user_config_path if name in ("rules", "variants", "scenarios") else user_data_path
     return root("hitdice", appauthor=False) / name

@@ -1,13 +1,12 @@
 """What leaves a campaign for people to read: the party as CSV, and the log as Markdown."""
 
-import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from hitdice.campaign import Entry
 from hitdice.engine import Said
 from hitdice.formats.spreadsheet import Cell, write_csv
-from hitdice.formats.text import visible
+from hitdice.formats.text import unmarked
 from hitdice.rules.core import ABILITIES, Common, Creature, World, date
 
 _HEADINGS = ("Name", "Class", "Level", *map(str.title, ABILITIES), "HP", "Max HP", "AC (ascending)")
@@ -52,7 +51,7 @@ def _written(entry: Entry) -> datetime:
 
 def report(title: str, entries: Iterable[Entry], public: bool = False, dice: bool = False) -> str:
     """A play report. With `public`, only what the players saw; with `dice`, every roll too."""
-    lines, day = [f"# {_text(title)}"], ""
+    lines, day = [f"# {unmarked(title)}"], ""
     for entry in entries:
         story = [str(each) for each in entry.story if dice or isinstance(each, Said)]
         if public:
@@ -68,9 +67,4 @@ def report(title: str, entries: Iterable[Entry], public: bool = False, dice: boo
 
 
 def _sentence(line: str) -> str:
-    return _text(line) + "." * (line.rstrip()[-1:].isalnum() or line.endswith(")"))
-
-
-def _text(text: str) -> str:
-    """Users' words stay words: no markup, links or HTML."""
-    return re.sub(r"([\\`*_\[\]<>&#|~$])", r"\\\1", " ".join(visible(text).split()))
+    return unmarked(line) + "." * (line.rstrip()[-1:].isalnum() or line.endswith(")"))

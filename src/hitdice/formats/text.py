@@ -55,3 +55,8 @@ def decode(data: bytes, source: str = "The file", most: int = LARGEST_FILE) -> s
 def read_text(path: str | Path, most: int = LARGEST_FILE) -> str:
     """A file's text."""
     return decode(read_bytes(path, most), str(path), most)
+
+
+def unmarked(text: str) -> str:
+    """Users' words in Markdown: no markup, links or HTML."""
+    return re.sub(r"([\\`*_\[\]<>&#|~$])", r"\\\1", " ".join(visible(text).split()))

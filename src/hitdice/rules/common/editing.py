@@ -73,9 +73,9 @@ def edited(creature: Creature, key: str, text: str) -> Creature:
     key = look_up(f"value on {creature}'s sheet called", key, {each: each for each in known})
     state, field = get_type_hints(type(creature.health), include_extras=True), key.replace("-", "_")
     if field in state:
-        creature = creature.with_health(**{field: _read(key, text, state[field])})
+        creature = creature.with_health(**{field: read_value(key, text, state[field])})
     elif key in ("scars", "death"):
-        creature = creature.but(**{key: _read(key, text, get_type_hints(Creature)[key])})
+        creature = creature.but(**{key: read_value(key, text, get_type_hints(Creature)[key])})
     else:
         creature = creature.but(sheet=written(creature.sheet, creature.rules, key, text))
     return creature.system.mend(creature)
@@ -101,13 +101,14 @@ def written(sheet: Sheet, rules: Rules, key: str, text: str) -> Sheet:
             scores_typed = re.split(r"[\s,;/]+", text.strip())
             if len(scores_typed) != len(ABILITIES):
                 raise Refused("Give six scores, for Str, Int, Wis, Dex, Con and Cha, in order.")
-            value = tuple(_read("A score", e, field.type.__args__[0]) for e in scores_typed)
+            value = tuple(read_value("A score", e, field.type.__args__[0]) for e in scores_typed)
         case _:
-            value = _read(key, text.lower() if key in ("primes", "side") else text, field.type)
+            value = read_value(key, text.lower() if key in ("primes", "side") else text, field.type)
     return replace(sheet, **{field.name: value})
 
 
-def _read(key: str, text: str, hint: Any) -> Any:
+def read_value(key: str, text: str, hint: Any) -> Any:
+    """Typed text as a value of that type."""
     kind, word = inspect.type_info(hint), fold(text)
     typed: Any = text.strip()
     if isinstance(kind, inspect.UnionType) and kind.includes_none and word in (AUTO, "none"):
