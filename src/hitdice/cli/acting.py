@@ -8,7 +8,7 @@ import msgspec
 from hitdice.campaign import Campaign, Entry, Order, Question, Stale, Unconfirmed, preview
 from hitdice.campaign.orders import COMMON, order_from, read_words
 from hitdice.cli import drawing, screen
-from hitdice.cli.forecast import PATIENCE, draw_preview, draw_risks
+from hitdice.cli.forecast import PATIENCE, draw_preview, pose
 from hitdice.cli.journal import plain_entry
 from hitdice.cli.register import VIEWS, command
 from hitdice.cli.screen import say
@@ -73,19 +73,15 @@ def _converse(
             return drawing.story(step().story[told:])
         except Question as question:
             drawing.story(question.story[told:])
-            asked, told = question, len(question.story)
-            _pose(asked)
+            asked = question
+            pose(asked)
         except Refused as error:
             if asked is None or isinstance(error, Stale):
                 raise
             screen.complain(str(error))
         step = partial(campaign.answer, asked.id, asked.turn, _reply(seat, campaign, asked))
-
-
-def _pose(question: Question) -> None:
-    if isinstance(question.need, Choice):
-        say(question.need.question, "bold")
-        draw_risks(question)
+        # A choice that was just typed need not be told back.
+        told = len(asked.story) + isinstance(asked.need, Choice)
 
 
 def _reply(seat: Seat, campaign: Campaign, question: Question) -> str:
@@ -133,7 +129,7 @@ def resume(seat: Seat, number: int | None = None, *, answer: str = "") -> None:
     say(question.order.line, "bold")
     drawing.story(question.story)
     if not answer:
-        _pose(question)
+        pose(question)
         answer = _reply(seat, campaign, question)
     step = partial(campaign.answer, question.id, question.turn, answer)
     if screen.interactive():

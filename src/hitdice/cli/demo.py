@@ -5,7 +5,7 @@ from pathlib import Path
 from hitdice.campaign import Campaign, Question, Unconfirmed
 from hitdice.campaign.orders import split_line
 from hitdice.campaign.sample import sample_party
-from hitdice.cli.forecast import draw_risks
+from hitdice.cli.forecast import pose
 from hitdice.cli.register import command
 from hitdice.cli.screen import say
 from hitdice.cli.seat import Seat
@@ -27,8 +27,8 @@ SCENES = {
         "stabilise Brakka --by Mira",
         "attack Wick Ogre",
     ),
-    "Could Wick talk it round? The lab solves the same rules that the table plays.": (
-        "odds parley --resistance 5 --speaker 13 --listener 11",
+    "Could it be talked round in time? The lab solves the same rules that the table plays.": (
+        "odds parley --resistance 5 --speaker 13 --listener 11 --rounds 5",
     ),
 }
 
@@ -41,8 +41,7 @@ def demo(seat: Seat) -> None:
     from hitdice.cli.dispatch import dispatch
 
     with TemporaryDirectory() as place:
-        campaign = Campaign.create(Path(place, "demo.hitdice"), "wounds", SEED)
-        campaign.do(sample_party())
+        campaign = Campaign.create(Path(place, "demo.hitdice"), "wounds", SEED, sample_party())
         stage = Seat(str(campaign.path), asks=False)
         for caption, lines in SCENES.items():
             say(caption, "green")
@@ -51,8 +50,7 @@ def demo(seat: Seat) -> None:
                 try:
                     dispatch(stage, split_line(line))
                 except Question as question:
-                    say(str(question.need))
-                    draw_risks(question)
+                    pose(question)
                 except Unconfirmed as doubt:
                     say(str(doubt), "red")
             say()

@@ -19,7 +19,7 @@ from hitdice.cli import (  # noqa: F401  Registers the commands.
 )
 from hitdice.cli.register import COMMANDS, STATS, call
 from hitdice.cli.screen import say
-from hitdice.cli.seat import Seat
+from hitdice.cli.seat import Seat, typed_path
 from hitdice.errors import Refused, look_up
 from hitdice.rules.core import ACTIONS, action_named
 
@@ -28,6 +28,9 @@ HELP = ("--help", "-h")
 
 
 def dispatch(seat: Seat, words: Sequence[str]) -> None:
+    own, words = take("rules", words)
+    if own:
+        plugins.load(map(typed_path, own))
     named, words = take("campaign", words)
     if len(set(named)) > 1:
         raise Refused("--campaign is given twice.")
@@ -81,6 +84,6 @@ def take(option: str, words: Sequence[str]) -> tuple[list[str], list[str]]:
         if not equals and left and not left[0].startswith("--"):
             value = left.pop(0)
         if not value:
-            raise Refused(f"--{option} needs a file's name.")
+            raise Refused(f"--{option} needs a value.")
         found.append(value)
     return found, others + left

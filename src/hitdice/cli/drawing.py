@@ -2,23 +2,25 @@
 
 from collections.abc import Iterable, Sequence
 
-from hitdice.campaign.sheets import Card, Overview, card, overview
-from hitdice.cli.screen import Cell, Style, Styled, say, table
+from msgspec.structs import replace
+
+from hitdice.campaign.sheets import Card, Overview, overview
+from hitdice.cli.screen import Cell, Style, Styled, glued, say, table
 from hitdice.engine import Event, Said
 from hitdice.rules.core import Gauge, Mark, Pack, Panel, World, span
 
 BAR = 10
 LONGEST_ROW = 12
-_SHAPES = {"slots": "■□", "dice": "●○", "bar": "█░"}
+_SHAPES = {"slots": ("■", "□"), "dice": ("●", "○")}
 
 
 def gauge(gauge: Gauge) -> str:
-    """`wounds ■■□□ (−2 on rolls)`. Its words are glued, so that it wraps as one."""
+    """`wounds ■■□□ (−2 on rolls)`."""
     value, most, note = gauge.value, gauge.most, f" ({gauge.note})" * bool(gauge.note)
     if most is None or gauge.shape == "number":
         return f"{gauge.label} {value}" + (f"/{most}" if most is not None else "") + note
-    full, empty = _SHAPES[gauge.shape]
-    if gauge.shape != "bar" and 0 <= value <= most <= LONGEST_ROW:
+    if gauge.shape in _SHAPES and 0 <= value <= most <= LONGEST_ROW:
+        full, empty = _SHAPES[gauge.shape]
         return f"{gauge.label} {full * value + empty * (most - value) or 'none'}{note}"
     filled = min(BAR, max(0, -(-value * BAR // max(1, most))))
     return f"{gauge.label} {'█' * filled}{'░' * (BAR - filled)} {value}/{most}{note}"
@@ -36,15 +38,22 @@ def health(cards: Iterable[Card], titles: bool = False) -> None:
     for each in cards:
         name = each.name + " (hidden)" * each.hidden
         about = f"{each.title}, AC {each.ac}" * titles
-        gauges = "  ".join(map(gauge, each.gauges)) * (not each.out)
-        headline = "out" if each.out and each.alive else each.headline
-        state = Styled(headline, _tone(each))
+        gauges = "  ".join(glued(gauge(one)) for one in each.gauges) * (not each.out)
+        state = Styled(_headline(each), _tone(each))
         rows.append([Styled(name, "dim" if each.out else "bold"), about, state, gauges])
         if each.marks and not each.out:
             urgent = any(one.urgent for one in each.marks)
             marks = "; ".join(map(mark, each.marks))
             rows.append(["", "", "", Styled(marks, "red" if urgent else "yellow")])
     table(rows, indent=2)
+
+
+def _headline(each: Card) -> str:
+    """Nothing, where it would only repeat a gauge."""
+    if each.out:
+        return "out" if each.alive else each.headline
+    repeats = any(each.headline == f"{one.value} {one.label}" for one in each.gauges)
+    return each.headline if not repeats else "" if each.status == "standing" else each.status
 
 
 def _tone(each: Card) -> Style:
@@ -59,7 +68,7 @@ def panel(panel: Panel) -> None:
         line = f"{'▸' if row.current else ' '} {row.text}" + f" ({row.note})" * bool(row.note)
         say(line, "bold" if row.current else "", hang=4)
     if panel.lines:
-        say(f"Next: {' | '.join(panel.lines)}", "dim", indent=2, hang=6)
+        say(f"Next: {' | '.join(map(glued, panel.lines))}", "dim", indent=2, hang=6)
 
 
 def under_way(marks: Sequence[Mark]) -> None:
@@ -92,7 +101,7 @@ def sheet(seen: Card) -> None:
         for name, score in seen.scores.items()
     )
     rows: list[tuple[str, Cell]] = [
-        ("Health", Styled(seen.headline, _tone(seen))),
+        ("Health", Styled(_headline(seen) or seen.status, _tone(seen))),
         *(("", gauge(each)) for each in seen.gauges),
         *(("", Styled(mark(each), "red" if each.urgent else "yellow")) for each in seen.marks),
         ("", seen.unable * seen.alive),
@@ -119,13 +128,18 @@ def story(events: Iterable[Event], indent: int = 0) -> None:
 
 def changes(before: World, after: World) -> None:
     """Whatever looks different now: creatures' health, and panels such as a turn order."""
-    was = {each.name: _looks(each) for each in map(card, before.creatures)}
-    now = overview(after)
+    earlier, now = overview(before), overview(after)
+    was = {each.name: _looks(each) for each in earlier.creatures}
     health(each for each in now.creatures if was.get(each.name) != _looks(each))
-    panels = [each.panel(before) for each in before.ongoing]
+    panels = {each.title: each for each in earlier.panels}
     for each in now.panels:
-        if each not in panels:
+        if each.title not in panels:
             panel(each)
+        elif each != panels[each.title]:
+            known = {row.text for row in panels[each.title].rows}
+            panel(
+                replace(each, rows=tuple(e for e in each.rows if e.current or e.text not in known))
+            )
 
 
 def _looks(seen: Card) -> object:

@@ -10,7 +10,7 @@ from hitdice.cli.acting import carry_out
 from hitdice.cli.campaigns import announce
 from hitdice.cli.monsters import Direction, with_direction
 from hitdice.cli.register import command
-from hitdice.cli.seat import SUFFIX, Seat, with_suffix
+from hitdice.cli.seat import SUFFIX, Seat, typed_path, with_suffix
 from hitdice.errors import Refused
 from hitdice.formats.text import read_bytes, read_text
 from hitdice.rules.core import Positive, counted
@@ -30,7 +30,7 @@ def import_(
     sheet: The sheet to read, if the workbook has several.
     into: The new campaign's file, if it is not to be named after the export.
     """
-    path = Path(file).expanduser()
+    path = typed_path(file)
     if path.suffix.lower() == ".json":
         from hitdice.campaign.archive import restored
 
@@ -70,7 +70,7 @@ def export(
     dice: For Markdown: every roll too.
     replace: Write over the file if it is there.
     """
-    campaign, path = seat.campaign, Path(file).expanduser()
+    campaign, path = seat.campaign, typed_path(file)
     kind = format_ or path.suffix.lower().removeprefix(".").replace("markdown", "md")
     if kind not in FORMATS:
         raise Refused("Name a file that ends in .json, .csv or .md, or give --format.")

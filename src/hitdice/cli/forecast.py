@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from hitdice.campaign import Preview, Question, percent, risks
 from hitdice.cli.screen import Styled, bar, say, table
+from hitdice.engine import Choice
 
 MOST_ROWS = 16
 PATIENCE = 5
@@ -37,7 +38,10 @@ def _bars(chances: Mapping[str, float]) -> None:
     table([(label, percent(p), bar(p)) for label, p in summed.items()], right={1}, indent=2)
 
 
-def draw_risks(question: Question) -> None:
+def pose(question: Question) -> None:
+    """A choice, with what each option risks. A roll needs no more than its prompt."""
+    if isinstance(question.need, Choice):
+        say(question.need.question, "bold")
     rows = [
         (Styled(each.option, "bold"), Styled("advised" * each.advised, "green"), str(each))
         for each in risks(question, PATIENCE)

@@ -68,8 +68,8 @@ def explain_action(seat: Seat, action: Action) -> None:
     examples = [f"{seat.prefix}{'do ' * bool(seat.prefix)}{line}" for line in action.example]
     head = f"{seat.prefix}do {action.name}"
     explain(head, action.form, COMMON | VIEWS, examples, world.rules if world else None)
-    used = {e.system.name for e in world.creatures} | {world.rules.health.name} if world else ()
-    names = _choices(action, [action.only] if action.only else used or systems())
+    under = [action.only] if action.only else world.systems if world else systems()
+    names = _choices(action, under)
     asked = [Field(name, "one-of", text) for name, text in CHOICES.items() if name in names]
     _options("Choices it may ask (one answer, several with commas, or advised)", asked)
     if STATS.startswith(f"{action.name} "):

@@ -54,7 +54,7 @@ def _reference() -> str:
             for name, form in sorted(COMMANDS.items())
         ),
         "## The lab's commands",
-        "[The lab's guide](lab.md) explains them, and `--help` lists their options.",
+        "[The designer's guide](designer.md) explains them, and `--help` lists their options.",
         table(("Command", "Does"), ((f"`{name}`", text) for name, text in lab.COMMANDS.items())),
         "## Options of every action",
         reference.options_table((COMMON | VIEWS).values()),

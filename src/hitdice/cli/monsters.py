@@ -9,14 +9,16 @@ from hitdice.cli import screen
 from hitdice.cli.acting import carry_out
 from hitdice.cli.register import command
 from hitdice.cli.screen import say
-from hitdice.cli.seat import Seat
+from hitdice.cli.seat import Seat, typed_path
 from hitdice.errors import Refused, look_up
 from hitdice.formats.text import LARGEST_FILE, decode, read_text
+from hitdice.rules.table.encounters import Encounter
 
 if TYPE_CHECKING:
     from hitdice.formats.statlines import Monster
 
 T = TypeVar("T")
+TRIALS = 4_000
 Direction = Literal["ascending", "descending"]
 _ANSWERS: dict[str, Direction] = {"ascending": "ascending", "descending": "descending"}
 _ANSWERS |= {name[0]: each for name, each in _ANSWERS.items()}
@@ -83,6 +85,34 @@ def add_stats(
     carry_out(seat, order)
 
 
+@command
+def encounters(seat: Seat) -> None:
+    """List the saved encounters, each with its odds against the party as it stands."""
+    from hitdice.cli.lab.output import watching
+    from hitdice.formats import asking
+    from hitdice.formats.ask import Ask
+    from hitdice.formats.results.figures import words
+    from hitdice.lab.how import How
+
+    world = seat.campaign.world
+    if not (saved := world.all(Encounter)):
+        return say(f"No encounter is saved; see `{seat.prefix}add --stats --help`.")
+    for each in saved:
+        say(f"{each.name}: {each}" + " (met)" * each.met, "bold", hang=4)
+        ask = Ask("fight", {"encounter": each.name}, campaign=lambda: world)
+        try:
+            with watching() as progress:
+                odds = asking.odds(ask, How(trials=TRIALS, progress=progress))
+        except Refused as error:
+            say(str(error), "yellow", indent=2)
+            continue
+        figures = {"the party wins": odds.outcomes["party"]} | odds.chances
+        rows = [(name, words(e), screen.bar(float(e.value))) for name, e in figures.items()]
+        screen.table(rows, right={1}, indent=2)
+    more = f"`{seat.prefix}odds fight --encounter NAME` says more"
+    return say(f"From {TRIALS:,} simulated fights each, with 95% margins; {more}.", "dim")
+
+
 def with_direction(read: Callable[[Direction | None], T], ac: Direction | None, asking: bool) -> T:
     """Read something, asking which way its armour classes run if that cannot be told."""
     from hitdice.formats.statlines import AmbiguousAC
@@ -108,8 +138,8 @@ def _monsters(
 def _text(stats: str) -> str:
     if stats != "-":
         # Unlike Path.exists, this does not fail on a name as long as a stat line.
-        is_file = os.path.exists(stats) or len(stats.split()) == 1  # noqa: PTH110
-        return read_text(stats) if is_file else stats
+        is_file = os.path.exists(path := typed_path(stats)) or len(stats.split()) == 1  # noqa: PTH110
+        return read_text(path) if is_file else stats
     if not sys.stdin.isatty():
         return decode(sys.stdin.buffer.read(LARGEST_FILE + 1), "The text")
     print("Paste the monsters, then type a full stop on a line of its own.", file=sys.stderr)

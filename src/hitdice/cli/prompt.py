@@ -27,7 +27,7 @@ def play(seat: Seat) -> None:
     if not seat.prefix:
         raise Refused("You are at the prompt already.")
     seat = Seat(str(seat.campaign.path), prefix="")
-    if not screen.interactive():
+    if not (screen.interactive() or sys.stdin.isatty()):
         return _script(seat)
     dispatch(seat, ["show"])
     screen.say("\n`do` lists the actions and `help` the commands; `quit` leaves.", "dim")

@@ -10,7 +10,7 @@ from hitdice.cli.seat import Seat
 from hitdice.errors import fold, unknown
 from hitdice.formats.text import visible
 from hitdice.formats.variants import find_variant, list_variants, variant_text
-from hitdice.rules.core import ACTIONS, Rules
+from hitdice.rules.core import ACTIONS, Rules, systems
 
 if TYPE_CHECKING:
     from hitdice.formats.reference import Book
@@ -40,7 +40,8 @@ def rules(seat: Seat, topic: str = "", *, health: str = "", brief: bool = False)
         return _contents(seat, shelf)
     if book := shelf.get(fold(topic)):
         return _markdown(f"# {book.title}\n\n{book.credit}\n\n{book.brief}" if brief else book.page)
-    return _look_up(seat, topic, shelf)
+    used = world.systems if world else {under.health.name} if under else systems().keys()
+    return _look_up(seat, topic, shelf, systems().keys() - used)
 
 
 def _contents(seat: Seat, shelf: "dict[str, Book]") -> None:
@@ -50,8 +51,11 @@ def _contents(seat: Seat, shelf: "dict[str, Book]") -> None:
     say(f"\n`{seat.prefix}rules TOPIC` shows any of these, an action, settings or variants.")
 
 
-def _look_up(seat: Seat, topic: str, shelf: "dict[str, Book]") -> None:
-    """Topics of that name, or else with that word in their name, or else in their text."""
+def _look_up(seat: Seat, topic: str, shelf: "dict[str, Book]", unused: set[str]) -> None:
+    """Topics of that name, or else with that word in their name, or else in their text.
+
+    Those of `unused` health systems are shown only if there are no others.
+    """
     from hitdice.cli.helping import explain_action
 
     wanted = fold(topic)
@@ -68,6 +72,7 @@ def _look_up(seat: Seat, topic: str, shelf: "dict[str, Book]") -> None:
     else:
         found = found or [each for each in topics if f"-{wanted}" in f"-{fold(each[1])}"]
         found = found or [each for each in topics if f"-{wanted}" in fold(each[2])]
+    found = [each for each in found if each[0].name not in unused] or found
     if not found and not action:
         known = [*shelf, *(head for _, head, _ in topics), *ACTIONS, "settings", "variants"]
         raise unknown("rule about", topic, known)

@@ -15,6 +15,7 @@ from hitdice.formats.text import visible
 
 Style = Literal["", "bold", "dim", "red", "green", "yellow", "cyan"]
 WIDEST = 100
+_GLUE = "\N{NO-BREAK SPACE}"
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 _PLAIN = dict(zip("█▏▎▍▌▋▊▉░■□●○−–—×·’‘“”▸─", "#   ####.#-o.---x-''\"\">-", strict=True))
 _PLAIN |= {"→": "->", "…": "...", "≥": ">=", "≤": "<=", "±": "+/-", "½": "1/2"}
@@ -102,6 +103,11 @@ def bar(share: float, size: int = 24) -> Styled:
     return Styled("█" * whole + " ▏▎▍▌▋▊▉"[part].strip(), "cyan")
 
 
+def glued(text: str) -> str:
+    """Words that are not to be parted by wrapping."""
+    return text.replace(" ", _GLUE)
+
+
 def show_json(value: object) -> None:
     """In ASCII, so that it is the same on every console."""
     import json
@@ -125,7 +131,7 @@ def _cell(cell: Cell) -> Styled:
 def _wrapped(text: str, room: int) -> list[str]:
     lines = visible(text).split("\n")
     return [
-        part
+        part.replace(_GLUE, " ")
         for line in lines
         for part in ([line] if len(line) <= room else wrap(line, room, break_on_hyphens=False))
     ]

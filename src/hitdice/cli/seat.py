@@ -1,5 +1,6 @@
 """Which campaign a command is about."""
 
+import os
 from pathlib import Path
 
 from msgspec import Struct
@@ -25,7 +26,7 @@ class Seat(Struct):
         """The campaign that is named, or else the only one in this folder."""
         if not self.named:
             return here[0] if len(here := _within(Path())) == 1 else None
-        given, suffixed = Path(self.named).expanduser(), with_suffix(self.named)
+        given, suffixed = typed_path(self.named), with_suffix(self.named)
         if given.is_file() or suffixed.is_file():
             return given if given.is_file() else suffixed
         kept = folder("campaigns") / suffixed
@@ -54,8 +55,13 @@ class Seat(Struct):
         return Campaign(path).world if (path := self.path) and path.exists() else None
 
 
+def typed_path(name: str) -> Path:
+    """The prompt has no shell to expand `~`. Path's own way fails on a name such as `~old.csv`."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
 def with_suffix(name: str) -> Path:
-    path = Path(name).expanduser()
+    path = typed_path(name)
     return path if path.suffix or not path.name else path.with_suffix(SUFFIX)
 
 

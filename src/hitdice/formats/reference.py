@@ -150,7 +150,7 @@ def settings_rows(rules: Rules) -> dict[str, dict[str, str]]:
 
 
 def _rows(path: str, settings: dict[str, Any]) -> dict[str, str]:
-    rows = {}
+    rows: dict[str, str] = {}
     for key, value in settings.items():
         if isinstance(value, dict) and len(_toml(value)) > LONGEST_SETTING and "." not in path:
             rows |= _rows(f"{path}.{key}", value)
