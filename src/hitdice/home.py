@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+SUFFIX = ".hitdice"
+
 
 def folder(name: str) -> Path:
     """`campaigns`, `rules`, `variants`, `scenarios`, `backups` or `keys`. It may not exist yet."""

@@ -46,14 +46,21 @@ class Fate(Struct, frozen=True):
     """The mean of each gauge that may change."""
     marks: dict[str, float]
     """The odds of each mark that is new or may go."""
+    was: Status = Status.STANDING
+    uncertain: frozenset[str] = frozenset()
+    """The gauges whose mean is not a certainty."""
 
     def __str__(self) -> str:
         """In a few words: `6% harmed, 1% dead, hit dice 4`."""
         chances = {"harmed": self.harmed, "down": self.down, "dead": self.dead}
-        words = [f"{percent(p)} {word}" for word, p in chances.items() if p]
-        words += [f"{label} {round(mean, 1):g}" for label, mean in self.gauges.items()]
+        if self.was is not Status.STANDING:
+            chances = {"back on their feet": 1 - self.down - self.dead}
+            chances |= {"dead": self.dead * (self.was is Status.DOWN)}
+        words = [f"{percent(p)} {word}" for word, p in chances.items() if p > 1e-12]
+        for label, mean in self.gauges.items():
+            words.append(f"{label} {round(mean, 1):g}" + " on average" * (label in self.uncertain))
         if not self.harmed:
-            words += [f"{percent(p)} {text}" for text, p in self.marks.items() if p]
+            words += [f"{percent(p)} {text}" for text, p in self.marks.items() if p >= 0.01]
         if not words and list(self.headlines) != [self.now]:
             words = [f"{percent(p)} {text}" for text, p in self.headlines.items()]
         return ", ".join(words) or "no change"
@@ -85,4 +92,6 @@ def fate(before: Creature | None, chances: Iterable[tuple[Glimpse, float]]) -> F
         sum(p for each, p in seen if each.status is Status.DEAD),
         {label: mean for label, mean in gauges.items() if label in moved},
         {e: p for e, p in marks.items() if not was or e not in was.marks or p < 1 - 1e-9},
+        was.status if was else Status.STANDING,
+        frozenset(label for e, _ in seen for label, n in e.gauges if abs(n - gauges[label]) > 1e-9),
     )

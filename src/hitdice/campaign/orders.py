@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from hitdice.errors import Refused, fold, look_up
 from hitdice.rules.core import CHOICES, Action, Field, Variant, action_named
-from hitdice.rules.core.forms import YES_NO
+from hitdice.rules.core.wanted import YES_NO
 
 COMMON = {
     "rolls": Field("rolls", "text", "Real dice in order: a total (7), faces (3+4) or ?."),

@@ -109,7 +109,7 @@ def preview(world: World, order: Order, patience: float = 1) -> Preview:
         policy.assumed["It is carried through, which takes"].add(f"{span(longest)}.")
     share = patience / len(circles)
     found = [_chances(_within(world, order, each), policy, (), share) for each in circles]
-    return _summed(world, found, policy.assumed)
+    return _summed(world, found, policy.assumed, apart=errand.first.action.each)
 
 
 def risks(question: Question, patience: float = 1) -> list[Risk]:
@@ -224,10 +224,11 @@ def _summed(
     circles: Iterable[tuple[Mapping[Seen, Any], int]],
     assumed: Mapping[str, set[str]],
     lines: tuple[str, ...] = (),
+    apart: bool = False,
 ) -> Preview:
     before = {each.name: each for each in world.creatures}
     fates: dict[str, Fate | None] = dict.fromkeys(before)
-    verdicts: dict[str, float] = {}
+    heard: list[dict[str, float]] = []
     samples = []
     for chances, trials in circles:
         samples += [trials] * bool(trials)
@@ -241,9 +242,11 @@ def _summed(
             if name in before and (untouched := 1 - sum(seen.values())) > 1e-9:
                 seen[Glimpse.of(before[name])] += untouched
             fates[name] = fates.get(name) or fate(before.get(name), seen.items())
-        verdicts = verdicts or {each: spoken[each] for each in sorted(spoken, key=_natural) if each}
+        heard.append({each: spoken[each] for each in sorted(spoken, key=_natural) if each})
     assumes = [f"{question} {' or '.join(sorted(picks))}" for question, picks in assumed.items()]
     found = tuple(filter(None, fates.values()))
+    # One circle's verdict says nothing of the whole group's, unless each sees the whole action.
+    verdicts = heard[0] if len(heard) == 1 or not apart else {}
     return Preview(found, verdicts, min(samples, default=0), tuple(assumes), lines)
 
 

@@ -12,7 +12,8 @@ _OR = re.compile(r",? or ", re.I)
 _AND = re.compile(
     r",? (?:and|&) |, ?|(?<!\bw)/"
     # A plus joins two attacks, unless it is a bonus to the dice before it.
-    r"|(?<!\d)(?<!\d ) ?\+ ?(?=\d (?:x )?[a-z]{3,}(?: \(|,|$))| ?\+ ?(?=[a-z]+ \(\d)",
+    r"|(?<!\d)(?<!\d )(?<!\dx)(?<!\d x)(?<!\d x ) ?\+ ?(?=\d (?:x )?[a-z]{3,}(?: \(|,|$))"
+    r"| ?\+ ?(?=[a-z]+ \(\d)",
     re.I,
 )
 _TIMES_BEFORE = re.compile(r"(\d{1,3})(?:(?: to |-)\d{1,2})? ?x(?![a-z]) ?", re.I)

@@ -20,7 +20,7 @@ from hitdice.rules.core import (
     read_attacks,
     systems,
 )
-from hitdice.rules.core.forms import LARGEST_NUMBER, YES_NO
+from hitdice.rules.core.wanted import LARGEST_NUMBER, YES_NO, wanted
 
 LONGEST_NAME = 60
 CLASSES = Among(lambda rules: rules[Common].classes)
@@ -128,19 +128,5 @@ def read_value(key: str, text: str, hint: Any) -> Any:
             return msgspec.json.decode(typed, type=hint)
         return msgspec.convert(typed, hint, strict=False)
     except msgspec.DecodeError as error:
-        raise Refused(f"{key} cannot be {text.strip()!r}: {_plainly(kind) or error}.") from None
-
-
-def _plainly(kind: inspect.Type) -> str:
-    match kind:
-        case inspect.UnionType():
-            return _plainly(kind.types[0])
-        case inspect.IntType(ge=int(least), le=int(most)):
-            return f"give a whole number from {least} to {most:,}"
-        case inspect.IntType(ge=least):
-            return "give a whole number" + ("" if least is None else f", {least} or more")
-        case inspect.LiteralType():
-            return "choose from " + ", ".join(str(each) or "none" for each in kind.values)
-        case inspect.CollectionType():
-            return _plainly(kind.item_type)
-    return ""
+        one = kind.item_type if isinstance(kind, inspect.CollectionType) else kind
+        raise Refused(f"{key} cannot be {text.strip()!r}: {wanted(one) or error}.") from None

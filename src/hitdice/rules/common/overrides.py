@@ -23,7 +23,7 @@ from hitdice.rules.core import (
     span,
     vary,
 )
-from hitdice.rules.core.forms import YES_NO
+from hitdice.rules.core.wanted import YES_NO
 
 
 def _anyone(creature: Creature) -> int:
@@ -39,7 +39,7 @@ def note(dice: Dice, text: str, *, public: bool = False) -> None:
     dice.say(text, public=public)
 
 
-@action(example="set Brakka str 14", each=True, card=_anyone)
+@action(example="set Brakka armour plate", each=True, card=_anyone)
 def set_(dice: Dice, creatures: Group, key: str, value: str) -> list[Creature]:
     """Set any value on a sheet by hand.
 

@@ -16,14 +16,14 @@ from hitdice.rules.core.edge import Edge
 from hitdice.rules.core.settings import Rules, systems
 from hitdice.rules.core.tables import Common
 from hitdice.rules.core.time import Duration, read_duration
+from hitdice.rules.core.wanted import LARGEST_NUMBER as LARGEST_NUMBER
+from hitdice.rules.core.wanted import YES_NO as YES_NO
 from hitdice.rules.core.world import World
 
 Args = Mapping[str, str]
 """A form as it was filled in: text by field name, with `yes` or `no` for a flag."""
 FieldKind = Literal["creature", "group", "number", "flag", "text", "dice", "duration", "one-of"]
 LONGEST_TEXT = 10_000
-LARGEST_NUMBER = 1_000_000_000
-YES_NO = {"yes": True, "no": False, "true": True, "false": False, "on": True, "off": False}
 
 
 class Among(Struct, frozen=True):

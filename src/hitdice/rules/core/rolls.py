@@ -82,10 +82,12 @@ class Rolls(Settings, Generic[H], frozen=True):
             0 if _basic(creature) and _is_missile(creature, attack) else creature.modifier("str")
         )
         degrees = max(0, over) // guard.degree if guard.degree else 0
+        damage = self.weapon_damage(creature, attack, guard.large)
+        harms = damage != "0"  # A wight's touch has only its effect.
         return Blow(
-            self.weapon_damage(creature, attack, guard.large),
-            bonus=force + degrees * guard.degree_damage,
-            least=creature.rules[Common].least_damage,
+            damage,
+            bonus=harms * (force + degrees * guard.degree_damage),
+            least=harms * creature.rules[Common].least_damage,
             by=Hand(creature.name, creature.average),
             weapon=name,
             kind=attack.kind or weapon.kind,

@@ -65,8 +65,10 @@ class Variant(Struct, frozen=True):
 
 
 def merged(base: Any, changes: Any) -> Any:
-    """Tables merge key by key; any other value is replaced whole."""
+    """Named rows merge key by key. Any other value, a banded table too, is replaced whole."""
     if not isinstance(base, dict) or not isinstance(changes, dict):
+        return changes
+    if changes and all(str(key).lstrip("-").isdecimal() for key in changes):
         return changes
     return base | {key: merged(base.get(key), value) for key, value in changes.items()}
 

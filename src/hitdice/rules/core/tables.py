@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar, Literal, TypeVar
 from msgspec import Meta, field
 from msgspec.structs import replace
 
+from hitdice.errors import look_up
 from hitdice.rules.core.settings import Count, Data, Positive, Roll, Settings
 
 Ability = Literal["str", "int", "wis", "dex", "con", "cha"]
@@ -192,3 +193,7 @@ class TableRules(Settings, frozen=True):
     )
     armour_points: dict[str, int] = field(default_factory=lambda: {"chain": 1, "plate": 2})
     movement: Bands[int] = field(default_factory=lambda: {0: 120, 2: 90, 3: 60, 4: 30, 5: 0})
+
+    def __post_init__(self) -> None:
+        for name in self.weapon_names.values():
+            look_up("weapon in the table called", name, self.weapons)
