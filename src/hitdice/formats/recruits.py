@@ -11,7 +11,16 @@ from hitdice.formats.party import PartyRow
 from hitdice.formats.statlines import Attack, Monster
 from hitdice.formats.variants import with_variants
 from hitdice.rules.common.editing import LONGEST_NAME
-from hitdice.rules.core import Common, Creature, Rules, Sheet, World, read_attacks
+from hitdice.rules.core import (
+    Common,
+    Creature,
+    Rules,
+    Sheet,
+    TableRules,
+    World,
+    read_attacks,
+    weapon_named,
+)
 from hitdice.rules.core.pack import in_coins
 
 AVERAGE_SCORE = 10
@@ -33,7 +42,7 @@ def monster_args(monster: Monster, rules: Rules) -> dict[str, str]:
         "Hit dice": most and f"{least} to {most}, played as {least}",
         "Class": not kind and monster.character_class,
         "Attack effects": ", ".join(dict.fromkeys(e.note for e in monster.attacks or () if e.note)),
-        "Or attacks": " or ".join(map(_routine, monster.alternatives)),
+        "Or attacks": " or ".join(_routine(each, rules) for each in monster.alternatives),
         "Saves": not save and monster.save,
         "Move": not (speed and speed[0] == monster.movement) and monster.movement,
         "Special": monster.special,
@@ -48,7 +57,7 @@ def monster_args(monster: Monster, rules: Rules) -> dict[str, str]:
             "hd": least or (None if kind else monster.level),
             "hp": hp,
             "ac": monster.ac,
-            "attacks": None if monster.attacks is None else _routine(monster.attacks),
+            "attacks": None if monster.attacks is None else _routine(monster.attacks, rules),
             "attack": monster.attack_bonus,
             "save": save and save[1],
             "morale": monster.morale_on_2d6,
@@ -155,16 +164,26 @@ def _weapon(cell: str, rules: Rules) -> str:
 
 
 def _words(name: str) -> str:
+    """A name with no figures in it, which would be taken for dice."""
+    name = re.sub(r"\b2[- ]?h(anded)?\b", "two-handed", name, flags=re.I)
     return " ".join(re.findall(r"[^\W\d_][^\W\d_]+(?:[-'][^\W\d_]+)*", _DICE.sub("", name)))
 
 
-def _routine(attacks: Sequence[Attack]) -> str:
+def _damage(attack: Attack, rules: Rules) -> str:
+    """A weapon without dice has those of the tables; a gaze or a draining touch does none."""
+    if attack.damage or not attack.note:
+        return attack.damage or ""
+    name, _ = weapon_named(rules, attack.name or "")
+    return "" if name in rules[TableRules].weapons or "weapon" in fold(name + attack.note) else "0"
+
+
+def _routine(attacks: Sequence[Attack], rules: Rules) -> str:
     """A round's attacks as `--attacks` takes them."""
     typed = []
     for attack, alike in groupby(attacks):
         times, name = len(list(alike)), _words(attack.name or "") or "attack"
         bonus = f"@{attack.bonus:+}" if attack.bonus else ""
-        parts = (str(times) if times > 1 else "", name, attack.damage, bonus)
+        parts = (str(times) if times > 1 else "", name, _damage(attack, rules), bonus)
         typed.append(" ".join(filter(None, parts)))
     return ", ".join(typed) or "none"
 

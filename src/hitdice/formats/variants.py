@@ -72,11 +72,8 @@ def list_variants() -> list[Listed]:
 
 
 def variant_text(variant: Variant) -> str:
-    """TOML that reads back as the same rules."""
-    head = {"name": variant.name, "based_on": variant.based_on}
-    if fold(variant.name) in map(fold, systems()) and variant.changes:
-        head["name"] = f"my-{variant.name}"
-    return msgspec.toml.encode(head | variant.changes).decode()
+    """TOML that reads back as the same rules, under the name of whatever file it is saved in."""
+    return msgspec.toml.encode({"based_on": variant.based_on} | variant.changes).decode()
 
 
 def house_of(variant: Variant) -> House:

@@ -27,7 +27,7 @@ Difficulty = Annotated[int, Meta(ge=1, le=20)]
 
 
 class Degrees(Settings, frozen=True):
-    name: ClassVar[str] = "degree"
+    name: ClassVar[str] = "questions"
 
     degree_dice: Roll = "2d6"
     degrees: Bands[str] = field(

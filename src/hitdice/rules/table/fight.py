@@ -109,7 +109,7 @@ class Fight(Ongoing, frozen=True, kw_only=True):
             return f"{task} ({span(task.left)} left)."
         return f"{creature} is surprised." if self.is_surprised(creature) else ""
 
-    def onward(self, dice: Dice, world: World) -> Self:
+    def onward(self, dice: Dice, world: World, call_foes: bool = True) -> Self:
         """Call the next creature that can act, passing over the rest."""
         fight = self
         for place in self.order:
@@ -117,7 +117,8 @@ class Fight(Ongoing, frozen=True, kw_only=True):
                 continue
             creature = world[place.name]
             if not (excuse := self.excuse(world, creature)):
-                dice.say(f"{creature}'s turn.", creature, public=True)
+                if call_foes or camp(creature) != "foes":
+                    dice.say(f"{creature}'s turn.", creature, public=True)
                 return fight.but(up=place.name)
             if not creature.out and not self.is_surprised(creature):
                 dice.say(f"No turn: {excuse}", creature, public=False)
@@ -174,8 +175,10 @@ class Fight(Ongoing, frozen=True, kw_only=True):
         if not self.up or self.excuse(world, world[self.up]):
             return ("next", "end-fight")
         actor = world[self.up]
-        targets = self.enemies(world, actor)[:MOST_TARGETS_OFFERED] if actor.sheet.attacks else ()
-        hits = [f"hit {typed(each.name)}" for each in targets]
+        enemies = self.enemies(world, actor) if actor.sheet.attacks else ()
+        listed = [each.name for each in world.creatures if each in enemies]
+        listed.sort(key=lambda name: name != self.placed(actor).target)
+        hits = [f"hit {typed(name)}" for name in listed[:MOST_TARGETS_OFFERED]]
         return (*["foes"] * (camp(actor) == "foes"), *hits, "next", "flee", "end-fight")
 
 
@@ -213,7 +216,9 @@ def take_flight(dice: Dice, world: World, runners: Group, edge: Edge = EVEN) -> 
     for each in runners:
         fight, runner = fight_in(world), world[each.name]
         ready = tuple(e for e in fight.enemies(world, runner) if not fight.is_surprised(e))
-        world, away = run(dice, world, runner, ready, edge)
+        # A preview of someone else need not work out how each runner fares.
+        followed = world.follows(each.name)
+        world, away = run(dice, world, runner, ready, edge) if followed else (world, True)
         if away:
             world = world.swap(fight, fight.marked(each.name, gone=True, done=True))
         if away and camp(runner) == "foes":

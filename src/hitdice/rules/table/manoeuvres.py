@@ -23,7 +23,8 @@ from hitdice.rules.core import (
     swing,
 )
 from hitdice.rules.table.fight import Fight
-from hitdice.rules.table.saves import Owed, at_stake, saving_throw
+from hitdice.rules.table.saves import saving_throw
+from hitdice.rules.table.stakes import Owed, at_stake
 
 
 class Manoeuvre(Data, frozen=True):

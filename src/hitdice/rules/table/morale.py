@@ -13,7 +13,7 @@ def breaking(dice: Dice, tested: Group, edge: Edge = EVEN) -> Group:
     broken: list[Creature] = []
     for members in alike.values():
         held = dice.call(holds, members[0], edge)
-        who = ", ".join(map(str, members))
+        who = f"{members[0]}" + f" and {len(members) - 1} more" * (len(members) > 1)
         dice.say(f"Morale {'holds' if held else 'breaks'}: {who}.", public=False)
         broken += [] if held else members
     return tuple(broken)

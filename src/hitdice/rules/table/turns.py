@@ -35,14 +35,14 @@ def next_turn(dice: Dice, world: World, creatures: Group | None = None) -> World
     return world.swap(going, going.afresh(dice, world)) if going else world
 
 
-def _end_turns(dice: Dice, world: World, *names: str) -> World:
+def _end_turns(dice: Dice, world: World, *names: str, call_foes: bool = True) -> World:
     """See to morale, and then move on if whoever is up has had their turn or has fallen."""
     for name in names:
         world = world.swap(fight_in(world), fight_in(world).marked(name, done=True))
     world = settle(dice, world)
     fight = world.first(Fight)
     if fight and fight.up and (fight.up in names or not world[fight.up].standing):
-        return world.swap(fight, fight.onward(dice, world))
+        return world.swap(fight, fight.onward(dice, world, call_foes))
     return world
 
 
@@ -154,8 +154,10 @@ class _Onslaught(Struct, frozen=True):
         fight = world.first(Fight)
         if not fight or not fight.up:
             return None
-        waiting = [e.name for e in fight.order if not e.done] if self.everyone else []
-        return next((e for name in (fight.up, *waiting) if camp(e := world[name]) == "foes"), None)
+        if camp(up := world[fight.up]) == "foes":
+            return up
+        waiting = (world[e.name] for e in fight.order if self.everyone and not (e.done or e.gone))
+        return next((e for e in waiting if camp(e) == "foes" and not fight.excuse(world, e)), None)
 
     def done(self, world: World) -> bool:
         return self.due(world) is None
@@ -169,7 +171,7 @@ class _Onslaught(Struct, frozen=True):
             world, _ = attack(dice, world, (foe,), targets, self.edge, unaware=unaware)
         elif not foe.sheet.attacks and not foe.out:
             dice.say(f"{foe} has no attacks.", foe, public=False)
-        return _end_turns(dice, world, foe.name)
+        return _end_turns(dice, world, foe.name, call_foes=False)
 
 
 @action(example=("fight Orc --rolls 1,2,3,10", "foes"))
