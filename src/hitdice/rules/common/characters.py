@@ -178,7 +178,7 @@ def swap(dice: Dice, world: World, character: Creature, one: Ability, other: Abi
     swapped = character.with_score(one, character.score(other))
     swapped = swapped.with_score(other, character.score(one)).with_sheet(adjusted="swapped")
     dice.say(f"{character} now has {_scores(swapped, one, other)}.", character)
-    if swapped.modifier("con") == character.modifier("con"):
+    if swapped.modifier("con") == character.modifier("con") or not swapped.system.uses_con:
         return swapped
     return swapped.but(health=swapped.system.make(dice, swapped.but(health=None)))
 

@@ -45,6 +45,8 @@ class Health(Rolls[H], frozen=True):
     """The numbers in `State` that say how tough a creature is, such as its HP."""
 
     has_scores: ClassVar[bool] = True
+    uses_con: ClassVar[bool] = True
+    """Whether `make` reads the Con modifier."""
 
     def make(self, dice: Dice, creature: Creature[None]) -> H:
         """The health of a new creature."""

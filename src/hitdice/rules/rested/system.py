@@ -46,6 +46,7 @@ def in_words(creature: Sleeper, luxury: Luxury) -> str:
 class Rested(Comforts, frozen=True):
     name: ClassVar[str] = "rested"
     State: ClassVar[type[Reserves]] = Reserves
+    uses_con: ClassVar[bool] = False
     measures: ClassVar[tuple[str, ...]] = ("hp", "dice")
 
     def make(self, dice: Dice, creature: Creature[None]) -> Reserves:
