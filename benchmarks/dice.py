@@ -24,7 +24,7 @@ ROLLS = {
     "30d12 + 20d8 - 10d20": lambda: 30 @ d(12) + 20 @ d(8) - 10 @ d(20),
     "20d20kh10": lambda: d(20).highest(20, 10),
     "100d10kh50": lambda: d(10).highest(100, 50),
-    "40d6dl5": lambda: d(6).highest(40, drop=5),
+    "40d6dl5": lambda: d(6).highest(40, 35),
     "60d8ro1": lambda: 60 @ d(8).reroll([1], depth=1),
     "10d10 * 10d10": lambda: (10 @ d(10)) * (10 @ d(10)),
 }

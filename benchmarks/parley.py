@@ -7,6 +7,7 @@ Each side starts with nothing worked out, and its best time in CPU seconds is sh
 
 import sys
 from fractions import Fraction
+from functools import partial
 from importlib.metadata import version
 from itertools import product
 from time import process_time
@@ -35,8 +36,13 @@ def ours(fractions):
     return table
 
 
+def after_round(resistance, lead):
+    drift = (resistance >= 7) - (resistance <= 3)
+    return min(10, max(0, resistance + (lead or 1) + drift))
+
+
 def theirs():
-    """As an icepool user would write it, with each score's successes worked out once."""
+    """With each score's successes, and each resistance's round, worked out only once."""
     rolls = 3 @ icepool.d6
     successes = {
         score: rolls.map(lambda roll, score=score: -1 if roll > 2 * score else score // roll)
@@ -45,15 +51,9 @@ def theirs():
     table = {}
     for speaker, listener in product(SCORES, SCORES):
         lead = successes[listener] - successes[speaker]
-
-        def exchange(resistance, lead):
-            if resistance in (0, 10):
-                return resistance
-            drift = (resistance >= 7) - (resistance <= 3)
-            return min(10, max(0, resistance + (lead or 1) + drift))
-
+        rounds = {each: lead.map(partial(after_round, each)) for each in RESISTANCES}
         for resistance in RESISTANCES:
-            end = icepool.map(exchange, resistance, lead, repeat="inf")
+            end = icepool.Die([resistance]).map(rounds, repeat="inf")
             table[resistance, speaker, listener] = Fraction(end.quantity(0), end.denominator())
     return table
 

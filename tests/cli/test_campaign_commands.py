@@ -49,6 +49,7 @@ def test_the_promised_transcript(run, monkeypatch):
         ("serve --port 70000", "65,535"),
         ("import ~old.csv", "no file ~old.csv"),
         (f"new {'x' * 300}", "cannot be"),
+        ("do --preview attack Orc Wick", "put --preview after it"),
         ("resume", "Nothing is waiting"),
         ("strike 9", "Entry 9"),
     ],

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hitdice.cli.dispatch import LAB
+from hitdice.cli import lab
 from hitdice.cli.register import COMMANDS
 from hitdice.formats.reference import books
 from hitdice.rules.core import ACTIONS
@@ -15,7 +15,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 def test_help_lists_every_command(run):
     out = run("--help").out
-    assert [name for name in (*COMMANDS, *LAB, "do") if f"\n  {name}  " not in out] == []
+    assert [name for name in (*COMMANDS, *lab.COMMANDS, "do") if f"\n  {name}  " not in out] == []
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -51,7 +51,7 @@ def test_every_book_and_topic_can_be_looked_up(run):
         for topic in book.topics:
             assert topic in contents
         assert book.topics[topic] in run(["rules", topic]).out
-    assert "did you mean wounds" in run("rules wuonds", status=1).err
+    assert "did you mean wounds" in run("rules wuonds", status=1).err.lower()
 
 
 def test_the_rules_follow_the_campaigns_settings(keep):

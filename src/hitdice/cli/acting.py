@@ -14,9 +14,10 @@ from hitdice.cli.register import VIEWS, command
 from hitdice.cli.screen import say
 from hitdice.cli.seat import Seat
 from hitdice.engine import Choice
-from hitdice.errors import Refused
+from hitdice.errors import Refused, look_up
 from hitdice.formats.variants import with_variants
 from hitdice.rules.core import CHOICES, Field, action_named
+from hitdice.rules.core.forms import YES_NO
 
 
 def read_action(words: Sequence[str]) -> tuple[Order, set[str]]:
@@ -24,7 +25,8 @@ def read_action(words: Sequence[str]) -> tuple[Order, set[str]]:
     action = action_named(words[0])
     others = {name: Field(name, "text") for name in CHOICES} | COMMON | VIEWS
     given = read_words(words[1:], action.form.fields, others, action.name)
-    views = {name for name in VIEWS if given.get(name, "no") != "no"} - action.form.fields.keys()
+    typed = (given.keys() & VIEWS.keys()) - action.form.fields.keys()
+    views = {name for name in typed if look_up(f"answer for {name} called", given[name], YES_NO)}
     return order_from(action, given), views
 
 

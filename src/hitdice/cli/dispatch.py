@@ -12,7 +12,9 @@ from hitdice.cli import (  # noqa: F401  Registers the commands.
     corrections,
     demo,
     files,
+    helping,
     journal,
+    lab,
     monsters,
     prompt,
     rulebooks,
@@ -21,9 +23,8 @@ from hitdice.cli.register import COMMANDS, STATS, call
 from hitdice.cli.screen import say
 from hitdice.cli.seat import Seat, typed_path
 from hitdice.errors import Refused, look_up
-from hitdice.rules.core import ACTIONS, action_named
+from hitdice.rules.core import ACTIONS
 
-LAB = ("odds", "compare", "sweep", "findings")
 HELP = ("--help", "-h")
 
 
@@ -39,37 +40,37 @@ def dispatch(seat: Seat, words: Sequence[str]) -> None:
         from importlib.metadata import version
 
         return say(f"hitdice {version('hitdice')}")
-    if words[:1] == ["help"] or (words and words[0] in HELP):
-        words = [*words[1:], "--help"]
+    if words and words[0] in ("help", *HELP):
+        words = [*(each for each in words if each not in ("help", *HELP)), "--help"]
     with plugins.blamed():
         if not words or words[0] in HELP:
-            from hitdice.cli import helping, lab
-
             return helping.overall(seat, lab.COMMANDS)
-        known = {each: each for each in ("do", *COMMANDS, *LAB, *ACTIONS)}
-        return _run(seat, look_up("command or action", words[0], known), words[1:])
+        if words[0] != "do":
+            return _run(seat, words, {*COMMANDS, *lab.COMMANDS})
+        if len(words) == 1 or words[1] in HELP:
+            return helping.list_actions(seat)
+        return _run(seat, words[1:], {*COMMANDS, *lab.COMMANDS} - ACTIONS.keys())
 
 
-def _run(seat: Seat, name: str, words: list[str]) -> None:
-    if name in LAB:
-        from hitdice.cli import lab
-
-        return lab.run(name, words, lambda: seat.campaign)
-    options = {each.partition("=")[0] for each in takewhile("--".__ne__, words)}
-    is_action = name not in COMMANDS
-    if name == "do" and words and words[0] not in HELP:
-        name, words = action_named(words[0]).name, words[1:]
+def _run(seat: Seat, words: list[str], commands: set[str]) -> None:
+    """A word that is not among `commands` names an action."""
+    if words[0].startswith("-"):
+        raise Refused(f"Name the command or action first, and put {words[0]} after it.")
+    known = {each: each for each in sorted({*commands, *ACTIONS})}
+    name, rest = look_up("command or action", words[0], known), words[1:]
+    options = {each.partition("=")[0] for each in takewhile("--".__ne__, rest)}
+    wants_help = not options.isdisjoint(HELP)
     if "--stats" in options and f"{name} --stats" == STATS:
-        name, is_action = STATS, False
-    if name != "do" and options.isdisjoint(HELP):
-        return acting.act(seat, [name, *words]) if is_action else call(seat, name, words)
-    from hitdice.cli import helping
-
-    if name == "do":
-        return helping.list_actions(seat)
-    if is_action:
-        return helping.explain_action(seat, ACTIONS[name])
-    return helping.explain(seat.prefix + name.split()[0], COMMANDS[name])
+        name = STATS
+    if name not in commands:
+        if wants_help:
+            return helping.explain_action(seat, ACTIONS[name])
+        return acting.act(seat, [name, *rest])
+    if name in lab.COMMANDS:
+        return lab.run(name, rest, lambda: seat.campaign)
+    if wants_help:
+        return helping.explain(seat.prefix + name.split()[0], COMMANDS[name])
+    return call(seat, name, rest)
 
 
 def take(option: str, words: Sequence[str]) -> tuple[list[str], list[str]]:

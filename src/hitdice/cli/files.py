@@ -1,6 +1,8 @@
 """Bringing a party or a campaign in from a file, and writing one out."""
 
+import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -105,13 +107,20 @@ def _report(campaign: Campaign, game: int | None, every: bool, public: bool, dic
 
 
 def _write(path: Path, data: bytes, replace: bool, campaign: Campaign) -> None:
+    target = path.resolve()
+    if path.suffix.lower() == SUFFIX or target == campaign.path.resolve():
+        raise Refused(f"{path} is a campaign's name; export to another.")
+    if target.exists() and not (replace and target.is_file()):
+        hint = ", or add --replace" * target.is_file()
+        raise Refused(f"{path} is already there; choose another name{hint}.")
+    # By way of a draft, so that a full disk leaves the earlier export whole.
+    draft = target.with_name(f".{target.name}.{os.getpid()}.new")
     try:
-        if path.suffix.lower() == SUFFIX or (path.exists() and path.samefile(campaign.path)):
-            raise Refused(f"{path} is a campaign's name; export to another.")
-        with path.open("wb" if replace else "xb") as file:
-            file.write(data)
-    except FileExistsError:
-        raise Refused(f"{path} is already there; choose another name, or add --replace.") from None
+        draft.write_bytes(data)
+        draft.replace(target)
     except OSError as error:
         raise Refused(f"{path} cannot be written: {error.strerror}.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
     screen.say(f"Wrote {path}.")

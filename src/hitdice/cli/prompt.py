@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from hitdice.campaign.orders import COMMON, quoted, split_line
-from hitdice.cli import screen
+from hitdice.cli import lab, screen
 from hitdice.cli.register import COMMANDS, VIEWS, command
 from hitdice.cli.seat import Seat
 from hitdice.errors import Refused, fold
@@ -100,11 +100,9 @@ def completions(world: World, before: str, text: str) -> list[str]:
 
 
 def _candidates(world: World, words: list[str], text: str) -> Iterator[str]:
-    from hitdice.cli.dispatch import LAB
-
     if not words:
         yield from (name for name, each in ACTIONS.items() if each.suits(world))
-        yield from (*(each.split()[0] for each in COMMANDS), *LAB, "help", "quit")
+        yield from (*(each.split()[0] for each in COMMANDS), *lab.COMMANDS, "help", "quit")
         return
     name = fold(words[0])
     fields: dict[str, Field] = COMMANDS[name].fields if name in COMMANDS else {}

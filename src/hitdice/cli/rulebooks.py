@@ -1,19 +1,17 @@
 """The rules as they are implemented, to be looked up at the table."""
 
 import sys
-from typing import TYPE_CHECKING
 
 from hitdice.cli import screen
+from hitdice.cli.helping import explain_action
 from hitdice.cli.register import command
 from hitdice.cli.screen import Styled, say, table
 from hitdice.cli.seat import Seat
 from hitdice.errors import fold, unknown
+from hitdice.formats.reference import Book, books, settings_rows
 from hitdice.formats.text import visible
 from hitdice.formats.variants import find_variant, list_variants, variant_text
 from hitdice.rules.core import ACTIONS, Rules, systems
-
-if TYPE_CHECKING:
-    from hitdice.formats.reference import Book
 
 
 @command
@@ -25,8 +23,6 @@ def rules(seat: Seat, topic: str = "", *, health: str = "", brief: bool = False)
     health: Show it under this health system or variant, in place of the campaign's.
     brief: Only a rulebook's summary.
     """
-    from hitdice.formats.reference import books
-
     world = None if health else seat.world_if_any
     under = find_variant(health).rules if health else world.rules if world else None
     first, _, rest = topic.strip().partition(" ")
@@ -36,7 +32,7 @@ def rules(seat: Seat, topic: str = "", *, health: str = "", brief: bool = False)
         listed = list_variants()
         return table([(Styled(e.name, "cyan"), Styled(e.source, "dim"), e.about) for e in listed])
     shelf = books(under)
-    if not topic:
+    if not fold(topic):
         return _contents(seat, shelf)
     if book := shelf.get(fold(topic)):
         return _markdown(f"# {book.title}\n\n{book.credit}\n\n{book.brief}" if brief else book.page)
@@ -44,20 +40,18 @@ def rules(seat: Seat, topic: str = "", *, health: str = "", brief: bool = False)
     return _look_up(seat, topic, shelf, systems().keys() - used)
 
 
-def _contents(seat: Seat, shelf: "dict[str, Book]") -> None:
+def _contents(seat: Seat, shelf: dict[str, Book]) -> None:
     for book in shelf.values():
         say(f"{book.name}: {book.title}", "bold")
         say("; ".join(book.topics), indent=2)
     say(f"\n`{seat.prefix}rules TOPIC` shows any of these, an action, settings or variants.")
 
 
-def _look_up(seat: Seat, topic: str, shelf: "dict[str, Book]", unused: set[str]) -> None:
+def _look_up(seat: Seat, topic: str, shelf: dict[str, Book], unused: set[str]) -> None:
     """Topics of that name, or else with that word in their name, or else in their text.
 
     Those of `unused` health systems are shown only if there are no others.
     """
-    from hitdice.cli.helping import explain_action
-
     wanted = fold(topic)
     if listed := [e for e in list_variants() if e.path and fold(e.name) == wanted]:
         say(f"# {listed[0].about}", "dim")
@@ -85,8 +79,6 @@ def _look_up(seat: Seat, topic: str, shelf: "dict[str, Book]", unused: set[str])
 
 
 def _settings(under: Rules, word: str) -> None:
-    from hitdice.formats.reference import settings_rows
-
     plain = settings_rows(find_variant(under.variant.based_on).rules)
     rows = [
         (key, value, plain[name].get(key) != value)

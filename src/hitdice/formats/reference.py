@@ -1,11 +1,12 @@
 """The rulebooks, actions and settings as Markdown, for the terminal, the page and the docs."""
 
-import json
 import re
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, NamedTuple
+
+import msgspec
 
 from hitdice.campaign.orders import quoted
 from hitdice.errors import fold
@@ -166,7 +167,7 @@ def _toml(value: Any) -> str:
         return "{" + ", ".join(pairs) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(_toml, value)) + "]"
-    return "(not set)" if value is None else json.dumps(value, ensure_ascii=False)
+    return "(not set)" if value is None else msgspec.json.encode(value).decode()
 
 
 def settings_page(rules: Rules) -> str:

@@ -16,7 +16,7 @@ from hitdice.formats.statlines import AmbiguousAC, Direction
 from hitdice.formats.text import read_text, visible
 from hitdice.formats.toml import parse_toml
 from hitdice.lab.scenario import Plan, Tactics
-from hitdice.rules.common.editing import _read as read_value
+from hitdice.rules.common.editing import read_value
 
 SHIPPED = Path(__file__).parent.parent / "scenarios"
 CAMPAIGN = "campaign"

@@ -35,6 +35,7 @@ _GM = [
     route("/read", monsters.reading, "POST"),
     route("/recruit", playing.changing(monsters.recruit), "POST"),
     route("/encounter", playing.changing(monsters.encounter), "POST"),
+    route("/chances", monsters.chances),
     route("/log", journal.log),
     route("/difference", journal.difference, "POST"),
     route("/correct", journal.correct, "POST"),

@@ -7,13 +7,13 @@ from typing import Any
 from markupsafe import Markup
 from starlette.responses import Response
 
-from hitdice.campaign import Entry, Question, risks
+from hitdice.campaign import Entry, Question, read_line, risks
 from hitdice.campaign.sheets import card
 from hitdice.engine import Choice
-from hitdice.rules.core import ACTIONS, Creature, Mark, World
+from hitdice.rules.core import Creature, Mark, World, action_named
 from hitdice.web.live import stream
 from hitdice.web.offers import ON_A_CARD, Offer, offers, suited
-from hitdice.web.pages import Visit, page, render
+from hitdice.web.pages import Visit, label, page, render
 from hitdice.web.shelf import Table, keys_of, table_of
 
 LOG_ENTRIES = 30
@@ -40,8 +40,7 @@ def board(table: Table) -> str:
         world=world,
         sides=SIDES,
         cards=cards,
-        panels=panels,
-        at_once={line for panel in panels for line in panel.lines if _asks_nothing(line)},
+        panels=[(each, [_button(world, line) for line in each.lines]) for each in panels],
         marks=under_way(world),
         shortcuts=[each for each in SHORTCUTS if each in actions],
         entries=table.campaign.log(LOG_ENTRIES)[::-1],
@@ -57,8 +56,13 @@ def _card(creature: Creature, offered: tuple[Offer, ...], acting: bool) -> Marku
     return render("parts/card.html", card=card(creature), offers=offered, acting=acting)
 
 
-def _asks_nothing(line: str) -> bool:
-    return line in ACTIONS and not ACTIONS[line].form.fields
+def _button(world: World, line: str) -> tuple[str, str, bool]:
+    """A panel's line, its label, and whether it is done at a tap without showing its form."""
+    order = read_line(line)
+    action = action_named(order.action)
+    given = [world[each].name if each in world else each for each in order.args.values()]
+    at_once = not given and (action.passes_time or not action.form.fields)
+    return line, " ".join([label(action.name), *given]), at_once
 
 
 def under_way(world: World) -> list[Mark]:

@@ -49,8 +49,15 @@ def filled(order: Order) -> bool:
 
 def _barred(world: World, creature: Creature, name: str) -> str:
     """Only the rule knows what it forbids, so it is tried, where it needs nothing more."""
-    order = Order(name, {ACTIONS[name].about: creature.name})
-    return objection(world, order) if filled(order) else ""
+    action = ACTIONS[name]
+    order = Order(name, {action.about: creature.name})
+    if not filled(order) or not (reason := objection(world, order)):
+        return ""
+    # A refusal that overruling leaves as it is may only be asking for the rest of the form.
+    more = any(
+        each.positional and each.name != action.about for each in action.form.fields.values()
+    )
+    return "" if more and objection(world, order.but(overrule=True)) == reason else reason
 
 
 def objection(world: World, order: Order) -> str:

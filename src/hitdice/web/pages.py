@@ -33,12 +33,6 @@ def label(name: str) -> str:
     return words.upper() if words in ("hp", "hd", "ac", "xp") else words[:1].upper() + words[1:]
 
 
-def plainly(line: str) -> str:
-    """A typed line on a button: `argue --tactic bribe` reads `Argue: bribe`."""
-    action, _, rest = re.sub(r'--[\w-]+ (?!--)|"', "", line).partition(" ")
-    return label(action) + f": {rest.replace('--', '')}" * bool(rest)
-
-
 TEMPLATES = Environment(
     loader=FileSystemLoader(HERE / "templates"),
     autoescape=True,
@@ -53,7 +47,6 @@ TEMPLATES.filters |= {
     "date": date,
     "counted": counted,
     "label": label,
-    "plainly": plainly,
     # Help and refusals are worded for a terminal too.
     "plain": lambda text: re.sub(r"`|(?<= )--(?=\w)", "", text),
     "anchor": lambda name: "c" + name.encode().hex(),

@@ -64,8 +64,9 @@ def form(visit: Visit) -> Response:
     fields = [each for each in action.form.fields.values() if each not in EDGE]
     first = [e for e in fields if e.required or e.positional or e.name in given]
     rest = [each for each in fields if each not in first]
-    # With something left to pick, the form is for picking it; the options wait out of sight.
-    folded = bool(who) and len(first) > 1 and len(rest) <= 4
+    # A few options of a roll wait out of sight; a form that is mostly options shows them.
+    edge = [each for each in EDGE if each.name in action.form.fields]
+    folded = bool(first) and (len(first) > 1 or bool(edge)) and len(rest) <= 4
     guessed = _as_last_time(world, action, who, campaign.log(MEMORY)) if who else {}
     return page(
         "parts/slate.html",
@@ -74,7 +75,7 @@ def form(visit: Visit) -> Response:
         order=order,
         shown=[_control(world, e, given, guessed) for e in (first if folded else fields)],
         folded=[_control(world, each, given, {}) for each in rest if folded],
-        edge=[_control(world, e, given, {}) for e in EDGE if e.name in action.form.fields],
+        edge=[_control(world, e, given, {}) for e in edge],
     )
 
 
@@ -94,10 +95,10 @@ def _control(
     if field.kind in ("creature", "group") and value:
         with suppress(Refused):
             picked = [each.name for each in world.group(value)]
+    present = [e for e in world.creatures if e.in_party or not e.out or e.name in picked]
     words = [*field.options, *(field.among.words(world.rules) if field.among else ())]
     if field.among and field.among.creatures:
-        words += [each.name for each in world.creatures]
-    present = [e for e in world.creatures if e.in_party or not e.out or e.name in picked]
+        words += [each.name for each in present]
     return {
         "field": field,
         "value": value,

@@ -1,6 +1,6 @@
 """A report as Markdown."""
 
-from hitdice.formats.export import _text as plain
+from hitdice.formats.text import unmarked as plain
 from hitdice.formats.results.figures import words
 from hitdice.formats.results.report import Report
 from hitdice.lab.answer import Figure, Table

@@ -120,8 +120,8 @@ def _grouped(answer: Answer, view: View) -> list[tuple[str, Figure]]:
     below = [*accumulate(float(each.value) for each in figures)]
     first = next(at for at, share in enumerate(below) if share > _TAIL)
     last = next(at for at, share in enumerate(below) if share >= below[-1] - _TAIL)
-    edges = sorted({0, *range(first, last + 1, ceil((last + 1 - first) / _BINS)), last + 1})
-    edges = [*dict.fromkeys([*edges, len(labels)])]
+    size = ceil((last + 1 - first) / _BINS)
+    edges = sorted({0, *range(first, min(last + size + 1, len(labels)), size), len(labels)})
     bands = [range(start, end) for start, end in pairwise(edges)]
     if view.running:
         sums, end = running(answer, view), 0 if view.running == "at least" else -1

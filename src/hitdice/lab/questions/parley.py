@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hitdice.dice import Dice
-from hitdice.engine import BestPlay, Distribution, best_play
+from hitdice.engine import BestPlay, Distribution, Endless, best_play, odds_until
 from hitdice.errors import Refused
 from hitdice.lab.answer import Answer, Figure, Series, Table, answer_from
 from hitdice.lab.how import Ended, How
@@ -41,6 +41,8 @@ class _Scheming(Struct, frozen=True):
     stances: tuple[tuple[str, Stance], ...]
 
     def step(self, dice: Dice, now: _Standing) -> _Standing:
+        if not now.unused:
+            return _Standing(dice.call(self.course.step, now.talks))
         taken, course = dict(self.stances), self.course
         # Tactics that the listener takes alike are the same move, so only the first is offered.
         distinct = {taken[each]: each for each in reversed(now.unused)}.values()
@@ -90,6 +92,10 @@ def parley(
         raise Refused("--cha, --open-to and --proof-against matter only with --tactics best.")
     taken = stances(rules, open_to, proof_against) if tactics == "best" else {}
     course = Course(rules, Voice("The speaker", speaker), Voice("The listener", listener))
+    try:
+        odds_until(course.step, (resistance, rounds), course.done)
+    except Endless:
+        raise Refused("With those scores the parley may never end; limit it with --rounds.") from None
     plan = _Scheming(course, cha or speaker, tuple(taken.items()))
     start = _Standing((resistance, rounds), tuple(taken))
     limit = f", in {counted(rounds, 'round')}" if rounds else ""

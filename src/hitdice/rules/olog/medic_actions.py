@@ -13,6 +13,7 @@ from hitdice.rules.olog.book import book, knows
 from hitdice.rules.olog.hands import ally, living, spend_round
 from hitdice.rules.olog.strain import strained
 from hitdice.rules.olog.system import Olog
+from hitdice.rules.table.fight import Fight
 from hitdice.rules.table.saves import saving_throw
 from hitdice.rules.table.stakes import FailedSave, failures, reversed_
 
@@ -107,7 +108,7 @@ def _failure(world: World, patient: Creature, danger: str) -> FailedSave:
 
 
 @action(
-    example=(GRISH, "save Wick poison --death --modifier -30 --rolls 2", "second-opinion Wick"),
+    example=(GRISH, "save Wick poison --death --rolls 2", "second-opinion Wick"),
     subject="by",
     card=lambda each: 3 * (not each.unable and not _opinion_barred(each)),
 )
@@ -148,7 +149,10 @@ def second_opinion(
     )
     patient, passed = saving_throw(dice, patient, failure.danger, both)
     if passed:
-        world, patient = world.without(failure), dice.call(_saved, failure, patient, medic)
+        world, missed_the_end = world.without(failure), not patient.alive and not world.first(Fight)
+        patient = dice.call(_saved, failure, patient, medic)
+        if missed_the_end and patient.alive:
+            patient = dice.call(patient.system.after_fight, patient)
     return world.put(patient), tally([passed])
 
 

@@ -91,11 +91,7 @@ def save(
             one = suffer(dice, one, points, blow, turned)
         failed = _overcome(dice, one, danger, death, held)
         world = at_stake(world, spared, failed, danger, edge, owed)
-    passes = [passed for _, passed in saved]
-    if world.focus is None:
-        return world, tally(passes)
-    # A preview follows one of a group at a time, so it must say whose odds these are.
-    return world, f"{creatures[0]} {tally(passes[:1], 'passes', 'fails')}"
+    return world, tally([passed for _, passed in saved])
 
 
 def _overcome(

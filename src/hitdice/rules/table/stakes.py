@@ -110,11 +110,18 @@ def reversed_(dice: Dice, failure: FailedSave, now: Creature) -> Creature:
     failed, latest = failure.failed, failure.latest
     spared = failure.owed.paid(dice, failure.spared) if failure.owed else failure.spared
     last = now if now.alive else latest.but(sheet=now.sheet, pack=now.pack)
-    vigour = [each.system.vigour(each)[0] for each in (spared, failed, last)]
-    merged: Creature = _merged(spared, failed, last, hurt_twice=vigour[0] > vigour[1] > vigour[2])
+    merged: Creature = _merged(
+        spared, failed, last, hurt_twice=_life(spared) > _life(failed) > _life(last)
+    )
     merged = merged.system.mend(merged)
     # Time stopped for the dead, and whatever else ailed them now runs its course.
     return merged if now.alive else live(dice, merged, failure.age - failure.seen, Spent())
+
+
+def _life(creature: Creature) -> tuple[int, ...]:
+    """Its vigour and then its bars, which may go on falling when it is already down."""
+    bars = (each.value for each in creature.summary.gauges if each.shape == "bar")
+    return creature.system.vigour(creature)[0], *bars
 
 
 def _merged(spared: Any, failed: Any, now: Any, hurt_twice: bool, timer: bool = False) -> Any:

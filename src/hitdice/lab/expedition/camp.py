@@ -1,0 +1,92 @@
+"""The rules of an expedition's days as tables, beside those of its fights."""
+
+from functools import partial
+
+from hitdice.dice import Dice
+from hitdice.engine.bulk.ids import Column, Ids
+from hitdice.engine.bulk.table import Table
+from hitdice.lab.expedition import days
+from hitdice.lab.expedition.days import LUNCH, PACES, Timetable
+from hitdice.lab.fight import aftermath, moves
+from hitdice.lab.fight.arena import Arena
+from hitdice.lab.fight.infirmary import Infirmary
+from hitdice.lab.fight.moves import Strike
+from hitdice.lab.fight.resting import take_rest
+from hitdice.lab.scenario import Expedition, Fighter, most
+from hitdice.rules.common.fighting import may_act
+from hitdice.rules.core import Creature, Pace, Pack, Rest, Spent, live
+
+NO_GAUGE = -(1 << 60)
+
+
+class Camp:
+    def __init__(self, trip: Expedition, strike: Strike) -> None:
+        self.trip, self.timetable, plan = trip, Timetable(trip), trip.plan
+        kinds: Ids[Fighter | None] = Ids(None)
+        foes = [band.foe for each in trip.encounters for band in each.bands]
+        self.arena = arena = Arena((*trip.party, *foes), trip.tactics, strike)
+        self.infirmary = ward = Infirmary(arena, trip.party)
+        everyone, column = ward.creatures.values, partial(Column, ward.creatures)
+
+        self.muster = Table(moves.muster, [trip.party], ward.number)
+        self.join = Table(moves.join, [everyone], arena.creatures.add)
+        self.fights_a_day = Table(Dice.roll, [[trip.fights_a_day]], int)
+        bands: Ids[tuple[Fighter, ...]] = Ids(())
+        self.encounter = Table(days.encounter, [[trip]], bands.add)
+        self.foes = [
+            Column(bands, partial(_kind_at, kinds, place)) for place in range(most_foes(trip))
+        ]
+        self.appear = Table(moves.join, [kinds.values], arena.creatures.add)
+
+        self.unfit = column(partial(days.unfit, plan=plan), False)
+        self.standing = column(lambda each: each.standing, False)
+        self.may_act = column(may_act, False)
+        self.wants_aid = column(partial(days.wants_aid, plan=plan), False)
+        self.gauges = {each: column(partial(_gauge, each), NO_GAUGE) for each in self.timetable.gauges}
+        self.watch = ward.table(self._watch, PACES)
+        self.visits = any(each.rules.health.defines("tend") for each in trip.party)
+        inputs = everyone, ward.healers.values
+        self.visit = Table(_visit, inputs, ward.number, ward.healers.add)
+
+        self.kits: Ids[Pack] = Ids(Pack())
+        needed: Ids[Pack | None] = Ids(None)
+        rests = LUNCH, self.timetable.night
+        self.needs = {e: column(partial(self._needs, needed, e)) for e in rests}
+        self.rests = {e: ward.table(partial(_rest, e), PACES, (False, True)) for e in rests}
+        self.draw_on = Table(_draw_on, (self.kits.values, needed.values), self.kits.add, int)
+        self.at_hand = Column(self.kits, lambda kit: ward.kits.add(aftermath.at_hand(kit)))
+        self.less = Table(_less, (self.kits.values, ward.used.values), self.kits.add)
+
+    def _watch(self, dice: Dice, creature: Creature, pace: Pace) -> Creature:
+        return live(dice, creature, self.timetable.watch, Spent(pace))
+
+    def _needs(self, needed: Ids[Pack | None], rest: Rest, creature: Creature) -> int:
+        return needed.add(days.needs(creature, rest, self.trip.plan))
+
+
+def most_foes(trip: Expedition) -> int:
+    return max(sum(most(e.count, "foes") for e in each.bands) for each in trip.encounters)
+
+
+def _kind_at(kinds: Ids[Fighter | None], place: int, foes: tuple[Fighter, ...]) -> int:
+    return kinds.add(foes[place]) if place < len(foes) else 0
+
+
+def _gauge(label: str, creature: Creature) -> int:
+    return NO_GAUGE if (value := days.gauge(creature, label)) is None else value
+
+
+def _rest(rest: Rest, dice: Dice, creature: Creature, pace: Pace, taken: bool) -> Creature:
+    return take_rest(dice, creature, rest, pace, taken)
+
+
+def _visit(dice: Dice, creature: Creature, healer: Creature) -> tuple[Creature, Creature]:
+    return creature.system.tend(creature, healer)
+
+
+def _draw_on(dice: Dice, kit: Pack, needed: Pack | None) -> tuple[Pack, bool]:
+    return days.draw_on(kit, needed)
+
+
+def _less(dice: Dice, kit: Pack, used: Pack) -> Pack:
+    return aftermath.less(kit, used)

@@ -1,0 +1,82 @@
+"""The steps of an expedition, as both of its drivers take them."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from hitdice.dice import Dice
+from hitdice.lab.fight import aftermath, moves
+from hitdice.lab.fight.moves import FOES, PARTY, nameless
+from hitdice.lab.scenario import Expedition, Fighter, Plan, most
+from hitdice.rules.common.resting import rest_length
+from hitdice.rules.core import DAY, Creature, Pace, Pack, Rest
+
+PACES: tuple[Pace, Pace] = ("adventuring", "resting")
+LUNCH = Rest("short", safe=False)
+
+
+def prepared(trip: Expedition) -> Expedition:
+    """An expedition as the drivers take it."""
+    party = tuple(nameless(each, PARTY) for each in trip.party)
+    encounters = tuple(
+        replace(each, bands=tuple(replace(e, foe=nameless(e.foe, FOES)) for e in each.bands))
+        for each in trip.encounters
+    )
+    return replace(trip, party=party, encounters=encounters, kit=aftermath.pooled(trip.kit, party))
+
+
+class Timetable:
+    """Every day has the same hours, so that timers take few values."""
+
+    def __init__(self, trip: Expedition) -> None:
+        someone = moves.typical(trip.party[0])
+        self.night = Rest("night", trip.plan.safe_nights)
+        self.watches = max(1, most(trip.fights_a_day, "fights a day"))
+        """Each may open with a fight."""
+        awake = DAY - rest_length(someone, self.night) - rest_length(someone, LUNCH)
+        self.watch = max(0, awake) // self.watches
+        self.lunch_after = (self.watches - 1) // 2
+        self.gauges = tuple(dict.fromkeys(_labels(trip)))
+
+
+def _labels(trip: Expedition) -> Iterator[str]:
+    return (e.label for each in trip.party for e in moves.typical(each).summary.gauges)
+
+
+def encounter(dice: Dice, trip: Expedition) -> tuple[Fighter, ...]:
+    """The foes of one roll on the encounter table."""
+    roll = dice.roll(f"1d{sum(each.weight for each in trip.encounters)}")
+    for row in trip.encounters:
+        if (roll := roll - row.weight) <= 0:
+            break
+    return tuple(band.foe for band in row.bands for _ in range(dice.roll(band.count)))
+
+
+def unfit(creature: Creature, plan: Plan) -> bool:
+    """Whether the party halts for its sake."""
+    now, full = creature.system.vigour(creature)
+    return not creature.standing or now < plan.rest_below * full
+
+
+def wants_aid(creature: Creature, plan: Plan) -> bool:
+    now, full = creature.system.vigour(creature)
+    return not creature.standing or now < plan.heal_below * full
+
+
+def needs(creature: Creature, rest: Rest, plan: Plan) -> Pack | None:
+    """What its rest uses up, if it wants that rest and may have it."""
+    if rest.kind == "short" and (not plan.lunch or creature.system.hale(creature)):
+        return None
+    system = creature.system
+    return None if system.rest_barred(creature, rest) else system.rest_needs(creature, rest)
+
+
+def draw_on(kit: Pack, needed: Pack | None) -> tuple[Pack, bool]:
+    """The kit after a rest is provided for, and whether it could be."""
+    if needed is None or any(kit.count(each.name) < each.count for each in needed.items):
+        return kit, False
+    return aftermath.less(kit, needed), True
+
+
+def gauge(creature: Creature, label: str) -> int | None:
+    return next((each.value for each in creature.summary.gauges if each.label == label), None)

@@ -1,0 +1,73 @@
+"""An expedition's figures as an Answer, with what they assume."""
+
+from functools import partial
+
+from hitdice.errors import Refused
+from hitdice.lab.answer import Answer, Figure, Series
+from hitdice.lab.expedition import days
+from hitdice.lab.expedition.camp import most_foes
+from hitdice.lab.expedition.simulated import Expeditions
+from hitdice.lab.fight import report
+from hitdice.lab.fight.report import Figures
+from hitdice.lab.fight.simulated import simulate
+from hitdice.lab.how import How
+from hitdice.lab.scenario import Expedition
+from hitdice.rules.core import counted, strike
+
+TRIALS = 20_000
+ENDINGS = ("completed", "turned back", "all die")
+
+
+def answer(trip: Expedition, how: How) -> Answer:
+    if how.fractions:
+        raise Refused("An expedition is always simulated, so it has no exact fractions.")
+    bare, trials = days.prepared(trip), how.trials or TRIALS
+    creatures = len(trip.party) + most_foes(trip)
+    figures = report.figures_of(simulate(partial(Expeditions, bare, strike), creatures, trials, how))
+    gauges = days.Timetable(bare).gauges
+    means = {name: figures.get(name) for name in (*report.COSTS, "days lost", "fights")}
+    means |= {f"{each.name} used": figures["used", each.name] for each in bare.kit.items}
+    means |= {f"{label} at dusk": figures.get(("gauge", label)) for label in gauges}
+    by_day = partial(_by_day, figures, trip.days)
+    alive = {day: _as_share(each) for day, each in by_day("alive").items()}
+    return Answer(
+        title=f"{report.listed(trip.party)}, {counted(trip.days, 'day')} out, "
+        f"under {report.systems(trip.party)}",
+        of="how it ends",
+        outcomes={name: figures[name] for name in ENDINGS},
+        means={name: each for name, each in means.items() if each},
+        chances={"anyone dies": figures["anyone dies"]},
+        trials=trials,
+        seed=how.seed,
+        tables=(report.fates_table(trip.party, figures),),
+        series=(
+            Series("Survival by day", "day", "characters alive", alive),
+            Series("Nobody has died", "day", "chance", by_day("all alive")),
+            *(Series(f"Mean {e} at dusk", "day", e, by_day("gauge", e)) for e in gauges),
+        ),
+        notes=(*_assumptions(trip), *report.assumptions(trip.tactics, trip.party)),
+    )
+
+
+def _by_day(figures: Figures, last: int, *name: str) -> dict[int, Figure]:
+    return {day: figures[*name, day] for day in range(1, last + 1) if (*name, day) in figures}
+
+
+def _as_share(mean: Figure) -> Figure:
+    assert mean.interval
+    return Figure(mean.value, (max(0, mean.interval[0]), min(1, mean.interval[1])), chance=True)
+
+
+def _assumptions(trip: Expedition) -> tuple[str, ...]:
+    plan = trip.plan
+    nights = "safe" if plan.safe_nights else "undisturbed, but not safe and comfortable"
+    hurt = "hurt" if plan.heal_below == 1 else f"under {plan.heal_below:.0%} of full vigour"
+    return (
+        f"Fights a day: {trip.fights_a_day}. Nights are {nights}. The party sets out with "
+        f"{days.prepared(trip).kit}.",
+        f"After a fight it tends the fallen and whoever is {hurt}"
+        + ("; the hurt take a short rest at midday." if plan.lunch else "."),
+        f"It seeks no fight while anyone is down or under {plan.rest_below:.0%} of full vigour. "
+        f"It turns back rather than rest in camp for more than {counted(plan.camp_days, 'day')} "
+        f"running, on losing a fight, or with {plan.turn_back_dead} dead. The way home is safe.",
+    )

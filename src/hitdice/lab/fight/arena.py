@@ -1,0 +1,78 @@
+"""The rules of a fight as tables over numbered creatures, filled as they are needed."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from hitdice.dice import Dice
+from hitdice.engine.bulk.ids import Column, Ids
+from hitdice.engine.bulk.table import Table
+from hitdice.lab.fight import moves
+from hitdice.lab.fight.moves import FOES, PARTY, SIDES, Strike
+from hitdice.lab.scenario import MOST_A_SIDE, Fighter, Tactics
+from hitdice.rules.common.fighting import (
+    appeal,
+    holds,
+    initiative,
+    may_act,
+    morale_due,
+    side_initiative,
+)
+from hitdice.rules.core import Blow, Common, Creature, Guard, Rules, guard_of
+
+NO_APPEAL = 1 << 60
+COUNTS = MOST_A_SIDE + 1
+
+
+class Arena:
+    """`fighters` is everyone who may take part. Number 0 is nobody, in every list."""
+
+    def __init__(self, fighters: Sequence[Fighter], tactics: Tactics, strike: Strike) -> None:
+        self.tactics, self.rules = tactics, fighters[0].rules
+        self.aims = [moves.aim_at(tactics, side) for side in (PARTY, FOES)]
+        self.tests_morale = tactics.morale and any(e.sheet.morale is not None for e in fighters)
+        self.has_rounds = any(each.rules.health.defines("new_round") for each in fighters)
+
+        self.creatures: Ids[Creature | None] = Ids(None)
+        self.rolls: Ids[int] = Ids()
+        guards: Ids[Guard | None] = Ids(None)
+        blows: Ids[Blow | None] = Ids(None)
+        nerves: Ids[object] = Ids(None)
+        self.nerves = nerves.values
+        everyone, number = self.creatures.values, self.creatures.add
+        column = partial(Column, self.creatures)
+
+        self.standing = column(lambda each: each.standing, False)
+        self.may_act = column(may_act, False)
+        self.arms = column(moves.arms)
+        self.gives_up = column(partial(moves.gives_up, tactics=tactics), False)
+        self.guard = column(lambda each: each.standing and guards.add(guard_of(each)))
+        self.unaware = column(lambda each: each.standing and guards.add(guard_of(each, True)))
+        self.appeal = column(lambda e: appeal(e, self.aims[not e.in_party]), NO_APPEAL)
+        self.new_round = column(lambda each: number(each.system.new_round(each)))
+        self.nerve = column(lambda e: moves.has_nerve(e) and nerves.add((e.sheet.morale, e.average)))
+
+        self.attempts = [
+            Table(partial(moves.attempt, arm), (everyone, guards.values), number, blows.add)
+            for arm in range(max(1, *(len(each.sheet.attacks) for each in fighters)))
+        ]
+        self.strike = Table(strike, (everyone, blows.values), number)
+        self.flee = Table(lambda dice, each: each.system.flee(dice, each), [everyone], number, int)
+        self.holds = Table(holds, [everyone], int)
+        passes = range(min(self.rules[Common].morale_passes, MOST_A_SIDE) + 1)
+        self.morale_due = Table(self._morale_due, [range(COUNTS**2), range(COUNTS), passes], int)
+        self.initiative = Table(_initiative, [everyone], self.rolls.add)
+        self.side_initiative = Table(self._side_initiative, [SIDES], self.rolls.add)
+        self.caught_unawares = Table(self._caught_unawares, [(PARTY, FOES)], int)
+
+    def _morale_due(self, dice: Dice, size_and_noted: int, fallen: int, passes: int) -> bool:
+        return morale_due(self.rules, *divmod(size_and_noted, COUNTS), fallen, passes)
+
+    def _side_initiative(self, dice: Dice, side: str) -> int:
+        return side_initiative(dice, self.rules, side)
+
+    def _caught_unawares(self, dice: Dice, side: int) -> bool:
+        return moves.caught_unawares(dice, self.rules, self.tactics, side)
+
+
+def _initiative(dice: Dice, creature: Creature | None) -> int:
+    return initiative(dice, creature) if creature else -NO_APPEAL

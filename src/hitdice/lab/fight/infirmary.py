@@ -1,0 +1,86 @@
+"""What follows a fight, as tables over many parties at once."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from hitdice.engine.bulk.ids import Array, Column, Ids, Ints, where
+from hitdice.engine.bulk.table import Luck, Table
+from hitdice.lab.fight import aftermath
+from hitdice.lab.fight.arena import Arena
+from hitdice.lab.fight.melee import Melee
+from hitdice.lab.fight.moves import FOES
+from hitdice.lab.scenario import Fighter
+from hitdice.rules.core import Creature, Pack
+
+
+class Infirmary:
+    """It numbers creatures apart from the arena, since most states belong to one or the other."""
+
+    def __init__(self, arena: Arena, party: Sequence[Fighter]) -> None:
+        self._arena = arena
+        self.creatures: Ids[Creature | None] = Ids(None)
+        self.healers: Ids[Creature | None] = Ids(None)
+        self.kits: Ids[Pack] = Ids(Pack())
+        """What is at hand for one patient."""
+        self.used: Ids[Pack] = Ids(Pack())
+        self._ranked = [(at, self.healers.add(each)) for at, each in aftermath.healers(party)]
+        everyone, number = self.creatures.values, self.number
+
+        self.maimed = Column(self.creatures, aftermath.maimed, False)
+        self.mending = Column(self.creatures, aftermath.mending, False)
+        self._leave = Table(_unless_nobody(aftermath.leave), (arena.creatures.values, (False, True)), number)
+        inputs = everyone, self.healers.values, self.kits.values
+        self.tend = Table(aftermath.tend, inputs, number, self.used.add)
+        self._go_home = self.table(aftermath.go_home)
+        self.convalesce = self.table(aftermath.convalesce)
+
+    def number(self, creature: Creature | None) -> int:
+        """All the dead are number 0."""
+        return self.creatures.add(creature and aftermath.survivor(creature))
+
+    def table(self, rule: Callable[..., Creature], *inputs: Sequence[Any]) -> Table:
+        """A rule that changes a living creature."""
+        return Table(_unless_nobody(rule), (self.creatures.values, *inputs), self.number)
+
+    def leave(self, luck: Luck, melee: Melee) -> Ints:
+        """The party as it comes out of a fight."""
+        merciless = melee.holds[FOES] & (not self._arena.tactics.mercy)
+        party, flags = melee.party.reshape(-1), np.tile(merciless, len(melee.party))
+        return self._leave(luck, party, flags).reshape(melee.party.shape)
+
+    def healers_after(self, melee: Melee) -> Ints:
+        """For each member, the best other healer who is left in the field."""
+        able = melee.in_the_field & self._arena.may_act(melee.party)
+        place, best = self.best_healer(able)
+        is_best = np.arange(len(able))[:, None] == place
+        return np.where(is_best, self.best_healer(able & ~is_best)[1], best)
+
+    def best_healer(self, able: Array) -> tuple[Ints, Ints]:
+        """Its place and its number, which is 0 where nobody is able."""
+        places, healers = np.array([*self._ranked, (-1, 0)]).T
+        ranks = np.arange(len(able), dtype=np.int8)[:, None]
+        best = np.where(able[places[:-1]], ranks, np.int8(len(able))).min(axis=0)
+        return places.take(best), healers.take(best)
+
+    def recover(self, luck: Luck, party: Ints) -> tuple[Ints, Ints]:
+        """Everyone once they are hale or dead, and the days that those who live took."""
+        after = self._go_home(luck, party.reshape(-1))
+        days = np.zeros(len(after), np.int64)
+        abed = where(self.mending(after))
+        patients = after.take(abed)
+        for day in range(1, aftermath.MOST_DAYS + 1):
+            if not len(abed):
+                break
+            patients = self.convalesce(luck, patients)
+            stays = self.mending(patients) & (day < aftermath.MOST_DAYS)
+            if len(up := where(~stays)):
+                after[abed.take(up)], days[abed.take(up)] = patients.take(up), day
+                kept = where(stays)
+                abed, patients = abed.take(kept), patients.take(kept)
+        return after.reshape(party.shape), (days * (after > 0)).reshape(party.shape)
+
+
+def _unless_nobody(rule: Callable[..., Creature]) -> Callable[..., Creature | None]:
+    return lambda dice, creature, *others: creature and rule(dice, creature, *others)

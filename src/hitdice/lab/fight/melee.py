@@ -1,0 +1,229 @@
+"""Many fights at once. This only puts the arena's tables in order; every rule is in them.
+
+A creature's `spot` is its place, its side and its world, as one index. Its side in its world,
+without the place, is its `camp`.
+"""
+
+import numpy as np
+
+from hitdice.engine.bulk.ids import Array, Ints, where
+from hitdice.engine.bulk.table import Luck
+from hitdice.lab.fight import moves
+from hitdice.lab.fight.arena import COUNTS, Arena
+from hitdice.lab.fight.moves import FOES, PARTY
+from hitdice.lab.fight.turns import turn_order
+
+# Rounds in which nothing changes, in all the worlds together, before a fight counts as endless.
+_STALEMATE = 50_000
+_LEAST_STALEMATE = 20
+
+
+class Melee:
+    """The fights between `party` and `foes`, each a row for a place and a column for a world."""
+
+    def __init__(self, arena: Arena, luck: Luck, party: Ints, foes: Ints) -> None:
+        self._arena, self._luck = arena, luck
+        self._worlds = worlds = party.shape[1]
+        self._half = 1 << (worlds - 1).bit_length()
+        self._row = 2 * self._half
+        places = max(len(party), len(foes))
+        self._rows = np.arange(places)[:, None] * self._row
+        everyone = np.zeros((places, 2, self._half), np.int64)
+        everyone[: len(party), PARTY, :worlds], everyone[: len(foes), FOES, :worlds] = party, foes
+        self._order = turn_order(arena, luck, party, foes, self._half)
+
+        # `_who` is those in the fight, and `_last` is each as it left.
+        self._last = everyone.reshape(-1)
+        self._who = self._last * arena.standing(self._last)
+        self._left = np.count_nonzero(self._who.reshape(places, -1), axis=0)
+        if arena.tests_morale:
+            self._size = np.count_nonzero(everyone.reshape(places, -1), axis=0)
+            self._fallen = self._size - self._left
+            self._noted, self._passes = self._fallen.copy(), np.zeros_like(self._size)
+        self._targets = np.zeros_like(self._who)
+        self._choices = np.zeros_like(self._left)
+        self._line_up(np.arange(self._row))
+        self._unaware: Array | None = None
+        if arena.tactics.surprise != "neither":
+            self._unaware = arena.caught_unawares(luck, np.arange(self._row) // self._half) > 0
+
+        self.rounds = np.zeros(worlds, np.int64)
+        self._stayed = np.zeros(len(self._who), bool)
+        self._fight()
+        self.party = self._last.reshape(places, -1)[: len(party), :worlds]
+        self.in_the_field = self._stayed.reshape(places, -1)[: len(party), :worlds]
+        self.holds = self._left.reshape(2, -1)[:, :worlds] > 0
+        """For each side, the worlds in which it holds the field."""
+
+    def _fight(self) -> None:
+        going, turns = self._still_going(np.arange(self._worlds), 0), list(self._order)
+        idle = 0
+        for round_ in range(1, moves.MOST_ROUNDS + 1):
+            self._stirred = False
+            for turn, spots in enumerate(turns):
+                actors = self._who.take(spots)
+                here = where(actors > 0)
+                if len(here) < len(spots):
+                    turns[turn] = spots = spots.take(here)
+                    actors = actors.take(here)
+                if len(spots):
+                    self._turn(spots, actors)
+            turns = [spots for spots in turns if len(spots)]
+            self._unaware = None
+            if not len(going := self._still_going(going, round_)):
+                return
+            if self._arena.has_rounds:
+                self._new_round(np.concatenate(turns))
+            idle = 0 if self._stirred else idle + 1
+            if idle > _LEAST_STALEMATE and idle * len(going) > _STALEMATE:
+                break
+            self._luck.pulse()
+        raise moves.endless()
+
+    def _still_going(self, worlds: Ints, round_: int) -> Ints:
+        over = np.minimum(self._left.take(worlds), self._left.take(worlds + self._half)) == 0
+        ended = worlds.take(where(over))
+        self.rounds[ended] = round_
+        # Whichever side is left standing.
+        spots = (self._rows + (ended + self._half * (self._left.take(ended) == 0))).reshape(-1)
+        spots = spots.take(where(self._who.take(spots) > 0))
+        self._last[spots], self._stayed[spots] = self._who.take(spots), True
+        self._who[spots] = 0
+        return worlds.take(where(~over))
+
+    def _new_round(self, spots: Ints) -> None:
+        before = self._who.take(spots)
+        self._change(spots, before, self._arena.new_round(before))
+
+    def _turn(self, spots: Ints, actors: Ints) -> None:
+        arena, facing = self._arena, self._facing(spots)
+        if self._unaware is not None:
+            ready = where(~self._unaware.take(facing ^ self._half))
+            spots, actors, facing = spots[ready], actors[ready], facing[ready]
+        if arena.tactics.flee_below and (runs := arena.gives_up(actors)).any():
+            self._run(spots[runs & (self._left.take(facing) > 0)])
+            spots, actors, facing = spots[~runs], actors[~runs], facing[~runs]
+        picked = facing
+        if "random" in arena.aims:
+            picked = self._luck.below(self._choices.take(facing)) * self._row + facing
+        aimed = self._targets.take(picked)
+        shaken = [self._attack(0, spots, actors, aimed)]
+        for arm in range(1, len(arena.attempts)):
+            more = where(arena.arms(self._who.take(spots)) > arm)
+            if not len(more):
+                break
+            spots, aimed = spots.take(more), aimed.take(more)
+            next_in_line = self._targets.take(self._facing(spots))
+            aimed = np.where(self._who.take(aimed) > 0, aimed, next_in_line)
+            shaken.append(self._attack(arm, spots, self._who.take(spots), aimed))
+        if arena.tests_morale:
+            for camps in shaken:
+                self._waver(camps)
+
+    def _facing(self, spots: Ints) -> Ints:
+        camps = spots ^ self._half
+        camps &= self._row - 1
+        return camps
+
+    def _attack(self, arm: int, spots: Ints, attackers: Ints, aimed: Ints, free: bool = False) -> Ints:
+        """Returns the camps in which someone fell."""
+        arena, targets = self._arena, self._who.take(aimed)
+        guards = arena.guard(targets)
+        if self._unaware is not None and not free:
+            unaware = self._unaware.take(aimed & (self._row - 1))
+            guards = np.where(unaware, arena.unaware(targets), guards)
+        after, blows = arena.attempts[arm].both(self._luck, attackers, guards)
+        self._change(spots, attackers, after)
+        hits = where(blows > 0)
+        aimed, targets = aimed.take(hits), targets.take(hits)
+        struck = arena.strike(self._luck, targets, blows.take(hits))
+        self._stirred = self._stirred or bool((struck != targets).any())
+        camps = self._become(aimed, struck)
+        if arena.tests_morale and not free:
+            self._fallen[camps] += 1
+        return camps
+
+    def _change(self, spots: Ints, before: Ints, after: Ints) -> None:
+        if len(changed := where(after != before)):
+            spots, after = spots.take(changed), after.take(changed)
+            self._become(spots, after)
+
+    def _become(self, spots: Ints, creatures: Ints) -> Ints:
+        self._who[spots] = creatures
+        camps = self._leave(spots.take(where(~self._arena.standing(creatures))))
+        if "weakest" in self._arena.aims:
+            self._line_up(spots & (self._row - 1))
+        return camps
+
+    def _leave(self, spots: Ints) -> Ints:
+        camps = spots & (self._row - 1)
+        if len(spots):
+            self._last[spots] = self._who.take(spots)
+            self._who[spots] = 0
+            np.subtract.at(self._left, camps, 1)
+            self._line_up(camps)
+        return camps
+
+    def _line_up(self, camps: Ints) -> None:
+        """List the members whom an attacker picks among. With nobody left, list an empty place."""
+        arena, spots = self._arena, self._rows + camps
+        members = self._who.take(spots)
+        if "weakest" in arena.aims:
+            appeal = arena.appeal(members)
+            listed = (appeal == appeal.min(axis=0)) & (members > 0)
+        else:
+            listed = members > 0
+        if "random" not in arena.aims:
+            self._targets[camps] = np.where(listed, spots, spots[-1]).min(axis=0)
+            return
+        # Whoever is not listed is written over by the next who is.
+        ends = camps.copy()
+        for place, counts in zip(spots, listed, strict=True):
+            self._targets[ends] = place
+            ends += counts * self._row
+        choices = ends // self._row
+        if arena.aims[PARTY] != arena.aims[FOES]:
+            choices *= (camps >= self._half) == (arena.aims[FOES] == "random")
+        self._choices[camps] = choices
+
+    def _waver(self, camps: Ints) -> None:
+        """Test morale where it is due. All who have the same score share one roll."""
+        arena, luck = self._arena, self._luck
+        camps = camps[(self._left.take(camps ^ self._half) > 0) & (self._left.take(camps) > 0)]
+        if not len(camps):
+            return
+        fallen, before = self._fallen.take(camps), self._size[camps] * COUNTS + self._noted[camps]
+        self._noted[camps] = fallen
+        camps = camps[arena.morale_due(luck, before, fallen, self._passes.take(camps)) > 0]
+        spots = self._rows + camps
+        members = self._who.take(spots)
+        nerves = arena.nerve(members)
+        # Each camp's verdict for each score: 0 if untested, then 1 for broken and 2 for holding.
+        verdicts = np.zeros((len(arena.nerves), len(camps)), np.int8)
+        keys = nerves * len(camps) + np.arange(len(camps))
+        for place, key in enumerate(keys):
+            if len(untested := where((nerves[place] > 0) & (verdicts.take(key) == 0))):
+                verdicts.put(key[untested], 1 + arena.holds(luck, members[place, untested]))
+        self._passes[camps] += (verdicts == 2).any(axis=0)
+        for place, broken in zip(spots, verdicts.take(keys) == 1, strict=True):
+            self._run(place[broken])
+
+    def _run(self, spots: Ints) -> None:
+        if not len(spots):
+            return
+        self._stirred = True
+        self._who[spots], clear = self._arena.flee.both(self._luck, self._who.take(spots))
+        if len(caught := spots[clear == 0]):
+            self._chase(caught)
+        self._leave(spots[self._who.take(spots) > 0])
+
+    def _chase(self, runners: Ints) -> None:
+        """The first enemy in the order who can has a free attack."""
+        facing = self._facing(runners)
+        spots = self._order[:, runners & (self._half - 1)]
+        able = (spots & (self._row - 1) == facing) & (self._arena.arms(self._who.take(spots)) > 0)
+        if self._unaware is not None:
+            able &= ~self._unaware.take(facing)
+        chased = where(able.any(axis=0))
+        chasers = spots[able.argmax(axis=0)[chased], chased]
+        self._attack(0, chasers, self._who.take(chasers), runners[chased], free=True)

@@ -1,0 +1,91 @@
+"""A fight's figures as an Answer, with what they assume."""
+
+from collections.abc import Hashable, Mapping, Sequence
+
+from hitdice.engine.bulk.tally import Tally
+from hitdice.lab.answer import Answer, Cell, Figure, Table
+from hitdice.lab.fight import moves
+from hitdice.lab.fight.aftermath import MOST_DAYS
+from hitdice.lab.scenario import Fight, Fighter, Tactics
+
+HOLDERS = ("party", "foes", "neither")
+FATES = ("dies", "lasting harm", "days to recover")
+COSTS = ("deaths", "maimed", "days to recover")
+
+Figures = Mapping[Hashable, Figure]
+"""By name, or by name and place in the party. A mean over no survivors is missing."""
+
+_TARGETS = {"first": "the first listed", "random": "at random", "weakest": "the weakest"}
+_ORDERS = {
+    "alternate": "Turns alternate, the party first",
+    "individual": "Each rolls initiative",
+    "side": "Each side rolls initiative",
+}
+_SURPRISES = {
+    "party": "The party is surprised.",
+    "foes": "The foes are surprised.",
+    "rolled": "Each side rolls for surprise.",
+}
+
+
+def figures_of(tally: Tally) -> Figures:
+    figures = {}
+    for name in tally.names():
+        if chance := tally.chance(name):
+            figures[name] = Figure(*chance, chance=True)
+        elif mean := tally.mean(name):
+            figures[name] = Figure(*mean)
+    return figures
+
+
+def fight_answer(fight: Fight, figures: Figures) -> Answer:
+    return Answer(
+        title=f"{listed(fight.party)} against {listed(fight.foes)}, under {systems(fight.party)}",
+        of="who holds the field",
+        outcomes={name: figures[name] for name in HOLDERS},
+        means={name: figures[name] for name in ("rounds", *COSTS) if name in figures},
+        chances={"anyone dies": figures["anyone dies"]},
+        tables=(fates_table(fight.party, figures),),
+        notes=assumptions(fight.tactics, fight.party),
+    )
+
+
+def fates_table(party: Sequence[Fighter], figures: Figures) -> Table:
+    rows: list[tuple[Cell, ...]] = [
+        (each.sheet.name, *(figures.get((name, place), "") for name in FATES))
+        for place, each in enumerate(party)
+    ]
+    return Table("What becomes of each", ("character", *FATES), tuple(rows))
+
+
+def listed(side: Sequence[Fighter]) -> str:
+    """`Brakka, Mira and 3 × Guard`."""
+    kinds: dict[str, list[str]] = {}
+    for each in side:
+        kinds.setdefault(each.sheet.group or each.sheet.name, []).append(each.sheet.name)
+    names = [f"{len(e)} × {kind}" if len(e) > 1 else e[0] for kind, e in kinds.items()]
+    if len(names) > 5:
+        return f"{names[0]} and {len(side) - len(next(iter(kinds.values())))} others"
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def systems(party: Sequence[Fighter]) -> str:
+    return " and ".join(dict.fromkeys(each.rules.name for each in party))
+
+
+def assumptions(tactics: Tactics, party: Sequence[Fighter]) -> tuple[str, ...]:
+    order = _ORDERS[moves.initiative_of(tactics, party[0].rules)]
+    theirs, ours = (_TARGETS[moves.aim_at(tactics, side)] for side in (moves.PARTY, moves.FOES))
+    aims = f"all strike {ours}" if ours == theirs else f"the party strikes {ours}, foes {theirs}"
+    flight = f"Characters flee below {tactics.flee_below:.0%} of full vigour."
+    fallen = "leave the fallen untended" if tactics.mercy else "finish off the fallen"
+    notes = (
+        f"{order}; {aims}; morale is {'tested' if tactics.morale else 'ignored'}.",
+        _SURPRISES.get(tactics.surprise, ""),
+        flight * bool(tactics.flee_below),
+        "Choices follow the habits on each sheet, or else the rule's advice.",
+        f"Foes who hold the field {fallen}. Otherwise first aid comes in time: no countdown "
+        "runs during a fight.",
+        f"Days to recover are a survivor's, at rest under a doctor, counted up to {MOST_DAYS}.",
+    )
+    return tuple(filter(None, notes))

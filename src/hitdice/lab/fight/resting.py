@@ -1,0 +1,26 @@
+"""How one creature spends the hours between fights."""
+
+from hitdice.dice import Dice
+from hitdice.rules.common.resting import Resting, rest_length
+from hitdice.rules.core import DAY, HOUR, Common, Creature, Pace, Rest, Spent, live
+
+
+def take_rest(dice: Dice, creature: Creature, rest: Rest, pace: Pace, taken: bool = True) -> Creature:
+    """The hours of a rest, whether or not it is `taken`. A night ends at dawn."""
+    system, seconds = creature.system, rest_length(creature, rest)
+    dawn = creature.rules[Common].day_starts_hour * HOUR
+    clock = dawn + DAY - seconds if rest.kind == "night" else None
+    if not taken:
+        return live(dice, creature, seconds, Spent(pace), clock)
+    asleep = Spent(pace, frozenset([Resting.doing]))
+    creature = live(dice, system.begin_rest(creature, rest), seconds, asleep, clock)
+    return dice.call(system.end_rest, creature, rest) if creature.alive else creature
+
+
+def day_in_bed(dice: Dice, creature: Creature) -> Creature:
+    """From dawn to dawn somewhere safe."""
+    night = Rest("night")
+    creature = live(dice, creature, DAY - rest_length(creature, night), Spent("resting"))
+    if not creature.alive:
+        return creature
+    return take_rest(dice, creature, night, "resting", not creature.system.rest_barred(creature, night))

@@ -1,0 +1,79 @@
+"""`serve` as a process: where it listens, and what a kill in mid-action leaves."""
+
+import re
+import socket
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+
+from hitdice.campaign import Campaign
+from hitdice.campaign.sample import sample_party
+from hitdice.errors import Refused
+from hitdice.web import serve, server
+
+SERVE = (
+    "import sys, pathlib, hitdice.web\n"
+    "hitdice.web.serve(pathlib.Path(sys.argv[1]), 0, sys.argv[2] == 'lan')"
+)
+
+
+@pytest.fixture
+def launch(client_of):
+    started = []
+
+    def run(path, how="here"):
+        process = subprocess.Popen(
+            [sys.executable, "-c", SERVE, str(path), how], stdout=subprocess.PIPE, text=True
+        )
+        started.append(process)
+        said = "".join(iter(lambda: process.stdout.readline().partition("Press")[0], ""))
+        links = [urlsplit(each) for each in re.findall(r"http://\S+", said)]
+        return process, client_of(f"http://{links[0].netloc}"), links
+
+    yield run
+    for each in started:
+        each.kill()
+        each.communicate()
+
+
+@pytest.fixture
+def campaign(tmp_path):
+    return Campaign.create(tmp_path / "game.hitdice", "wounds", first=sample_party())
+
+
+def test_by_default_it_listens_on_loopback_alone():
+    with server._listening(0, lan=False) as listener:
+        assert listener.getsockname()[0] == "127.0.0.1"
+
+
+def test_a_port_in_use_and_a_missing_file_are_refused(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(Refused, match="--port"):
+        serve(None, taken.getsockname()[1], lan=False)
+    with pytest.raises(Refused, match="no campaign"):
+        serve(tmp_path / "none.hitdice", 0, lan=False)
+
+
+def test_a_kill_in_mid_action_keeps_what_was_confirmed_and_the_dice_shown(launch, campaign):
+    process, served, _ = launch(campaign.path)
+    served.press("do", _line="note confirmed")
+    asked = served.press("do", _line="damage Brakka 1d1000").text
+    (rolled,) = re.findall(r'class="die">(\d+)<', asked.partition('id="question"')[2])
+    process.kill()
+
+    _, served, links = launch(campaign.path)
+    again = served.get(links[0].path).text.partition('id="question"')[2]
+    assert re.findall(r'class="die">(\d+)<', again) == [rolled]
+    served.press("answer", id=1, turn=1, answer="0")
+    note, damage = campaign.log(2)
+    assert (note.line, damage.story[0].total) == ("note confirmed", int(rolled))
+
+
+def test_lan_prints_separate_links_that_work(launch, campaign):
+    _, served, (here, gms, players) = launch(campaign.path, "lan")
+    assert served.get(here.path).status_code == 403
+    assert "Orc" not in served.get(players.path).text
+    assert gms.query.removeprefix("key=") not in players.path
+    assert "Orc" in served.get(f"{gms.path}?{gms.query}", follow_redirects=True).text
+    assert "<svg" in served.get("/c/game/share").text
