@@ -42,7 +42,9 @@ class Camp:
         self.standing = column(lambda each: each.standing, False)
         self.may_act = column(may_act, False)
         self.wants_aid = column(partial(days.wants_aid, plan=plan), False)
-        self.gauges = {each: column(partial(_gauge, each), NO_GAUGE) for each in self.timetable.gauges}
+        self.gauges = {
+            each: column(partial(_gauge, each), NO_GAUGE) for each in self.timetable.gauges
+        }
         self.watch = ward.table(self._watch, PACES)
         self.visits = any(each.rules.health.defines("tend") for each in trip.party)
         inputs = everyone, ward.healers.values

@@ -23,7 +23,9 @@ def answer(trip: Expedition, how: How) -> Answer:
         raise Refused("An expedition is always simulated, so it has no exact fractions.")
     bare, trials = days.prepared(trip), how.trials or TRIALS
     creatures = len(trip.party) + most_foes(trip)
-    figures = report.figures_of(simulate(partial(Expeditions, bare, strike), creatures, trials, how))
+    figures = report.figures_of(
+        simulate(partial(Expeditions, bare, strike), creatures, trials, how)
+    )
     gauges = days.Timetable(bare).gauges
     means = {name: figures.get(name) for name in (*report.COSTS, "days lost", "fights")}
     means |= {f"{each.name} used": figures["used", each.name] for each in bare.kit.items}

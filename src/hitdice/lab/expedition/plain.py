@@ -63,7 +63,9 @@ class _Journey:
         return Travelled(back, self.fights, lost, self.kit, tuple(alive), evenings, fates)
 
     def convalesce(self, creature: Creature) -> Creature:
-        return aftermath.convalesce(self.dice, creature) if aftermath.mending(creature) else creature
+        return (
+            aftermath.convalesce(self.dice, creature) if aftermath.mending(creature) else creature
+        )
 
     def living(self) -> tuple[Creature, ...]:
         return tuple(filter(None, self.party))
@@ -97,7 +99,11 @@ class _Journey:
         self.fights += 1
         self.routed = bout.holder != "party"
         self.party = bout.party()
-        hurt = [(e.standing, at) for at, e in enumerate(self.party) if e and days.wants_aid(e, trip.plan)]
+        hurt = [
+            (e.standing, at)
+            for at, e in enumerate(self.party)
+            if e and days.wants_aid(e, trip.plan)
+        ]
         for _, place in sorted(hurt):
             patient, healer = self.party[place], bout.healer(self.healers, place)
             assert patient

@@ -24,7 +24,10 @@ class Expeditions:
 
     def __call__(self, luck: Luck, count: int) -> Tally:
         camp = self._camp
-        if len(camp.arena.creatures.values) + len(camp.infirmary.creatures.values) > _MOST_CREATURES:
+        if (
+            len(camp.arena.creatures.values) + len(camp.infirmary.creatures.values)
+            > _MOST_CREATURES
+        ):
             self._camp = camp = Camp(self._trip, self._strike)
         return _travel(camp, luck, count)
 
@@ -56,7 +59,7 @@ def _travel(camp: Camp, luck: Luck, count: int) -> Tally:
             tally.add(("gauge", label, day), sums[0], per=sums[1])
             gauges[label][:, out] += sums
         tally.add(("alive", day), np.count_nonzero(party, axis=0), per=np.full(count, size))
-        tally.add(("all alive", day), party.all(axis=0))
+        tally.add(("all alive", day), party.min(axis=0) > 0)
 
     home |= routed | _too_few(trip, party)
     wiped_out = tally_fates(tally, luck, ward, party) == 0

@@ -17,7 +17,7 @@ from hitdice.rules.common.fighting import (
     morale_due,
     side_initiative,
 )
-from hitdice.rules.core import Blow, Common, Creature, Guard, Rules, guard_of
+from hitdice.rules.core import Blow, Common, Creature, Guard, guard_of
 
 NO_APPEAL = 1 << 60
 COUNTS = MOST_A_SIDE + 1
@@ -49,7 +49,9 @@ class Arena:
         self.unaware = column(lambda each: each.standing and guards.add(guard_of(each, True)))
         self.appeal = column(lambda e: appeal(e, self.aims[not e.in_party]), NO_APPEAL)
         self.new_round = column(lambda each: number(each.system.new_round(each)))
-        self.nerve = column(lambda e: moves.has_nerve(e) and nerves.add((e.sheet.morale, e.average)))
+        self.nerve = column(
+            lambda e: moves.has_nerve(e) and nerves.add((e.sheet.morale, e.average))
+        )
 
         self.attempts = [
             Table(partial(moves.attempt, arm), (everyone, guards.values), number, blows.add)

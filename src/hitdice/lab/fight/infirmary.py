@@ -30,7 +30,9 @@ class Infirmary:
 
         self.maimed = Column(self.creatures, aftermath.maimed, False)
         self.mending = Column(self.creatures, aftermath.mending, False)
-        self._leave = Table(_unless_nobody(aftermath.leave), (arena.creatures.values, (False, True)), number)
+        self._leave = Table(
+            _unless_nobody(aftermath.leave), (arena.creatures.values, (False, True)), number
+        )
         inputs = everyone, self.healers.values, self.kits.values
         self.tend = Table(aftermath.tend, inputs, number, self.used.add)
         self._go_home = self.table(aftermath.go_home)

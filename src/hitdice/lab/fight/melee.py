@@ -121,11 +121,13 @@ class Melee:
                 self._waver(camps)
 
     def _facing(self, spots: Ints) -> Ints:
-        camps = spots ^ self._half
+        camps: Ints = spots ^ self._half
         camps &= self._row - 1
         return camps
 
-    def _attack(self, arm: int, spots: Ints, attackers: Ints, aimed: Ints, free: bool = False) -> Ints:
+    def _attack(
+        self, arm: int, spots: Ints, attackers: Ints, aimed: Ints, free: bool = False
+    ) -> Ints:
         """Returns the camps in which someone fell."""
         arena, targets = self._arena, self._who.take(aimed)
         guards = arena.guard(targets)
@@ -156,7 +158,7 @@ class Melee:
         return camps
 
     def _leave(self, spots: Ints) -> Ints:
-        camps = spots & (self._row - 1)
+        camps: Ints = spots & (self._row - 1)
         if len(spots):
             self._last[spots] = self._who.take(spots)
             self._who[spots] = 0

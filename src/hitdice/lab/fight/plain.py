@@ -65,7 +65,9 @@ class Bout:
         """Its members as they leave the fight, or nobody for the dead."""
         ranks, merciless = self.sides[PARTY], self.holder == "foes" and not self._tactics.mercy
         everyone = [e or dict(ranks.gone).get(place) for place, e in enumerate(ranks.members)]
-        return [e and aftermath.survivor(aftermath.leave(self._dice, e, merciless)) for e in everyone]
+        return [
+            e and aftermath.survivor(aftermath.leave(self._dice, e, merciless)) for e in everyone
+        ]
 
     def healer(self, healers: Sequence[tuple[int, Creature]], patient: int) -> Creature | None:
         return healer_in(self.sides[PARTY], healers, patient)
@@ -78,7 +80,9 @@ class Bout:
         if way == "alternate":
             return moves.alternating((len(sides[PARTY]), len(sides[FOES])))
         if way == "individual":
-            return ordered([[initiative(dice, each) if each else 0 for each in side] for side in sides])
+            return ordered(
+                [[initiative(dice, each) if each else 0 for each in side] for side in sides]
+            )
         return ordered([[side_initiative(dice, rules, SIDES[s])] * len(sides[s]) for s in (0, 1)])
 
     def _turn(self, side: int, place: int) -> None:
@@ -129,7 +133,9 @@ def healer_in(
 ) -> Creature | None:
     """The best healer left in the field, other than the patient."""
     there = ((place, each, ranks.members[place]) for place, each in healers)
-    return next((each for place, each, now in there if place != patient and now and may_act(now)), None)
+    return next(
+        (each for place, each, now in there if place != patient and now and may_act(now)), None
+    )
 
 
 def recover(dice: Dice, creature: Creature | None) -> Fate:

@@ -5,7 +5,9 @@ from hitdice.rules.common.resting import Resting, rest_length
 from hitdice.rules.core import DAY, HOUR, Common, Creature, Pace, Rest, Spent, live
 
 
-def take_rest(dice: Dice, creature: Creature, rest: Rest, pace: Pace, taken: bool = True) -> Creature:
+def take_rest(
+    dice: Dice, creature: Creature, rest: Rest, pace: Pace, taken: bool = True
+) -> Creature:
     """The hours of a rest, whether or not it is `taken`. A night ends at dawn."""
     system, seconds = creature.system, rest_length(creature, rest)
     dawn = creature.rules[Common].day_starts_hour * HOUR
@@ -23,4 +25,6 @@ def day_in_bed(dice: Dice, creature: Creature) -> Creature:
     creature = live(dice, creature, DAY - rest_length(creature, night), Spent("resting"))
     if not creature.alive:
         return creature
-    return take_rest(dice, creature, night, "resting", not creature.system.rest_barred(creature, night))
+    return take_rest(
+        dice, creature, night, "resting", not creature.system.rest_barred(creature, night)
+    )

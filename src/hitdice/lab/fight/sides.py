@@ -81,7 +81,9 @@ def waver(dice: Dice, ranks: Ranks, chaser: Creature | None) -> tuple[Ranks, Cre
         return ranks, chaser
     before, ranks = ranks.noted, replace(ranks, noted=ranks.fallen)
     tested = tuple(each for each in ranks.members if each and has_nerve(each))
-    if not tested or not morale_due(tested[0].rules, ranks.size, before, ranks.fallen, ranks.passes):
+    if not tested or not morale_due(
+        tested[0].rules, ranks.size, before, ranks.fallen, ranks.passes
+    ):
         return ranks, chaser
     broken = breaking(dice, tested)
     for place, each in enumerate(ranks.members):

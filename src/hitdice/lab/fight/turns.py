@@ -14,7 +14,7 @@ def turn_order(arena: Arena, luck: Luck, party: Ints, foes: Ints, half: int) -> 
     """For each turn of a round and each world, the spot of whoever takes it."""
     worlds, sides = np.arange(party.shape[1]), (party, foes)
     places = moves.alternating((len(party), len(foes)))
-    spots = np.array([(2 * place + side) * half for side, place in places])
+    spots: Ints = np.array([(2 * place + side) * half for side, place in places])
     way = moves.initiative_of(arena.tactics, arena.rules)
     if way == "alternate":
         return spots[:, None] + worlds
@@ -26,7 +26,9 @@ def turn_order(arena: Arena, luck: Luck, party: Ints, foes: Ints, half: int) -> 
         rolled = arena.initiative(luck, everyone.reshape(-1)).reshape(everyone.shape)
 
     # Rank every roll in every place once, by the rule; then a world's order is a sort of ranks.
-    keys = [precedence(e, side == PARTY, place) for e in arena.rolls.values for side, place in places]
+    keys = [
+        precedence(e, side == PARTY, place) for e in arena.rolls.values for side, place in places
+    ]
     ranked = np.array(sorted(range(len(keys)), key=keys.__getitem__))
     ranks = ranked.argsort().astype(np.int32).take(rolled * len(places) + np.arange(len(places)))
     ranks.sort(axis=1)
