@@ -17,7 +17,7 @@ from hitdice.engine import Choice
 from hitdice.errors import Refused, look_up
 from hitdice.formats.variants import with_variants
 from hitdice.rules.core import CHOICES, Field, action_named
-from hitdice.rules.core.forms import YES_NO
+from hitdice.rules.core.wanted import YES_NO
 
 
 def read_action(words: Sequence[str]) -> tuple[Order, set[str]]:

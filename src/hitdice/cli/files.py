@@ -12,9 +12,10 @@ from hitdice.cli.acting import carry_out
 from hitdice.cli.campaigns import announce
 from hitdice.cli.monsters import Direction, with_direction
 from hitdice.cli.register import command
-from hitdice.cli.seat import SUFFIX, Seat, typed_path, with_suffix
+from hitdice.cli.seat import Seat, typed_path, with_suffix
 from hitdice.errors import Refused
 from hitdice.formats.text import read_bytes, read_text
+from hitdice.home import SUFFIX
 from hitdice.rules.core import Positive, counted
 
 LARGEST_EXPORT = 500_000_000

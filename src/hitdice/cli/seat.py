@@ -7,10 +7,8 @@ from msgspec import Struct
 
 from hitdice.campaign import Campaign
 from hitdice.errors import Refused
-from hitdice.home import folder
+from hitdice.home import SUFFIX, folder
 from hitdice.rules.core import World
-
-SUFFIX = ".hitdice"
 
 
 class Seat(Struct):

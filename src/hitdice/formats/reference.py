@@ -21,8 +21,8 @@ from hitdice.rules.core import (
     settings_of,
     systems,
 )
-from hitdice.rules.core.forms import LARGEST_NUMBER
 from hitdice.rules.core.prose import table
+from hitdice.rules.core.wanted import LARGEST_NUMBER
 
 LONGEST_SETTING = 70
 _PLACEHOLDERS = {
