@@ -17,7 +17,7 @@ from hitdice.lab.scenario import BEST, MOST_A_SIDE, Band, Fighter, Fresh, most
 from hitdice.rules.common.editing import edited
 from hitdice.rules.core import ACTIONS, CHOICES, House, Sheet, Side, World, create, systems
 from hitdice.rules.core.choices import ADVISED
-from hitdice.rules.core.forms import YES_NO
+from hitdice.rules.core.wanted import YES_NO
 from hitdice.rules.ostravia.defence import DIVE
 from hitdice.rules.table.encounters import Encounter, Troop, foes_of
 from hitdice.rules.wounds.spending import SPEND

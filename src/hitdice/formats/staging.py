@@ -12,12 +12,12 @@ from hitdice.errors import Refused, fold, look_up, unknown
 from hitdice.formats import roster
 from hitdice.formats.ask import HEALTH, Change
 from hitdice.formats.roster import Roster, text_of
-from hitdice.formats.scenario import CAMPAIGN, KEYS, Scenario, read_value
+from hitdice.formats.scenario import CAMPAIGN, KEYS, Scenario
 from hitdice.formats.variants import find_variant, house_of
 from hitdice.lab.answer import Answer
 from hitdice.lab.how import How
 from hitdice.lab.scenario import Encounter, Expedition, Fight, Fighter, Fresh, Plan, Tactics
-from hitdice.rules.common.editing import edited
+from hitdice.rules.common.editing import edited, read_value
 from hitdice.rules.common.overrides import setting_value
 from hitdice.rules.core import (
     CHOICES,

@@ -1,8 +1,8 @@
 """A report as Markdown."""
 
-from hitdice.formats.text import unmarked as plain
 from hitdice.formats.results.figures import words
 from hitdice.formats.results.report import Report
+from hitdice.formats.text import unmarked as plain
 from hitdice.lab.answer import Figure, Table
 
 

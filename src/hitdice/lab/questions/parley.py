@@ -95,7 +95,9 @@ def parley(
     try:
         odds_until(course.step, (resistance, rounds), course.done)
     except Endless:
-        raise Refused("With those scores the parley may never end; limit it with --rounds.") from None
+        raise Refused(
+            "With those scores the parley may never end; limit it with --rounds."
+        ) from None
     plan = _Scheming(course, cha or speaker, tuple(taken.items()))
     start = _Standing((resistance, rounds), tuple(taken))
     limit = f", in {counted(rounds, 'round')}" if rounds else ""
