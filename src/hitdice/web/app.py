@@ -9,7 +9,18 @@ from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 
 from hitdice.errors import Refused
-from hitdice.web import board, campaigns, journal, monsters, party, players, playing, rules, slate
+from hitdice.web import (
+    board,
+    campaigns,
+    journal,
+    lab,
+    monsters,
+    party,
+    players,
+    playing,
+    rules,
+    slate,
+)
 from hitdice.web.guard import Guard
 from hitdice.web.keys import PLAYERS, Keys
 from hitdice.web.pages import HERE, refusal, route
@@ -59,10 +70,12 @@ def build(path: Path | None = None, keys: Keys | None = None) -> Starlette:
         Mount("/c/{campaign}", routes=_GM),
         route(PLAYERS + "{key}/", players.players),
         route(PLAYERS + "{key}/events", players.events),
+        Mount("/lab", routes=lab.ROUTES),
         Mount("/static", StaticFiles(directory=HERE / "static")),
     ]
     app = Starlette(
         routes=routes,
+        lifespan=lab.lifespan,
         middleware=[Middleware(Guard, keys)],
         exception_handlers={Refused: refusal, HTTPException: refusal},
     )
