@@ -82,7 +82,7 @@ def test_a_choice_shows_its_risks_takes_real_dice_and_survives_a_reload(page, se
     page.locator("#question input.rolled").fill("9")
     page.keyboard.press("Enter")
     expect(page.locator("#notice")).to_contain_text("cannot total 9")
-    page.locator("#question input.rolled").fill("1")
+    page.locator("#question input.rolled").fill("2")
     page.keyboard.press("Enter")
     expect(card(page, "Brakka")).to_contain_text("bleeding out")
 
@@ -173,7 +173,7 @@ def test_a_newcomer_on_a_phone_needs_no_terminal(page, served):
     page.get_by_label("Level").fill("3")
     page.get_by_role("button", name="Save").click()
     page.get_by_role("link", name="+ Monsters").click()
-    page.get_by_label("Paste").fill("2 Goblins: AC 6 [13], HD 1-1, Att 1 x spear (1d6)")
+    page.get_by_label("Paste").fill("2 × Goblin: AC 6 [13], HD 1-1, Att 1 x spear (1d6)")
     expect(page.locator("#reading")).to_contain_text("Head count: 2")
     page.get_by_role("button", name="Put on the table").click()
     expect(card(page, "Goblin 2")).to_be_visible()
@@ -185,6 +185,6 @@ def test_a_newcomer_on_a_phone_needs_no_terminal(page, served):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
         unlabelled = page.evaluate(
             """[...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
-                .filter((each) => !each.labels.length && !each.ariaLabel).map((each) => each.name)"""
+                .filter((e) => !e.labels.length && !e.ariaLabel).map((e) => e.name)"""
         )
         assert not unlabelled, path

@@ -94,7 +94,7 @@ def test_a_saved_encounter_waits_off_the_table_and_shows_its_odds(served):
 
 def test_a_spreadsheet_comes_in_whole_or_not_at_all(served):
     campaign = served.start()
-    good = "Name;Class;Level;Str;AC\nÉowyn;Fighter;2;16;9\nBo;Thief;1;9;11\n"
+    good = "Name;Class;Level;Str;AC\nÉowyn;Fighter;2;16;9\nBo;Thief;1;9;7\n"
     bad = {"party": ("party.csv", good.replace("Thief;1", "Thief;many").encode("cp1252"))}
     assert "row 3" in served.press("import", bad, ac="ascending").text
     files = {"party": ("party.csv", good.encode("cp1252"))}

@@ -2,16 +2,12 @@
 
 import html
 import re
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from hitdice.campaign import Campaign
-from hitdice.campaign.rows import as_json
 from hitdice.rules.core import ACTIONS, Creature, action
-
-LONG_AGO = as_json("2020-01-01T00:00:00+00:00")
 
 
 def words(answer):
@@ -85,7 +81,7 @@ def test_a_forbidden_action_says_why_and_can_be_overruled(served):
 
 
 def test_a_card_puts_first_things_first_and_says_what_is_barred(served):
-    served.start("wounds", "damage Brakka 4 --spend 0", "rest Mira")
+    served.start("wounds", "damage Brakka 3 --spend 0", "rest Mira")
     assert re.search('aria-label="([^"]+): Brakka"', served.get("/c/game/").text)[1] == "Stabilise"
     assert "Rest Not now: Mira is resting" in words(served.get("/c/game/menu?who=Mira"))
 
@@ -117,13 +113,11 @@ def test_every_action_has_a_form_with_each_of_its_fields(served):
         assert set(re.findall(r' name="([^"]+)"', form.text)) >= {*each.form.fields, "rolls"}, name
 
 
-def test_an_old_campaign_opens_on_a_recap(served):
-    campaign = served.start("wounds", "damage Mira 1 --spend 0", "timer torch 1h", "note go left")
+def test_an_old_campaign_opens_on_a_recap(served, monkeypatch):
+    campaign = served.start("wounds", "damage Mira 1 --spend 0", "timer torch 1h")
     assert "When we left off" not in served.get("/c/game/").text
-    with sqlite3.connect(campaign.path) as file:
-        now = as_json(campaign.log(1)[0].written)
-        file.execute("UPDATE journal SET entry = replace(entry, ?, ?)", (now, LONG_AGO))
-    file.close()
+    monkeypatch.setattr("hitdice.campaign.campaign._now", lambda: "2020-01-01T00:00:00+00:00")
+    campaign.do("note go left")
     recap = words(served.get("/c/game/")).partition("When we left off")[2]
     for part in ("Day 1, 08:00", "Hurt Mira : light", "torch 1 hour", "go left"):
         assert part in recap

@@ -40,7 +40,7 @@ def launch(client_of):
 
 @pytest.fixture
 def campaign(tmp_path):
-    return Campaign.create(tmp_path / "game.hitdice", "wounds", first=sample_party())
+    return Campaign.create(tmp_path / "game.hitdice", "wounds", seed=1, first=sample_party())
 
 
 def test_by_default_it_listens_on_loopback_alone():
@@ -58,7 +58,7 @@ def test_a_port_in_use_and_a_missing_file_are_refused(tmp_path):
 def test_a_kill_in_mid_action_keeps_what_was_confirmed_and_the_dice_shown(launch, campaign):
     process, served, _ = launch(campaign.path)
     served.press("do", _line="note confirmed")
-    asked = served.press("do", _line="damage Brakka 1d1000").text
+    asked = served.press("do", _line="attack Orc Brakka --modifier 20").text
     (rolled,) = re.findall(r'class="die">(\d+)<', asked.partition('id="question"')[2])
     process.kill()
 
@@ -66,8 +66,8 @@ def test_a_kill_in_mid_action_keeps_what_was_confirmed_and_the_dice_shown(launch
     again = served.get(links[0].path).text.partition('id="question"')[2]
     assert re.findall(r'class="die">(\d+)<', again) == [rolled]
     served.press("answer", id=1, turn=1, answer="0")
-    note, damage = campaign.log(2)
-    assert (note.line, damage.story[0].total) == ("note confirmed", int(rolled))
+    note, attack = campaign.log(2)
+    assert (note.line, attack.story[0].total) == ("note confirmed", int(rolled))
 
 
 def test_lan_prints_separate_links_that_work(launch, campaign):

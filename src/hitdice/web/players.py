@@ -20,6 +20,7 @@ LOG_ENTRIES = 30
 
 
 def view(table: Table) -> str:
+    """The party's stores are left out: someone hidden eats from them too."""
     world = table.campaign.world
     hidden = {each.name for each in world.creatures if each.sheet.hidden}
     panels = (each.panel(world) for each in world.ongoing)
@@ -27,7 +28,6 @@ def view(table: Table) -> str:
         "parts/players.html",
         clock=world.clock,
         cards=known_party(world),
-        stores=world.stores.items,
         marks=_under_way(world, hidden),
         panels=[
             (each.title, [row.text for row in each.rows if row.creature not in hidden])

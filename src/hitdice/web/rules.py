@@ -28,7 +28,7 @@ def reference(visit: Visit) -> Response:
     return page("rules.html", table=table, books=shelf, book=book, briefs=briefs, system=rules.name)
 
 
-def _rows(rules: Rules) -> dict[str, dict[str, str]]:
+def setting_rows(rules: Rules) -> dict[str, dict[str, str]]:
     """Keys and values as a form shows them, without the quotes that a terminal needs."""
     return {
         section: {key.strip('"'): _bare(text) for key, text in rows.items()}
@@ -43,25 +43,27 @@ def _bare(text: str) -> str:
 def _in_play(world: World) -> list[str]:
     """The sections that matter here, the campaign's own health system first."""
     used = [world.rules.health.name, *(each.system.name for each in world.creatures)]
-    return list(dict.fromkeys([*used, *(e for e in _rows(world.rules) if e not in systems())]))
+    return list(
+        dict.fromkeys([*used, *(e for e in setting_rows(world.rules) if e not in systems())])
+    )
 
 
 def settings(visit: Visit) -> Response:
     table = table_of(visit)
     world = table.campaign.world
-    rows, book = _rows(world.rules), _rows(by_the_book(world.rules.health.name))
+    rows, book = setting_rows(world.rules), setting_rows(by_the_book(world.rules.health.name))
     sections = {name: rows[name] for name in _in_play(world) if rows[name]}
     return page(
         "settings.html",
         table=table,
         sections=sections,
-        choices=_choices(),
+        choices=setting_choices(),
         book=book,
         books=books(world.rules),
     )
 
 
-def _choices() -> dict[str, tuple[object, ...]]:
+def setting_choices() -> dict[str, tuple[object, ...]]:
     """The settings that take one of a few words."""
     return {
         f"{name}.{field.encode_name}": get_args(field.type)
@@ -74,7 +76,7 @@ def _choices() -> dict[str, tuple[object, ...]]:
 def vary(visit: Visit) -> Response:
     table = table_of(visit)
     version, world = table.campaign.snapshot()
-    now = {key: text for rows in _rows(world.rules).values() for key, text in rows.items()}
+    now = {key: text for rows in setting_rows(world.rules).values() for key, text in rows.items()}
     orders = [
         with_variants(Order("setting", {"key": key, "value": text or '""'}), world, paths=False)
         for key, text in visit.edits(now).items()

@@ -11,11 +11,10 @@ from starlette.exceptions import HTTPException
 
 from hitdice.campaign import Campaign, store
 from hitdice.errors import Refused, fold
-from hitdice.home import folder
+from hitdice.home import SUFFIX, folder
 from hitdice.web.keys import Keys
 from hitdice.web.pages import Visit
 
-SUFFIX = ".hitdice"
 # What every file system takes, and an address leaves alone.
 _NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w[\w '’&,.()!-]{0,59}", re.I)
 
