@@ -277,6 +277,14 @@ def test_it_follows_renaming_removal_and_surrender():
     assert "party holds the field" in table.do("remove foes")
 
 
+def test_whoever_comes_back_after_their_place_has_gone_by_waits_a_round():
+    table = skirmish(IN_ORDER, "flee Ann", *["next"] * 5)
+    assert (fight(table).round, fight(table).up) == (2, "Bo")
+    assert "from the next round" in table.do("join Ann")
+    table.do("next")
+    assert fight(table).up == "Goblin 1"
+
+
 def test_the_hidden_stay_out_until_they_join_and_are_named_to_no_player():
     table = skirmish("add Lurker --hd 1 --hidden", IN_ORDER)
     assert "Lurker" not in order(table)

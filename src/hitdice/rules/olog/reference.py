@@ -88,7 +88,7 @@ def _abilities(olog: Olog) -> str:
             "Bedside Manner",
             f"`bedside-manner`: {medic.bedside_minutes} minutes with someone else before their "
             f"night's rest, for up to {medic.bedside_patients} patients a night. The rest heals "
-            f"{medic.bedside_heals} more, and they are spared the next day's first point of strain.",
+            f"{medic.bedside_heals} more, and the next day's first point of strain is waived.",
         ),
         (
             medic.second_opinion,
@@ -182,8 +182,8 @@ strain, and no rest clears it.
 supplies, tools, anaesthetic, training and somewhere clean and quiet. A surgeon can be had with \
 `--hire` for {surgery.fee_gp} gp.
 
-- The surgeon's Check cures it. Each failure puts −{surgery.failure_penalty} on both rolls of later \
-attempts on that injury.
+- The surgeon's Check cures it. Each failure puts −{surgery.failure_penalty} on both rolls of \
+later attempts on that injury.
 - The patient makes a Fortitude Save less their strain, then takes {surgery.strain} strain. If the \
 Save failed, {surgery.permanent_strain} of it is permanent.
 - An untrained surgeon gives disadvantage on both rolls.
@@ -258,8 +258,8 @@ virtue.
 - **Fatal wounds** kill in {counted(death.rounds, "round")}. One clears on {death.clears_on} on \
 {death.clears} each round, or on an ally's Check.
 - **Surgery**: {surgery.hours} hours, {surgery.supplies} supplies. A Check cures; a failure is \
-−{surgery.failure_penalty} next time. {surgery.strain} strain, {surgery.permanent_strain} permanent \
-unless a Save less strain passes.
+−{surgery.failure_penalty} next time. {surgery.strain} strain, \
+{surgery.permanent_strain} permanent unless a Save less strain passes.
 - **Second Opinion**: within a minute, a failed Save is rolled again. A pass undoes it for \
 {olog.medic.opinion_strain} strain.
 """

@@ -52,7 +52,7 @@ class Ostravia(Numbers, frozen=True):
     def guard(self, creature: Mortal, unaware: bool = False) -> Guard:
         easy = unaware or not creature.health.lethal or defence.off_guard(creature)
         target = self.unaware_target if easy else self.aware_target + creature.modifier("dex")
-        return Guard(target, creature.sheet.large, self.degree, self.degree_damage)
+        return Guard(target, creature.sheet.large, self.degree, self.degree_damage, unaware)
 
     def brace(self, dice: Dice, creature: Mortal, blow: Blow) -> tuple[Mortal, int | None]:
         return defence.braced(dice, creature, blow)

@@ -154,24 +154,25 @@ def join(dice: Dice, world: World, who: Who, edge: Edge) -> World:
     """
     old = new = fight_in(world)
     world, named = _named(dice, world, who)
-    comers = []
+    comers, back = [], []
     for each in named:
         place = old.place(each.name)
         if place and place.gone:
             world = world.put(each.with_sheet(side="foes") if place.side == "foes" else each)
             new = new.marked(each.name, gone=False)
-            dice.say(f"{each} is back in the fight.", each, public=True)
+            back.append(each)
         elif not place and not each.out:
             comers.append(each)
-    if new == old and not comers:
+    if not back and not comers:
         raise Refused(f"{named[0]} is {'out' if named[0].out else 'in the fight already'}.")
     world, new = _enter(dice, world, new, tuple(comers), edge)
     names = [each.name for each in new.order]
     gone_by = names[: names.index(new.up)] if new.up else names
-    for each in comers:
-        late = each.name in gone_by
+    for each in (*back, *comers):
+        late = each.name in gone_by or new.placed(each).done
         new = new.marked(each.name, done=late)
-        dice.say(f"{each} joins the fight{', from the next round' * late}.", each, public=True)
+        how = "is back in" if each in back else "joins"
+        dice.say(f"{each} {how} the fight{', from the next round' * late}.", each, public=True)
     return world.swap(old, new)
 
 
