@@ -11,6 +11,7 @@ COCKTAILS = "cocktails"
 SATCHEL = "satchel"
 TOOLS = "surgical tools"
 ETHER = "ether"
+IN_SURGERY = "in surgery"
 
 Purpose = Literal["attack", "protect", "check", "surgery", "diagnosis", "save", "healing"]
 Face = Annotated[int, Meta(ge=1, le=21)]

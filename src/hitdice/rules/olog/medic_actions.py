@@ -75,8 +75,11 @@ def bedside_manner(
     by: The Medic; without this, one who is free.
     """
     living(patient)
-    medic = by or ally(world, patient, lambda each: not rests.bedside_barred(patient, each))
-    if not by and not knows(medic, book(patient).medic.bedside_manner):
+    needed = book(patient).medic.bedside_manner
+    medic = by or ally(
+        world, patient, lambda e: knows(e, needed) + (not rests.bedside_barred(patient, e))
+    )
+    if not by and not knows(medic, needed):
         raise Refused(f"No other Medic with Bedside Manner is free to sit with {patient}.")
     world.forbid(rests.bedside_barred(patient, medic))
     if _asleep(world, patient):

@@ -162,7 +162,9 @@ and a night's rest, with food found where the party is staying.
 `shop` buys supplies at {prices.get("supplies", 0)} sp and cocktails at \
 {prices.get(COCKTAILS, 0)} sp, for someone with room. A slot holds {per_slot}, or one of most \
 other things; a satchel holds {olog.satchel_holds} supplies in its one slot. Of these figures, \
-all but those for supplies are **supplied**.
+all but those for supplies are **supplied**. **Ruling**: slots take the place of encumbrance \
+points, which do not slow an orc. Someone given more than their slots hold is marked overloaded, \
+and what that costs is the GM's to say.
 
 ## Strain
 
@@ -193,7 +195,8 @@ Save failed, {surgery.permanent_strain} of it is permanent.
 
 **Ruling**: surgery adds no other strain. If the supplies or the fee come to more than there is, \
 it does not start and nothing is spent. An operation uses a flask of ether; a hired surgeon brings \
-that and the tools. Medical skill on the sheet is training. Nobody operates on themselves.
+that and the tools, and uses the party's supplies. Medical skill on the sheet is training. \
+Nobody operates on themselves, and nobody rests while under the knife.
 
 A basic `prosthetic` costs {surgery.basic_prosthetic_gp} gp. A leg gives \
 {signed(-surgery.leg_penalty)} Movement. An arm has a `harness` for a shield, a torch or a weapon, \
@@ -216,7 +219,7 @@ a failed d20, or a healing die that could be bettered, and lunch and rest are no
 Of two dice, the lower is rerolled.
 
 To add a virtue, name what it rerolls ({", ".join(f"`{each}`" for each in _REROLLS)}) and any \
-`initiative`, `slots` or `hp`: `setting olog.virtues.Grit '{{rerolls = ["save"]}}'`.
+`initiative`, `slots` or `hp`: `setting olog.virtues.Grit.rerolls save`.
 
 ## The Medic
 

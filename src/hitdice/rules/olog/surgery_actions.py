@@ -19,16 +19,16 @@ from hitdice.rules.core import (
     begin,
     money,
     ready,
+    task_of,
 )
 from hitdice.rules.olog.body import Body, Injury, Orc
-from hitdice.rules.olog.book import ETHER, TOOLS, book
+from hitdice.rules.olog.book import ETHER, IN_SURGERY, TOOLS, book
 from hitdice.rules.olog.hands import ally, living
 from hitdice.rules.olog.operation import LIMBS, Operation, is_trained, operate
 from hitdice.rules.olog.system import Olog
 from hitdice.rules.table.stakes import at_stake
 
 MAIMED = "injure Wick arm"
-IN_SURGERY = "in surgery"
 Part = Annotated[str, Among(lambda rules: dict.fromkeys(rules[Olog].dismemberment.parts.values()))]
 
 
@@ -91,7 +91,7 @@ def _surgeon(world: World, patient: Orc, named: Creature | None) -> Creature:
         )
     ready(world, surgeon)
     if not world.stock(TOOLS, surgeon, patient):
-        world.forbid(f"Surgery calls for tools; add them with `give {surgeon} '{TOOLS}'`.")
+        world.forbid(f'Surgery calls for tools; add them with `give party "{TOOLS}"`.')
     return surgeon
 
 
@@ -133,6 +133,8 @@ def surgery(
         raise Refused("Name a surgeon with --by or --hire one, not both.")
     if amputate and target.part not in LIMBS:
         raise Refused(f"Only an arm or a leg can be amputated, not a {target.part}.")
+    if busy := task_of(world, patient.name):
+        world.forbid(f"{busy}; `wait` for that, or `stop` it.")
     noisy = unclean or bool(patient.health.battle)
     world.forbid(noisy and "Surgery calls for somewhere clean and quiet.")
     surgeon = None if hire else _surgeon(world, patient, by)
@@ -154,7 +156,8 @@ def _paid_for(
 ) -> World | None:
     """With the ether, supplies and fee spent, or nothing if the dice ask more than there is."""
     rules, coins = book(patient).surgery, patient.rules[Common].coins
-    holders = (surgeon, patient) if surgeon else (patient,)
+    allies = (each for each in world.creatures if each.sheet.side == patient.sheet.side)
+    holders = (surgeon, patient) if surgeon else (patient, *allies)
     if surgeon and plan.anaesthetic:
         if not world.stock(ETHER, *holders):
             world.forbid("There is no ether, and alcohol is not anaesthetic; try --no-anaesthetic.")

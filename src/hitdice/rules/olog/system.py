@@ -20,6 +20,7 @@ from hitdice.rules.core import (
 )
 from hitdice.rules.olog import dying, growth, rests
 from hitdice.rules.olog.body import Body, Orc
+from hitdice.rules.olog.book import IN_SURGERY
 from hitdice.rules.olog.care import after_battle
 from hitdice.rules.olog.combat import Combat
 from hitdice.rules.olog.strain import healed, missing
@@ -113,6 +114,8 @@ class Olog(Combat, frozen=True):
         return rests.dawn(dice, creature, spent)
 
     def rest_barred(self, creature: Orc, rest: Rest) -> str:
+        if any(each.name == IN_SURGERY for each in creature.conditions):
+            return f"{creature} is {IN_SURGERY}."
         return rests.barred(creature, rest)
 
     def rest_needs(self, creature: Orc, rest: Rest) -> Pack:
