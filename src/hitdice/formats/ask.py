@@ -1,7 +1,7 @@
 """A lab question as it was typed, and reading it into something that can be answered."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +24,8 @@ class Prepared(NamedTuple):
     subject: str
     """What it is about, to head a comparison or a sweep."""
     answer: Case
+    health: str = ""
+    """The rules that a scenario turned out to be under."""
 
 
 class Ask(Struct, frozen=True):
@@ -55,12 +57,17 @@ class Ask(Struct, frozen=True):
         moving = {fold(key) for key, _ in varied}
         fixed = [each for each in self.changes if fold(each[0]) not in (*moving, *options)]
         if self.is_scenario:
-            subject, answer = form.function(ask, **{k: v for k, v in args.items() if v.strip()})
-            fixed = [each for each in fixed if fold(each[0]) != HEALTH or not alone]
+            subject, answer, health = form.function(
+                ask, **{key: text for key, text in args.items() if text.strip()}
+            )
+            subject += f", under {health}" * (HEALTH not in moving)
+            fixed = [each for each in fixed if fold(each[0]) != HEALTH]
         else:
-            subject, answer = ask._registered(look_up("question", self.question, questions()), args)
+            question = look_up("question", self.question, questions())
+            subject, answer, _ = ask._registered(question, args)
         given = [(k, v) for k, v in args.items() if fold(k) not in (*moving, "scenario") and v]
-        told = described([*(given if self.is_scenario or not alone else ()), *fixed])
+        shown = [*(given if self.is_scenario or not alone else ()), *fixed]
+        told = ", ".join(f"{key}={text}" for key, text in shown)
         return Prepared(subject, lambda how: answer(how).noting(told and f"Given: {told}."))
 
     def _registered(self, question: Question, args: dict[str, str]) -> Prepared:
@@ -99,7 +106,7 @@ class Ask(Struct, frozen=True):
             raise Refused(f"{scenario.source} lists {other} in place of {kind}.")
         changes = [*[("party", party)] * bool(party), *self.changes]
         staged = stage(scenario, changes, self.campaign, encounter)
-        return Prepared(staged.title, staged.answer)
+        return Prepared(staged.title, staged.answer, staged.health)
 
 
 def fight(ask: Ask, scenario: str = "", *, party: str = "", encounter: str = "") -> Prepared:
@@ -149,5 +156,5 @@ def read_change(text: str) -> Change:
     return key, value
 
 
-def described(changes: Sequence[Change]) -> str:
+def described(changes: Iterable[Change]) -> str:
     return ", ".join(text if fold(key) == HEALTH else f"{key}={text}" for key, text in changes)

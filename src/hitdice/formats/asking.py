@@ -35,27 +35,41 @@ def compare(
 ) -> Comparison:
     """The question under each of `healths`, as it is and with each alternative.
 
-    An alternative is a variant's name, or changes with semicolons between. With no alternatives
-    and no `healths`, it is asked under every health system.
+    An alternative is variants' names and changes with semicolons between, perhaps after a label:
+    `no Medic: Mira.class=cleric`. With none and no `healths`, it is asked under every system.
     """
     if not (healths or alternatives):
         if not ask.is_scenario:
             raise Refused("Say what to compare it with: --with KEY=VALUE, or --with a variant.")
         healths = sorted(systems(), key=lambda name: name != "classic")
-    bases = [[(HEALTH, each)] for each in healths] or [[]]
-    others = [
-        [read_change(each) for each in text.split(";")] if "=" in text else [(HEALTH, text)]
-        for text in alternatives
-    ]
-    columns = [base + other for base in bases for other in ([], *others)]
-    named = {described(each) or "unchanged": each for each in columns}
+    if len(healths) == 1 and alternatives:
+        ask, healths = replace(ask, changes=((HEALTH, healths[0]), *ask.changes)), ()
+    others = dict(map(_alternative, alternatives))
+    named = {
+        ", ".join(filter(None, (health, label))) or "unchanged": [
+            *[(HEALTH, health)] * bool(health),
+            *changes,
+        ]
+        for health in healths or [""]
+        for label, changes in [("", []), *others.items()]
+    }
     if not 2 <= len(named) <= MOST_CASES:
         raise Refused(f"A comparison has from 2 to {MOST_CASES} cases, not {len(named)}.")
     cases = {name: _case(ask, each) for name, each in named.items()}
-    against = f"with and without {alternatives[0]}" if len(alternatives) == 1 else "compared"
-    against = against if alternatives else f"under {len(named)} sets of rules"
-    title = f"{next(iter(cases.values())).subject}, {against}"
+    subject = next(iter(cases.values())).subject
+    title = f"{subject}, under {len(named)} sets of rules"
+    if others:
+        title = f"{subject}: as it is, and with {' or '.join(others)}"
     return studies.compare(title, {name: each.answer for name, each in cases.items()}, how, show)
+
+
+def _alternative(text: str) -> tuple[str, list[Change]]:
+    labelled = re.match(r"([^=;]+):\s", text)
+    parts = [each.strip() for each in text[labelled.end() if labelled else 0 :].split(";")]
+    changes = [read_change(each) if "=" in each else (HEALTH, each) for each in parts if each]
+    if not changes:
+        raise Refused(f"{text!r} changes nothing; give a variant or KEY=VALUE.")
+    return labelled[1].strip() if labelled else described(changes), changes
 
 
 def sweep(ask: Ask, how: How, over: Sequence[str] = (), show: Sequence[str] = ()) -> Sweep:
@@ -77,7 +91,7 @@ def sweep(ask: Ask, how: How, over: Sequence[str] = (), show: Sequence[str] = ()
         point: _case(ask, [(axis.name, at) for axis, at in zip(axes, point, strict=True)])
         for point in product(*(each.values for each in axes))
     }
-    title = f"{next(iter(cases.values())).subject}, by {' and '.join(e.name for e in axes)}"
+    title = f"{next(iter(cases.values())).subject}, by {' and '.join(e.label for e in axes)}"
     return studies.sweep(title, axes, {at: each.answer for at, each in cases.items()}, how, show)
 
 

@@ -35,6 +35,7 @@ from hitdice.rules.core import (
 from hitdice.rules.table.encounters import encounter_named, foes_of
 
 _COMMONEST = ("level", "hp", "hd", "ac", "attack", "damage", "count", *CHOICES)
+_SUPPLIED = "Numbers that the authors do not give are supplied; `hitdice rules` marks them."
 _KIT = ("supplies", "rations", "bandages", "styptic", "cocktails")
 
 
@@ -53,7 +54,7 @@ class Staged(Struct, frozen=True):
         else:
             answer = expedition_odds(self.setting, how)
         title, seed = f"{self.title}, under {self.health}", how.seed if answer.trials else None
-        return answer.but(title=title, seed=seed).noting(*self.notes)
+        return answer.but(title=title, seed=seed).noting(*self.notes, _SUPPLIED)
 
 
 def stage(

@@ -18,6 +18,16 @@ class Figure(Struct, frozen=True):
     chance: bool = False
     """It is a probability, and is shown as a percentage."""
 
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return self.interval or (float(self.value), float(self.value))
+
+    @property
+    def margins(self) -> tuple[float, float]:
+        """How far its bounds lie below it and above it."""
+        low, high = self.bounds
+        return float(self.value) - low, high - float(self.value)
+
     @classmethod
     def seen(cls, count: int, trials: int) -> Self:
         """The chance of something that came up so many times."""

@@ -1,18 +1,21 @@
 """One question asked several ways: side by side, or along one or two axes."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from math import hypot
 from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitdice.errors import look_up
+from hitdice.errors import fold, look_up, unknown
 from hitdice.lab.answer import Answer, Figure
 from hitdice.lab.how import How
 
 Case = Callable[[How], Answer]
 K = TypeVar("K")
+_SLIP = 0.88
 
 
 class Comparison(Struct, frozen=True):
@@ -20,9 +23,11 @@ class Comparison(Struct, frozen=True):
     answers: dict[str, Answer]
     """The first is the one that the others are measured against."""
     measures: tuple[str, ...]
+    chosen: bool = False
+    """The measures were asked for by name, so none is to be left out."""
 
     def figure(self, case: str, measure: str) -> Figure | None:
-        return self.answers[case].headlines.get(measure)
+        return _figure(self.answers, case, measure)
 
     def difference(self, case: str, measure: str) -> Figure | None:
         base, figure = self.figure(next(iter(self.answers)), measure), self.figure(case, measure)
@@ -33,6 +38,11 @@ class Axis(Struct, frozen=True):
     name: str
     values: tuple[str, ...]
 
+    @property
+    def label(self) -> str:
+        """`party level` for `party.level`."""
+        return re.sub(r"[._-]", " ", self.name)
+
 
 class Sweep(Struct, frozen=True):
     title: str
@@ -40,9 +50,11 @@ class Sweep(Struct, frozen=True):
     answers: dict[tuple[str, ...], Answer]
     """By the value on each axis."""
     measures: tuple[str, ...]
+    chosen: bool = False
+    """The measures were asked for by name, so none is to be left out."""
 
     def figure(self, point: tuple[str, ...], measure: str) -> Figure | None:
-        return self.answers[point].headlines.get(measure)
+        return _figure(self.answers, point, measure)
 
 
 def difference(one: Figure, other: Figure) -> Figure:
@@ -50,15 +62,17 @@ def difference(one: Figure, other: Figure) -> Figure:
     gap = one.value - other.value
     if not (one.interval or other.interval):
         return Figure(gap, chance=one.chance)
-    (below, above), (other_below, other_above) = _margins(one), _margins(other)
+    (below, above), (other_below, other_above) = one.margins, other.margins
     low, high = gap - hypot(below, other_above), gap + hypot(above, other_below)
     return Figure(float(gap), (low, high), one.chance)
 
 
-def _margins(figure: Figure) -> tuple[float, float]:
-    value = float(figure.value)
-    low, high = figure.interval or (value, value)
-    return value - low, high - value
+def _figure(answers: Mapping[K, Answer], key: K, measure: str) -> Figure | None:
+    """An outcome that only other cases have, such as a fifth wound, never comes up in this one."""
+    figure = answers[key].headlines.get(measure)
+    if figure is None and any(measure in each.outcomes for each in answers.values()):
+        return Figure(0, chance=True)
+    return figure
 
 
 def compare(
@@ -66,7 +80,7 @@ def compare(
 ) -> Comparison:
     """Each case has a seed of its own, because a difference's bounds assume independence."""
     answers = _answered(cases, how, str, seed_step=1, show=show)
-    return Comparison(title, answers, _measures(answers.values(), show))
+    return Comparison(title, answers, _measures(answers.values(), show), bool(show))
 
 
 def sweep(
@@ -80,7 +94,7 @@ def sweep(
         return ", ".join(f"{axis.name} {value}" for axis, value in zip(axes, point, strict=True))
 
     answers = _answered(cases, how, named, seed_step=0, show=show)
-    return Sweep(title, tuple(axes), answers, _measures(answers.values(), show))
+    return Sweep(title, tuple(axes), answers, _measures(answers.values(), show), bool(show))
 
 
 def _answered(
@@ -99,8 +113,21 @@ def _answered(
         progress("Starting", 0)
         answers[key] = case(replace(how, seed=how.seed + done * seed_step, progress=progress))
         if not done:
-            _measures(answers.values(), show)  # A misspelt one is refused before the long wait.
+            _catch_slips(show, answers[key])
     return answers
+
+
+def _catch_slips(show: Sequence[str], first: Answer) -> None:
+    """A misspelt measure is refused before the long wait. A strange one may be a later case's."""
+    known = [*map(fold, first.headlines)]
+    for name in (each for each in map(_bare, show) if each not in known):
+        if get_close_matches(name, known, cutoff=_SLIP):
+            raise unknown("measure", name.replace("-", " "), first.headlines)
+
+
+def _bare(measure: str) -> str:
+    """Tables write `mean rounds`, so that may be typed too."""
+    return fold(measure).removeprefix("mean-")
 
 
 def _measures(answers: Iterable[Answer], show: Sequence[str]) -> tuple[str, ...]:
@@ -111,5 +138,5 @@ def _measures(answers: Iterable[Answer], show: Sequence[str]) -> tuple[str, ...]
         for name, figure in answer.headlines.items():
             seen.setdefault(name, []).append(figure)
     if show:
-        return tuple(look_up("measure", name, {each: each for each in seen}) for name in show)
+        return tuple(look_up("measure", _bare(name), {e: e for e in seen}) for name in show)
     return tuple(name for name, all_ in seen.items() if any(e.value for e in all_)) or tuple(seen)

@@ -16,6 +16,7 @@ _SHARED = (
     ),
     Field("trials", "number", "Simulate so many times.", least=1, most=limits.TRIALS),
     Field("seed", "number", "The same seed gives the same simulation.", least=0, most=10**18 - 1),
+    Field("all", "flag", "Leave no row or measure out of the tables."),
     Field("json", "flag", "Print JSON."),
     Field("csv", "flag", "Print CSV."),
     Field("markdown", "flag", "Print Markdown."),
@@ -31,12 +32,13 @@ _OWN = {
         Field("at-least", "flag", "Show the chance of each outcome or any after it."),
         Field("at-most", "flag", "Show the chance of each outcome or any before it."),
         Field("fractions", "flag", "Give exact fractions too."),
-        Field("all", "flag", "List every number of a long table, and not bands of them."),
     ),
     "compare": (
         Field("health", "text", "Health systems or variants, with commas between."),
         Field(
-            "with", "text", "A variant, or KEY=VALUE;KEY=VALUE, to try beside it. May be repeated."
+            "with",
+            "text",
+            "A variant or KEY=VALUE;KEY=VALUE, after any `label: `. May be repeated.",
         ),
         _SHOW,
     ),
@@ -56,7 +58,7 @@ _EXAMPLES = {
     "compare": (
         "",
         "crypt --party heroes --out crypt.png",
-        "warren --health olog --with Mira.class=cleric",
+        'crypt --health olog --with "no Medic: Mira.class=cleric"',
         "blow --damage d8 --with five-slots",
     ),
     "sweep": (

@@ -12,7 +12,7 @@ from msgspec import Struct
 from hitdice.cli import screen
 from hitdice.errors import Refused
 from hitdice.formats.results import SUFFIXES, Kind, Report, Result, View, render, report
-from hitdice.formats.results.figures import words
+from hitdice.formats.results.figures import is_number, words
 from hitdice.formats.text import visible
 from hitdice.lab.answer import Figure, Table
 from hitdice.lab.how import Progress
@@ -104,19 +104,13 @@ def _show_table(table: Table) -> None:
         for row in table.rows
     ]
     columns = enumerate(zip(*table.rows, strict=True))
-    right = {at for at, cells in columns if all(_is_number(words(each)) for each in cells)}
+    right = {at for at, cells in columns if all(is_number(words(each)) for each in cells)}
     if table.bars:
         shares = [float(row[-1].value) if isinstance(row[-1], Figure) else 0 for row in table.rows]
         top = max(shares) or 1
         rows = [[*row, screen.bar(share / top)] for row, share in zip(rows, shares, strict=True)]
     headings = (*table.columns, *[""] * table.bars)
     screen.table(rows, headings, right, indent=2)
-
-
-def _is_number(text: str) -> bool:
-    return not text or (
-        text.removeprefix("over ").lstrip("+−-<>")[:1].isdigit() and ", " not in text
-    )
 
 
 @contextmanager

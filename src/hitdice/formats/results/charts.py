@@ -1,5 +1,6 @@
 """A result as one Vega-Lite chart, with its title and its assumptions: for the page, SVG or PNG."""
 
+from collections.abc import Collection
 from textwrap import wrap
 from typing import Any
 
@@ -7,21 +8,23 @@ import altair as alt
 import vl_convert
 
 from hitdice.formats.results import panels
+from hitdice.formats.results.figures import capital, words
 from hitdice.formats.results.report import (
     Result,
     View,
     is_spread,
-    measure_name,
     notes,
     running,
     trimmed,
 )
+from hitdice.formats.results.side_by_side import chief, ends, heading, measure_name
 from hitdice.formats.text import visible
 from hitdice.lab.answer import Answer, Figure
 from hitdice.lab.studies import Comparison, Sweep
 
 _MOST_LINES = 7
-_MOST_CAPTION_LINES = 12
+_MOST_CAPTION_LINES = 20
+_MOST_SMALL = 4
 
 
 def spec(result: Result, view: View) -> dict[str, Any]:
@@ -32,12 +35,22 @@ def spec(result: Result, view: View) -> dict[str, Any]:
             drawn = _comparison(result)
         case Sweep():
             drawn = _sweep(result)
-    caption = wrap(visible(" ".join(notes(result))), 135, max_lines=_MOST_CAPTION_LINES)
+    caption = wrap(
+        visible(" ".join(notes(result)).replace("`", "")), 135, max_lines=_MOST_CAPTION_LINES
+    )
     foot = alt.Title(
         caption, orient="bottom", fontSize=11, fontWeight="normal", color="#555", offset=18
     )
     body = alt.vconcat(*drawn, spacing=28, title=foot).resolve_scale(color="independent")
-    head = alt.Title(wrap(visible(result.title), 78), fontSize=18, offset=16)
+    gist = wrap(visible(_gist(result)), 110, max_lines=2) if isinstance(result, Answer) else []
+    head = alt.Title(
+        wrap(visible(result.title), 72, break_on_hyphens=False),
+        subtitle=gist or alt.Undefined,
+        fontSize=18,
+        subtitleFontSize=13,
+        subtitlePadding=6,
+        offset=16,
+    )
     chart = (
         alt.vconcat(body, title=head, padding=20, background="white")
         .configure_title(anchor="start", fontSize=13, color="#222")
@@ -58,23 +71,42 @@ def png(result: Result, view: View) -> bytes:
     return vl_convert.vegalite_to_png(spec(result, view), scale=2, allowed_base_urls=[])
 
 
+def _gist(answer: Answer) -> str:
+    means = [(f"mean {name}", each) for name, each in answer.means.items() if each.value]
+    told = [*answer.chances.items(), *means][:_MOST_SMALL]
+    return capital("; ".join(f"{name}: {words(each)}" for name, each in told))
+
+
 def _answer(answer: Answer, view: View) -> list[panels.Panel]:
-    figures, heading = (
-        running(answer, view),
-        f"chance of {view.running}" if view.running else "chance",
-    )
+    figures = running(answer, view)
+    axis = f"chance of {view.running}" if view.running else "chance"
     if answer.numeric:
-        drawn = [panels.columns("", answer.of, heading, {int(k): e for k, e in figures.items()})]
+        drawn = [panels.columns("", answer.of, axis, {int(k): e for k, e in figures.items()})]
     else:
-        drawn = [panels.bars("", answer.of, heading, figures)]
-    if len(answer.chances) > 1:
-        drawn.append(panels.bars("", "event", "chance", answer.chances))
-    for each in answer.series:
-        if is_spread(each):
-            drawn.append(panels.columns(each.title, each.x, each.y, trimmed(each)[0]))
-        else:
-            drawn.append(panels.lines(each.title, each.x, each.y, {"": _as_text(each.points)}))
-    return drawn
+        drawn = [panels.bars("", answer.of, axis, figures)]
+    spreads = [each for each in answer.series if is_spread(each)]
+    drawn += [panels.columns(each.title, each.x, each.y, trimmed(each)[0]) for each in spreads]
+    moving = [e for e in answer.series if e not in spreads and _moves(e.points.values())]
+    return drawn + _in_pairs(
+        [
+            panels.lines(each.title, each.x, each.y, {"": _as_text(each.points)})
+            for each in moving[:_MOST_SMALL]
+        ]
+    )
+
+
+def _moves(figures: Collection[Figure]) -> bool:
+    """Whether a line through them would show more than noise."""
+    bounds = [each.bounds for each in figures]
+    return bool(bounds) and max(low for low, _ in bounds) > min(high for _, high in bounds)
+
+
+def _in_pairs(drawn: list[panels.Panel]) -> list[panels.Panel]:
+    """Two abreast. If they are odd in number, the first has a row to itself."""
+    odd = len(drawn) % 2
+    small = [panels.narrowed(each) for each in drawn[odd:]]
+    pairs = (alt.hconcat(*small[at : at + 2], spacing=24) for at in range(0, len(small), 2))
+    return [*drawn[:odd], *pairs]
 
 
 def _as_text(points: dict[int, Figure]) -> dict[str, Figure]:
@@ -82,19 +114,27 @@ def _as_text(points: dict[int, Figure]) -> dict[str, Figure]:
 
 
 def _comparison(comparison: Comparison) -> list[panels.Panel]:
-    answers, small = comparison.answers, []
-    for measure in comparison.measures:
-        figures = {case: e for case in answers if (e := comparison.figure(case, measure))}
-        name, alone = measure_name(comparison, measure), len(comparison.measures) == 1
-        axis = "chance" if name == measure else measure
-        width = panels.WIDTH if alone else panels.NARROW
-        small.append(panels.bars(name.capitalize(), "", axis, figures, width, coloured=True))
-    drawn: list[panels.Panel] = [alt.hconcat(*small[n : n + 2]) for n in range(0, len(small), 2)]
+    answers, measures = comparison.answers, chief(comparison)
     first = next(iter(answers.values()))
-    if first.numeric:
+    drawn: list[panels.Panel] = []
+    if first.numeric and not comparison.chosen:
         spreads = {case: running(each, View("at least")) for case, each in answers.items()}
         drawn.append(panels.lines("", first.of, "chance of at least", spreads, steps=True))
-    for series in first.series:
+    elif not comparison.chosen:
+        shares = {case: each.outcomes for case, each in answers.items()}
+        drawn.append(panels.shares(first.of, shares))
+        measures = tuple(e for e in measures if not any(e in each for each in shares.values()))
+    small = []
+    for at, measure in enumerate(measures):
+        figures = {case: e for case in answers if (e := comparison.figure(case, measure))}
+        name = measure_name(comparison, measure)
+        axis = "chance" if name == measure else measure
+        width = panels.WIDTH if at < len(measures) % 2 else panels.NARROW
+        small.append(
+            panels.bars(heading(comparison, measure), "", axis, figures, width, cases=answers)
+        )
+    drawn += _in_pairs(small)
+    for series in () if comparison.chosen else first.series[:1]:
         points = {
             case: _as_text(trimmed(each)[0])
             for case, answer in answers.items()
@@ -111,18 +151,20 @@ def _sweep(sweep: Sweep) -> list[panels.Panel]:
     def along(measure: str, *rest: str) -> dict[str, Figure]:
         return {at: e for at in first.values if (e := sweep.figure((at, *rest), measure))}
 
-    names = {each: measure_name(sweep, each) for each in sweep.measures}
+    names = {each: measure_name(sweep, each) for each in chief(sweep, outcomes=not others)}
     if not others:
         chances = {each: along(each) for each, name in names.items() if name == each}
-        drawn = [panels.lines("", first.name, "chance", chances)] if chances else []
-        means = (each for each in names if each not in chances)
-        return drawn + [panels.lines("", first.name, names[e], {"": along(e)}) for e in means]
+        drawn = [panels.lines(ends(sweep), first.label, "chance", chances)] if chances else []
+        means = [each for each in names if each not in chances]
+        return drawn + _in_pairs(
+            [panels.lines(names[each], first.label, each, {"": along(each)}) for each in means]
+        )
     across, drawn = others[0], []
     for measure, name in names.items():
         rows = {value: along(measure, value) for value in across.values}
-        axis = "chance" if name == measure else name
+        title, axis = heading(sweep, measure), "chance" if name == measure else measure
         if len(rows) <= _MOST_LINES:
-            drawn.append(panels.lines(name.capitalize(), first.name, axis, rows, across.name))
+            drawn.append(panels.lines(title, first.label, axis, rows, across.label))
         else:
-            drawn.append(panels.grid(name.capitalize(), first.name, across.name, axis, rows))
+            drawn.append(panels.grid(title, first.label, across.label, axis, rows))
     return drawn

@@ -1,46 +1,55 @@
 """A figure in words. Nothing that can happen is shown as 0%, nor anything unsure as 100%."""
 
+import re
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from math import isfinite
+from math import ceil, floor, isfinite, log10
 
 from hitdice.lab.answer import Cell, Figure
 
-_LEAST_SHOWN = 1e-6
+_MOST_PLACES = 4
+_ROUNDING = 1e-12
+"""Exact answers in floats are good to about this."""
 
 
 def words(cell: Cell) -> str:
-    """`52.58%`, `7.16`, `52.58% ±0.31` or, for what a simulation never saw, `<0.0038%`."""
+    """`52.58%`, `7.16`, `52.6% ±0.4` or, for what a simulation never saw, `<0.004%`."""
     if not isinstance(cell, Figure):
         return str(cell)
-    if cell.chance and cell.interval and cell.value in (0, 1):
-        low, high = cell.interval
-        return f">{percent(low).lstrip('>')}" if cell.value else f"<{percent(high).lstrip('<')}"
-    return (percent(cell.value) if cell.chance else _number(cell.value)) + _margin(cell)
+    (shown,), margin = alike([cell])
+    if shown == "none":
+        return "none seen"
+    return shown if shown[0] in "<>" else f"{shown} {margin}".strip()
+
+
+def alike(figures: Sequence[Figure | None]) -> tuple[list[str], str]:
+    """Figures of one kind, to the places that their widest margin allows, and that margin."""
+    places, margin = _precision(filter(None, figures))
+    return [_value(each, places) if each else "" for each in figures], margin
 
 
 def roughly(figure: Figure) -> str:
     """To a whole percentage or one decimal place, for a sentence or a crowded chart."""
-    if not figure.chance:
-        return f"{float(figure.value):,.1f}".replace("-", "−")
-    shown = f"{float(figure.value):.0%}"
-    return shown if shown == words(figure) else {"0%": "<1%", "100%": ">99%"}.get(shown, shown)
+    if figure.chance and 0 < figure.value < 1:
+        figure = Figure(figure.value, chance=True)
+    return _to_places(figure, 0 if figure.chance else 1)
 
 
 def change(figure: Figure) -> str:
     """A difference, with its sign. That between two chances is in percentage points."""
-    size = _number(abs(float(figure.value)) * (100 if figure.chance else 1))
-    sign = "" if not float(size.replace(",", "")) else "−" if figure.value < 0 else "+"
-    return sign + size + _margin(figure) + " pts" * figure.chance
+    (shown,), margin = changes([figure])
+    return f"{shown} {margin}".strip()
 
 
-def percent(chance: float | Fraction) -> str:
-    if chance <= 0 or chance >= 1 - (0 if isinstance(chance, Fraction) else 1e-14):
-        return "100%" if chance > 0.5 else "0%"
-    nearest_end = float(min(chance, 1 - chance))
-    if nearest_end < _LEAST_SHOWN:
-        return "<0.0001%" if chance < 0.5 else ">99.9999%"
-    return f"{float(chance):.{2 if nearest_end >= 1e-4 else 4}%}"
+def changes(figures: Sequence[Figure | None]) -> tuple[list[str], str]:
+    """Differences of one kind, as `alike` gives figures. The unit goes with the margin."""
+    places, margin = _precision(filter(None, figures))
+    unit = "pts" * any(each and each.chance for each in figures)
+    shown = [_signed(each, places) if each else "" for each in figures]
+    if not margin:
+        return [f"{each} {unit}".strip() if each[-1:].isdigit() else each for each in shown], ""
+    return shown, f"{margin} {unit}".strip()
 
 
 def fraction(value: float | Fraction) -> str:
@@ -49,14 +58,71 @@ def fraction(value: float | Fraction) -> str:
     return f"{Decimal(exact.numerator):f}/{Decimal(exact.denominator):f}"
 
 
-def _number(value: float | Fraction) -> str:
-    small = 0.00005 <= abs(float(value)) < 0.01
-    return f"{float(value):,.{4 if small else 2}f}".replace("-", "−")
+def is_number(text: str) -> bool:
+    """Whether a cell is to be set right, as numbers are."""
+    digits = text.removeprefix("over ").lstrip("+−-<>±")[:1].isdigit() and ", " not in text
+    return digits or text in ("", "never", "none", "none seen", "same", "±?")
 
 
-def _margin(figure: Figure) -> str:
-    if not figure.interval:
-        return ""
-    low, high = figure.interval
-    margin = max(figure.value - low, high - figure.value) * (100 if figure.chance else 1)
-    return f" ±{_number(margin)}" if isfinite(margin) else " ±?"
+def capital(text: str) -> str:
+    """As a heading. A measure's name in JSON is `hp`, and people write HP."""
+    text = re.sub(r"\bhp\b", "HP", text)
+    return text[:1].upper() + text[1:]
+
+
+def _precision(figures: Iterable[Figure]) -> tuple[int, str]:
+    widest = max(map(_margin, figures), default=0)
+    if not 0 < widest < float("inf"):
+        return 2, "±?" * bool(widest)
+    places = min(max(1, -floor(log10(widest))), _MOST_PLACES)
+    return places, f"±{_up(widest, places)}"
+
+
+def _margin(figure: Figure) -> float:
+    return max(figure.margins) * _scale(figure)
+
+
+def _value(figure: Figure, places: int) -> str:
+    """An exact figure takes more places if it would be lost in so few."""
+    size = abs(float(figure.value))
+    nearest = min(size, 1 - size) if figure.chance else size
+    small = not figure.interval and 0 < nearest * _scale(figure) < 10**-places
+    return _to_places(figure, _MOST_PLACES if small else places)
+
+
+def _to_places(figure: Figure, places: int) -> str:
+    value, least = float(figure.value) * _scale(figure), 10.0**-places
+    low, high = (each * _scale(figure) for each in figure.bounds)
+    if not figure.chance:
+        if not figure.value:
+            return "none" if figure.interval else "0"
+        if 0 < value < least / 2 and isfinite(high):
+            return f"<{_up(high, places)}"
+        return f"{value:z,.{places}f}".replace("-", "−")
+    if not figure.interval and figure.value <= 0:
+        return "never"
+    if not figure.interval and 1 - figure.value <= 1e-14 * isinstance(figure.value, float):
+        return "100%"
+    if value < least:
+        return f"<{_up(high, places)}%"
+    if 100 - value < least:
+        return f">{100 - float(_up(100 - low, places)):.{places}f}%"
+    return f"{value:.{places}f}%"
+
+
+def _signed(figure: Figure, places: int) -> str:
+    if abs(float(figure.value)) < _ROUNDING and not _margin(figure):
+        return "same"
+    value = float(figure.value) * _scale(figure)
+    if not figure.interval and abs(value) < 10**-places:
+        places = _MOST_PLACES
+    return f"{value:+,.{places}f}".replace("-", "−") if round(value, places) else f"{0:.{places}f}"
+
+
+def _up(value: float, places: int) -> str:
+    """Rounded up, so that a bound stays true."""
+    return f"{max(1, ceil(value * 10**places - 1e-9)) / 10**places:,.{places}f}"
+
+
+def _scale(figure: Figure) -> int:
+    return 100 if figure.chance else 1

@@ -1,9 +1,9 @@
 """A report as Markdown."""
 
-from hitdice.formats.results.figures import words
+from hitdice.formats.results.figures import is_number, words
 from hitdice.formats.results.report import Report
 from hitdice.formats.text import unmarked as plain
-from hitdice.lab.answer import Figure, Table
+from hitdice.lab.answer import Table
 
 
 def as_markdown(report: Report) -> str:
@@ -16,7 +16,7 @@ def as_markdown(report: Report) -> str:
 
 def markdown_table(table: Table) -> str:
     columns = list(zip(*table.rows, strict=True))
-    rule = ["---:" if any(isinstance(e, Figure) for e in each) else "---" for each in columns]
+    rule = ["---:" if all(is_number(words(e)) for e in each) else "---" for each in columns]
     head = [*map(plain, table.columns)] or [""] * len(columns)
     lines = [head, rule, *([plain(words(cell)) for cell in row] for row in table.rows)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)

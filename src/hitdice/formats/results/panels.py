@@ -8,41 +8,88 @@ from typing import Any, Literal, TypeAlias
 
 import altair as alt
 
-from hitdice.formats.results.figures import roughly, words
+from hitdice.formats.results.figures import capital, roughly, words
 from hitdice.formats.text import visible
 from hitdice.lab.answer import Figure
 
 Panel: TypeAlias = alt.LayerChart | alt.FacetChart | alt.HConcatChart
 Figures = Mapping[str, Figure]
 
-WIDTH, NARROW, HEIGHT = 600, 250, 250
+WIDTH, NARROW, HEIGHT = 600, 255, 230
 # Okabe and Ito's colours, which stay apart for the colour-blind.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#b8ad1f"]
+COLOURS += ["#332288", "#882255", "#999999", "#117733"]
 _MOST_COLUMNS = 400
 _MOST_DOTS = 40
 
 
 def bars(
-    title: str, of: str, axis: str, figures: Figures, width: int = WIDTH, coloured: bool = False
+    title: str, of: str, axis: str, figures: Figures, width: int = WIDTH, cases: Iterable[str] = ()
 ) -> Panel:
-    """A bar across for each name, with its figure written at the end."""
+    """A bar across for each name, with its figure at the end. `cases` each have a colour."""
     rows = [_row(figure, name=name) for name, figure in figures.items()]
     names = alt.Y(
         "name:N", sort=None, title=_heading(of), axis=alt.Axis(ticks=False, labelPadding=6)
     )
     # Room for the words after the longest bar.
-    most = max(row["high"] for row in rows) * (1 + 130 / width) or 1
+    most = max(row["high"] for row in rows) * (1 + 110 / width) or 1
     scale = alt.Scale(domainMax=most, nice=False)
     ticks = _axis(figures.values(), up_to=most)
     base = _chart(rows).encode(y=names)
-    colour = _colour("name", figures, None) if coloured else alt.value(COLOURS[0])
+    colour = _colour("name", cases, None) if cases else alt.value(COLOURS[0])
     return alt.layer(
         base.mark_bar().encode(
             alt.X("value:Q", title=_heading(axis), axis=ticks, scale=scale), color=colour
         ),
         base.mark_rule(color="#222").encode(x="low:Q", x2="high:Q"),
         base.mark_text(align="left", dx=5, fontSize=11).encode(x="high:Q", text="words:N"),
-    ).properties(title=visible(title), width=width, height=26 * len(rows))
+    ).properties(title=capital(visible(title)), width=width, height=26 * len(rows))
+
+
+def shares(of: str, named: Mapping[str, Figures]) -> Panel:
+    """A whole bar for each name, shared out among its outcomes."""
+    seen = sorted(named.values(), key=len, reverse=True)
+    outcomes = [*dict.fromkeys(k for each in seen for k, figure in each.items() if figure.value)]
+    rows = []
+    for name, figures in named.items():
+        start = 0.0
+        for place, outcome in enumerate(outcomes):
+            figure = figures.get(outcome, Figure(0.0, chance=True))
+            end = start + float(figure.value)
+            said = roughly(figure) if end - start > 0.055 else ""
+            ink = "white" if place >= (len(outcomes) - 1) / 2 > 0 else "#222"
+            rows.append(
+                {"name": visible(name), "outcome": visible(outcome), "start": start, "end": end}
+                | {"middle": (start + end) / 2, "words": said, "ink": ink}
+            )
+            start = end
+    names = alt.Y("name:N", sort=None, title=None, axis=alt.Axis(ticks=False, labelPadding=6))
+    base, ticks = _chart(rows).encode(y=names), alt.Axis(format="%", tickCount=5)
+    scale = alt.Scale(domain=[*map(visible, outcomes)], range=_shades(len(outcomes)))
+    key = alt.Legend(title=None, orient="bottom", offset=8)
+    return alt.layer(
+        base.mark_bar().encode(
+            alt.X("start:Q", title="Chance", axis=ticks, scale=alt.Scale(domain=[0, 1])),
+            alt.X2("end:Q"),
+            alt.Fill("outcome:N", scale=scale, legend=key),
+        ),
+        base.mark_text(fontSize=11).encode(
+            alt.X("middle:Q"), alt.Text("words:N"), alt.Color("ink:N", scale=None)
+        ),
+    ).properties(title=_heading(of) or "", width=WIDTH, height=28 * len(named))
+
+
+def _shades(count: int) -> list[str]:
+    """From pale to dark, as outcomes run from best to worst. No case has one of these colours."""
+    return [
+        f"hsl(207, 30%, {86 - 62 * (step / max(1, count - 1)) ** 0.8:.0f}%)"
+        for step in range(count)
+    ]
+
+
+def narrowed(panel: Panel) -> Panel:
+    """For two side by side."""
+    return panel.properties(width=NARROW, height=min(panel.height, 170))
 
 
 def columns(title: str, x: str, y: str, points: Mapping[int, Figure]) -> Panel:
@@ -64,7 +111,7 @@ def columns(title: str, x: str, y: str, points: Mapping[int, Figure]) -> Panel:
             base.mark_rect(color=COLOURS[0]).encode(y=up, **sides),
             base.mark_rule(color="#222").encode(x="at:Q", y="low:Q", y2="high:Q"),
         ]
-    return alt.layer(*layers).properties(title=visible(title), width=WIDTH, height=HEIGHT)
+    return alt.layer(*layers).properties(title=capital(visible(title)), width=WIDTH, height=HEIGHT)
 
 
 def lines(
@@ -85,12 +132,15 @@ def lines(
     key = None if "" in named else alt.Legend(title=_heading(legend), symbolOpacity=1)
     base = _chart(rows).encode(along, color=_colour("name", named, key))
     figures = [figure for points in named.values() for figure in points.values()]
-    up = alt.Y("value:Q", title=_heading(y), axis=_axis(figures))
+    # A line that stays near the top would be flat on an axis from 0.
+    values = [each.value for each in figures]
+    zero = min(values, default=0) < 0.6 * max(values, default=0)
+    up = alt.Y("value:Q", title=_heading(y), axis=_axis(figures), scale=alt.Scale(zero=zero))
     path: Literal["step-before", "linear"] = "step-before" if steps else "linear"
     return alt.layer(
         base.mark_line(point=len(places) <= _MOST_DOTS and not steps, interpolate=path).encode(up),
         base.mark_area(opacity=0.18, interpolate=path).encode(y="low:Q", y2="high:Q"),
-    ).properties(title=visible(title), width=WIDTH, height=HEIGHT)
+    ).properties(title=capital(visible(title)), width=WIDTH, height=HEIGHT)
 
 
 def grid(title: str, x: str, y: str, legend: str, named: Mapping[str, Figures]) -> Panel:
@@ -116,12 +166,12 @@ def grid(title: str, x: str, y: str, legend: str, named: Mapping[str, Figures]) 
         ink = alt.condition(dark, alt.value("white"), alt.value("#222"))
         layers.append(base.mark_text(fontSize=10).encode(alt.Text("words:N"), color=ink))
     height = min(24 * len(named), 2 * HEIGHT)
-    return alt.layer(*layers).properties(title=visible(title), width=WIDTH, height=height)
+    return alt.layer(*layers).properties(title=capital(visible(title)), width=WIDTH, height=height)
 
 
 def _row(figure: Figure, name: str = "", **place: object) -> dict[str, Any]:
     value = float(figure.value)
-    low, high = (float(e) if isfinite(e) else value for e in figure.interval or (value, value))
+    low, high = (float(each) if isfinite(each) else value for each in figure.bounds)
     told = {"name": visible(name), "words": words(figure)}
     return {"value": value, "low": low, "high": high} | told | place
 
@@ -146,7 +196,7 @@ def _axis(figures: Iterable[Figure], up_to: float = 0) -> alt.Axis:
 
 def _numbers_axis(numbers: Iterable[float]) -> alt.Axis:
     marks = sorted(numbers)
-    if len(marks) <= 24 and marks[-1] - marks[0] <= 40 * min(
+    if len(marks) <= 16 and marks[-1] - marks[0] <= 40 * min(
         (after - before for before, after in pairwise(marks)), default=1
     ):
         return alt.Axis(values=marks, format=",~f", grid=False)
@@ -154,5 +204,4 @@ def _numbers_axis(numbers: Iterable[float]) -> alt.Axis:
 
 
 def _heading(text: str) -> str | None:
-    text = "HP" if text == "hp" else visible(text)
-    return text[:1].upper() + text[1:] or None
+    return capital(visible(text)) or None

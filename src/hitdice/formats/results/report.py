@@ -1,6 +1,6 @@
 """Any result as a title, tables and notes, for the terminal, Markdown and the page."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, pairwise
 from math import ceil
@@ -8,7 +8,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from hitdice.formats.results.figures import change, fraction
+from hitdice.formats.results.figures import fraction
+from hitdice.formats.results.side_by_side import comparison_tables, in_columns, listed, sweep_tables
 from hitdice.lab.answer import Answer, Cell, Figure, Series, Table
 from hitdice.lab.studies import Comparison, Sweep
 
@@ -16,13 +17,14 @@ Result = Answer | Comparison | Sweep
 MOST_ROWS = 101
 _BINS = 40
 _TAIL = 0.0005
+_FEW_MEANS = 3
 
 
 class View(Struct, frozen=True):
     running: Literal["", "at least", "at most"] = ""
     fractions: bool = False
     every_row: bool = False
-    """Never group a long list of numbers."""
+    """Never group a long list of numbers, nor leave out a lesser measure."""
 
 
 class Report(Struct, frozen=True):
@@ -36,10 +38,18 @@ def report(result: Result, view: View) -> Report:
         case Answer():
             tables = _answer_tables(result, view)
         case Comparison():
-            tables = _comparison_tables(result)
+            tables = comparison_tables(result, view.every_row)
         case Sweep():
-            tables = _sweep_tables(result)
-    return Report(result.title, tuple(each for each in tables if each.rows), notes(result))
+            tables = sweep_tables(result, view.every_row)
+    told = (*notes(result), *_left_out(result, view))
+    return Report(result.title, tuple(each for each in tables if each.rows), told)
+
+
+def _left_out(result: Result, view: View) -> list[str]:
+    if isinstance(result, Answer):
+        return []
+    rest = [each for each in result.measures if each not in listed(result, view.every_row)]
+    return [f"Measured but not shown: {', '.join(rest)}."] * bool(rest)
 
 
 def notes(result: Result) -> tuple[str, ...]:
@@ -53,7 +63,7 @@ def notes(result: Result) -> tuple[str, ...]:
         # Any other note just repeats the number that is being swept.
         shared += [note for note in said if note not in shared and "supplied" in note.lower()][:5]
         return (*_method(answers), *shared)
-    for note in (each for each in said if each not in shared):
+    for note in [each for each in said if each not in shared]:
         cases = [name for name, each in result.answers.items() if note in each.notes]
         shared.append(f"{', '.join(cases)}: {note}")
     return (*_method(answers), *shared)
@@ -64,7 +74,8 @@ def _method(answers: Sequence[Answer]) -> list[str]:
     told = ["Exact."]
     if simulated:
         trials, seeds = _span(e.trials for e in simulated), _span(e.seed or 0 for e in simulated)
-        where = "Figures with a margin are simulated" if simulated != answers else "Simulated"
+        exact = len(answers) - len(simulated)
+        where = f"{exact} of {len(answers)} exact, the rest simulated" if exact else "Simulated"
         told = [f"{where}: {trials} trials, seed {seeds.replace(',', '')}; ± is the 95% margin."]
     if cut_off := max(each.cut_off for each in answers):
         told.append(
@@ -99,14 +110,17 @@ def _answer_tables(answer: Answer, view: View) -> list[Table]:
     heading = view.running or "chance"
     outcomes = Table("", (answer.of, heading), tuple(rows), bars=True)
     if view.fractions:
-        exact = tuple((label, fraction(each.value), each) for label, each in rows)
+        exact = tuple((label, _exactly(each), each) for label, each in rows)
         outcomes = Table("", (answer.of, "fraction", heading), exact, bars=True)
-    means = {f"mean {name}": each for name, each in answer.means.items()}
+    means = {
+        f"mean {name}": each
+        for name, each in answer.means.items()
+        if each.value or view.every_row or len(answer.means) <= _FEW_MEANS
+    }
     others: list[tuple[Cell, ...]] = [*(answer.chances | means).items()]
     if view.fractions:
         others = [(*row, _exactly(row[1])) for row in others]
-    series = [_series_table(each, answer.trials, view) for each in answer.series]
-    return [outcomes, Table("", (), tuple(others)), *answer.tables, *series]
+    return [outcomes, Table("", (), tuple(others)), *answer.tables, *_series_tables(answer, view)]
 
 
 def _exactly(cell: Cell) -> str:
@@ -138,7 +152,8 @@ def _grouped(answer: Answer, view: View) -> list[tuple[str, Figure]]:
 def is_spread(series: Series) -> bool:
     """Whether its points share out a whole, as the odds of each length do."""
     figures = series.points.values()
-    return all(e.chance for e in figures) and abs(sum(float(e.value) for e in figures) - 1) < 1e-6
+    whole = abs(sum(float(each.value) for each in figures) - 1) < 1e-6
+    return whole and series.y == "chance" and all(each.chance for each in figures)
 
 
 def trimmed(series: Series, tail: float = 0.005) -> tuple[dict[int, Figure], float | Fraction]:
@@ -154,56 +169,24 @@ def trimmed(series: Series, tail: float = 0.005) -> tuple[dict[int, Figure], flo
     return kept, 0
 
 
-def _series_table(series: Series, trials: int, view: View) -> Table:
-    points, tail = (series.points, 0) if view.every_row else trimmed(series, 0.02)
-    rows: list[tuple[Cell, ...]] = [*points.items()]
-    if tail:
-        rows.append((f"over {max(points)}", _chance(tail, trials)))
-    chances = all(each.chance for each in points.values())
-    return Table(series.title, (series.x, series.y), tuple(rows), bars=chances)
-
-
-def measure_name(result: Comparison | Sweep, measure: str) -> str:
-    is_mean = any(measure in each.means for each in result.answers.values())
-    return f"mean {measure}" if is_mean else measure
-
-
-def _comparison_tables(comparison: Comparison) -> list[Table]:
-    base, *others = cases = tuple(comparison.answers)
-    figures: list[tuple[Cell, ...]] = []
-    gaps: list[tuple[Cell, ...]] = []
-    for measure in comparison.measures:
-        name = measure_name(comparison, measure)
-        figures.append((name, *(comparison.figure(case, measure) or "" for case in cases)))
-        differences = (comparison.difference(case, measure) for case in others)
-        gaps.append((name, *(change(each) if each else "" for each in differences)))
-    if len(others) == 1:
-        rows = tuple((*row, gap[1]) for row, gap in zip(figures, gaps, strict=True))
-        return [Table("", ("", *cases, "difference"), rows)]
-    return [
-        Table("", ("", *cases), tuple(figures)),
-        Table(f"Difference from {base}", ("", *others), tuple(gaps)),
-    ]
-
-
-def _sweep_tables(sweep: Sweep) -> list[Table]:
-    first, *second = sweep.axes
-    if not second:
-        names = (measure_name(sweep, each) for each in sweep.measures)
-        rows = tuple(
-            (value, *(sweep.figure((value,), each) or "" for each in sweep.measures))
-            for value in first.values
-        )
-        return [Table("", (first.name, *names), rows)]
-    across = second[0]
-    return [
-        Table(
-            f"{measure_name(sweep, measure).capitalize()}, with {across.name} across",
-            (first.name, *across.values),
-            tuple(
-                (value, *(sweep.figure((value, each), measure) or "" for each in across.values))
-                for value in first.values
-            ),
-        )
-        for measure in sweep.measures
-    ]
+def _series_tables(answer: Answer, view: View) -> Iterator[Table]:
+    """A spread has a table of its own. Series along the same axis share one."""
+    along: dict[str, list[Series]] = {}
+    for series in answer.series:
+        if not is_spread(series):
+            along.setdefault(series.x, []).append(series)
+            continue
+        points, tail = (series.points, 0) if view.every_row else trimmed(series, 0.02)
+        rows: list[tuple[Cell, ...]] = [*points.items()]
+        if tail:
+            rows.append((f"over {max(points)}", _chance(tail, answer.trials)))
+        yield Table(series.title, (series.x, series.y), tuple(rows), bars=True)
+    for x, group in along.items():
+        places = sorted({at for each in group for at in each.points})
+        if not view.every_row:
+            places = places[:: -ceil(len(places) / _BINS) or -1][::-1]
+        columns = {
+            each.title.lower() if each.y == "chance" else each.y: [*map(each.points.get, places)]
+            for each in group
+        }
+        yield in_columns(group[0].title if len(group) == 1 else f"By {x}", x, places, columns)

@@ -1,0 +1,119 @@
+"""The tables of a comparison or a sweep. A row or column of figures shares its widest margin."""
+
+from collections.abc import Mapping, Sequence
+
+from hitdice.formats.results.figures import alike, capital, change, changes
+from hitdice.lab.answer import Cell, Figure, Table
+from hitdice.lab.studies import Comparison, Sweep
+
+Study = Comparison | Sweep
+_MARGIN = "margin"
+_CHIEF_MEANS = {Comparison: 3, Sweep: 2}
+
+
+def measure_name(study: Study, measure: str) -> str:
+    is_mean = any(measure in each.means for each in study.answers.values())
+    return f"mean {measure}" if is_mean else measure
+
+
+def ends(study: Study) -> str:
+    """What its outcomes are, where `party` and `foes` alone would not say."""
+    first = next(iter(study.answers.values()))
+    told = first.of != "outcome" and not first.numeric and first.outcomes.keys() & study.measures
+    return first.of if told else ""
+
+
+def heading(study: Study, measure: str) -> str:
+    is_end = any(measure in each.outcomes for each in study.answers.values())
+    lead = f"{ends(study)}: " if is_end and ends(study) else ""
+    return capital(lead + measure_name(study, measure))
+
+
+def shared(study: Study) -> tuple[str, ...]:
+    """The measures, less any mean that only some cases have, as one health system's strain is."""
+    answers = study.answers.values()
+    if study.chosen:
+        return study.measures
+    partial = {e for e in study.measures if any(e in each.means for each in answers)}
+    partial -= {e for e in partial if all(e in each.means for each in answers)}
+    return tuple(each for each in study.measures if each not in partial) or study.measures
+
+
+def chief(study: Study, outcomes: bool = True) -> tuple[str, ...]:
+    """The few measures to take in at a glance. Without `outcomes`, only the first of those."""
+    if study.chosen:
+        return study.measures
+    answers, measures = study.answers.values(), shared(study)
+    means = [e for e in measures if measure_name(study, e) != e]
+    last = [e for e in measures if e not in means and any(e in each.outcomes for each in answers)]
+    lesser = means[_CHIEF_MEANS[type(study)] :] if outcomes else [*last[1:], *means[1:]]
+    return tuple(each for each in measures if each not in lesser)
+
+
+def listed(study: Study, everything: bool) -> tuple[str, ...]:
+    """The measures that its tables show."""
+    if everything:
+        return study.measures
+    if isinstance(study, Comparison):
+        return shared(study)
+    return chief(study, outcomes=len(study.axes) == 1)
+
+
+def comparison_tables(comparison: Comparison, everything: bool) -> list[Table]:
+    base, *others = cases = tuple(comparison.answers)
+    measures = listed(comparison, everything)
+    name = {each: measure_name(comparison, each) for each in measures}
+    figures = {name[e]: alike([comparison.figure(case, e) for case in cases]) for e in measures}
+    if len(others) == 1:
+        gaps = (comparison.difference(others[0], each) for each in measures)
+        table = _in_rows(capital(ends(comparison)), cases, figures)
+        rows = zip(table.rows, gaps, strict=True)
+        widened = tuple((*row, change(gap) if gap else "") for row, gap in rows)
+        return [Table(table.title, (*table.columns, "difference"), widened)]
+    few = measures if everything else chief(comparison, outcomes=not _is_long(comparison))
+    differences = {
+        name[each]: changes([comparison.difference(case, each) for case in others]) for each in few
+    }
+    differences = {name: each for name, each in differences.items() if any(each[0])}
+    return [
+        _in_rows(capital(ends(comparison)), cases, figures),
+        _in_rows(f"Difference from {base}", others, differences),
+    ]
+
+
+def _is_long(study: Study) -> bool:
+    return chief(study) != shared(study)
+
+
+def _in_rows(title: str, cases: Sequence[str], rows: Mapping[str, tuple[list[str], str]]) -> Table:
+    margins = any(margin for _, margin in rows.values())
+    cells = tuple((name, *shown, *[margin] * margins) for name, (shown, margin) in rows.items())
+    return Table(title, ("", *cases, *[_MARGIN] * margins), cells)
+
+
+def in_columns(
+    title: str, by: str, places: Sequence[Cell], columns: Mapping[str, Sequence[Figure | None]]
+) -> Table:
+    shown, margins = zip(*map(alike, columns.values()), strict=True)
+    rows = [*zip(places, *shown, strict=True), *[(_MARGIN, *margins)] * any(margins)]
+    return Table(title, (by, *columns), tuple(rows))
+
+
+def sweep_tables(sweep: Sweep, everything: bool) -> list[Table]:
+    first, *second = sweep.axes
+    if not second:
+        columns = {
+            measure_name(sweep, each): [sweep.figure((at,), each) for at in first.values]
+            for each in listed(sweep, everything)
+        }
+        return [in_columns(capital(ends(sweep)), first.label, first.values, columns)]
+    return [_grid(sweep, each) for each in listed(sweep, everything)]
+
+
+def _grid(sweep: Sweep, measure: str) -> Table:
+    down, across = sweep.axes
+    shown, margin = alike([sweep.figure(point, measure) for point in sweep.answers])
+    cells = dict(zip(sweep.answers, shown, strict=True))
+    title = f"{heading(sweep, measure)}, with {across.label} across"
+    rows = tuple((at, *(cells[at, each] for each in across.values)) for at in down.values)
+    return Table(f"{title} ({margin})" if margin else title, (down.label, *across.values), rows)
