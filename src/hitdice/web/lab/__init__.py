@@ -1,14 +1,28 @@
 """The lab in a browser, under /lab."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 
 from starlette.applications import Starlette
-from starlette.routing import BaseRoute
 
-ROUTES: list[BaseRoute] = []
+from hitdice.web.lab import questions, results, variants
+from hitdice.web.lab.bench import Bench
+from hitdice.web.pages import route
+
+ROUTES = [
+    route("/", questions.listing),
+    route("/variants", variants.listing),
+    route("/variant", variants.form),
+    route("/variant", variants.save, "POST"),
+    route("/job", results.progress),
+    route("/charts", results.charts),
+    route("/cancel", results.cancel, "POST"),
+    route("/{mode}/{question}.{suffix}", results.file),
+    route("/{mode}/{question}", questions.asking),
+]
 
 
 @asynccontextmanager
 async def lifespan(app: Starlette) -> AsyncIterator[None]:
-    yield
+    with closing(Bench()) as app.state.bench:
+        yield

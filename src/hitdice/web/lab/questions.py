@@ -1,0 +1,68 @@
+"""The lab's front page, and the page on which a question is asked."""
+
+from starlette.responses import Response
+
+from hitdice.errors import Refused
+from hitdice.formats.ask import form_of
+from hitdice.formats.variants import find_variant
+from hitdice.lab.register import Question, questions
+from hitdice.rules.core import by_the_book
+from hitdice.web.lab import fields, results, sides
+from hitdice.web.lab.address import Address, address_of
+from hitdice.web.lab.study import MODES, ROWS, SEED, TRIALS, listed
+from hitdice.web.pages import Visit, page, scripted
+from hitdice.web.shelf import shelf_of
+
+
+def listing(visit: Visit) -> Response:
+    results.warm_up(visit)
+    books: dict[str, list[Question]] = {"": []}
+    for each in questions().values():
+        books.setdefault("" if each.any_health else each.health, []).append(each)
+    return page("lab/index.html", books=books, busy=results.under_way(visit))
+
+
+def asking(visit: Visit) -> Response:
+    at, job, reason = address_of(visit), None, ""
+    try:
+        job = results.job_for(visit, at)
+    except Refused as refusal:
+        reason = str(refusal)
+    results.warm_up(visit)
+    if job:
+        job.over.wait(results.MOMENT)
+    status = 422 if reason or (job and job.reason) else 200
+    if scripted(visit.request):
+        return page("lab/result.html", status, job=job, reason=reason, at=at)
+    question, variants = at.question, fields.variants_for(at.question)
+    known = {each.name for each in variants}
+    named = [each for each in listed(at.given.get("_health", "")) if each in known]
+    rules = question.rules if question else by_the_book("classic")
+    return page(
+        "lab/question.html",
+        status,
+        at=at,
+        job=job,
+        reason=reason,
+        busy=[each for each in results.under_way(visit) if each is not job],
+        form=form_of(at.name),
+        rules=find_variant(named[0], paths=False).rules if named else rules,
+        variants=variants,
+        healths=listed(at.given.get("_health", "")),
+        keys=fields.keys_for(at.name, question),
+        modes=MODES,
+        rows=ROWS,
+        method=(TRIALS, SEED),
+        **_scenario(visit, at),
+    )
+
+
+def _scenario(visit: Visit, at: Address) -> dict[str, object]:
+    if at.question:
+        return {"labels": {}, "groups": {}}
+    return {
+        "labels": fields.LABELS,
+        "sides": sides.options(at.name, shelf_of(visit)),
+        "groups": fields.scenario_fields(at.name),
+        "longest": sides.LONGEST_PASTE,
+    }

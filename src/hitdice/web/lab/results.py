@@ -1,0 +1,124 @@
+"""Setting work going, following it, and handing over its charts and files."""
+
+from functools import partial
+
+from markupsafe import Markup
+from starlette.exceptions import HTTPException
+from starlette.responses import RedirectResponse, Response
+
+from hitdice.errors import Refused
+from hitdice.formats.results import SUFFIXES
+from hitdice.web.lab import work
+from hitdice.web.lab.address import Address, address_of, bench_of, invited
+from hitdice.web.lab.bench import Job
+from hitdice.web.lab.study import MODES, Look, Study, read_look, read_study
+from hitdice.web.lab.worker import Work
+from hitdice.web.pages import Visit, download, label, page, scripted
+from hitdice.web.shelf import shelf_of
+
+MOMENT = 0.35
+"""Seconds that a request waits for the answer, before it shows progress instead."""
+PATIENCE = 30
+"""Seconds that a download or a chart is waited for."""
+_MEDIA = {
+    "json": "application/json",
+    "csv": "text/csv",
+    "markdown": "text/markdown",
+    "svg": "image/svg+xml",
+    "png": "image/png",
+}
+
+
+class Asked(Job):
+    def __init__(self, study: Study, look: Look, at: Address, readings: tuple[str, ...]) -> None:
+        super().__init__((study, look))
+        self.study, self.look, self.at, self.readings = study, look, at, readings
+        self.about = f"{MODES[at.mode]}: {label(at.name).lower()}"
+
+
+def job_for(visit: Visit, at: Address) -> Asked | None:
+    """The work that an address asks for, or none if it may not be started."""
+    if at.draft or not invited(visit):
+        return None
+    bench, subject = bench_of(visit), at.subject(shelf_of(visit))
+    study = read_study(at.mode, at.name, subject, at.given)
+    look = read_look(study, at.given)
+    same = (e.result for e in bench.jobs() if isinstance(e, Asked) and e.study == study)
+    pickled = next((each.pickled for each in same if each), None)
+    job = Asked(study, look, at, subject.readings)
+    started = bench.start(bench.solvers, job, partial(work.solve, study, look, pickled))
+    assert isinstance(started, Asked)
+    return started
+
+
+def warm_up(visit: Visit) -> None:
+    """Start the workers while the first page is being read, so that its question is quick."""
+    bench = bench_of(visit)
+    if invited(visit) and not bench.warm:
+        bench.warm = True
+        if not bench.jobs():
+            bench.start(bench.solvers, Job("solver"), work.ready_to_solve)
+        bench.start(bench.drawers, Job("drawer"), work.ready_to_draw)
+
+
+def under_way(visit: Visit) -> list[Asked]:
+    return [e for e in bench_of(visit).jobs() if isinstance(e, Asked) and not e.over.is_set()]
+
+
+def _asked(visit: Visit) -> Asked:
+    job = bench_of(visit)[visit["id"]]
+    if not isinstance(job, Asked):
+        raise HTTPException(404)
+    return job
+
+
+def progress(visit: Visit) -> Response:
+    job = _asked(visit)
+    job.over.wait(MOMENT)
+    return page("lab/result.html", job=job, reason="", at=job.at)
+
+
+def cancel(visit: Visit) -> Response:
+    _asked(visit).cancel()
+    if scripted(visit.request):
+        own = visit["own"]
+        return page("lab/busy.html", own=own, busy=[e for e in under_way(visit) if e.id != own])
+    return visit.go("/lab/")
+
+
+def _made(visit: Visit, key: object, making: Work) -> Job:
+    bench = bench_of(visit)
+    job = bench.start(bench.drawers, Job(key), making)
+    if not job.over.wait(PATIENCE):
+        job.cancel()
+    if job.result is None:
+        raise Refused(job.reason or "That takes too long to draw; show fewer measures.")
+    return job
+
+
+def charts(visit: Visit) -> Response:
+    job, width = _asked(visit), min(max(visit.number("width"), 260), 900)
+    try:
+        if not job.result:
+            raise Refused("There is no answer to draw.")
+        drawing = partial(work.draw, job.result.pickled, job.look, width)
+        # Vega escapes every word that it writes.
+        panels, reason = [*map(Markup, _made(visit, (job.id, width), drawing).result)], ""
+    except Refused as refusal:
+        panels, reason = [], str(refusal)
+    return page("lab/charts.html", job=job, panels=panels, reason=reason)
+
+
+def file(visit: Visit) -> Response:
+    """An answer as a file. Work that is long, or may not start, goes to its page instead."""
+    at, suffix = address_of(visit), "." + visit.request.path_params["suffix"]
+    if suffix not in SUFFIXES:
+        raise HTTPException(404, f"The lab writes {', '.join(SUFFIXES)} files.")
+    job = job_for(visit, at)
+    if not job or not job.over.wait(PATIENCE):
+        return RedirectResponse(at.url(), 303)
+    if not job.result:
+        raise Refused(job.reason or "That work was cancelled.")
+    kind = SUFFIXES[suffix]
+    made = _made(visit, (job.id, kind), partial(work.write, job.result.pickled, job.look, kind))
+    return download(made.result, f"{at.name}-{at.mode}{suffix}", _MEDIA[kind])

@@ -1,0 +1,80 @@
+"""What a worker is asked to do. A result stays pickled in the server, however large it is."""
+
+import pickle
+from importlib import import_module
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from hitdice.formats import results
+from hitdice.formats.results.figures import words
+from hitdice.lab.answer import Answer, Figure, Table
+from hitdice.lab.how import Progress
+from hitdice.web.lab.study import Look, Study
+from hitdice.web.pages import render
+
+
+class Solved(NamedTuple):
+    pickled: bytes
+    title: str
+    tables: str
+    """As HTML."""
+    notes: tuple[str, ...]
+    measures: tuple[str, ...]
+    """Those of a comparison or a sweep, shown or not."""
+
+
+def solve(study: Study, look: Look, pickled: bytes | None, progress: Progress) -> Solved:
+    """With `pickled`, the answer is known already, and is only to be shown another way."""
+    pickled = pickled or pickle.dumps(study.result(progress))
+    whole = pickle.loads(pickled)
+    told = results.report(_narrowed(whole, look), look.view)
+    tables = [(each, _columns_of_numbers(each), _bars(each)) for each in told.tables]
+    html = str(render("lab/tables.html", tables=tables, words=words))
+    measures = () if isinstance(whole, Answer) else whole.measures
+    return Solved(pickled, told.title, html, told.notes, measures)
+
+
+def _narrowed(result: results.Result, look: Look) -> results.Result:
+    result = replace(result, title=look.title or result.title)
+    if isinstance(result, Answer):
+        return result
+    shown = tuple(each for each in result.measures if each in look.show)
+    return replace(result, measures=shown or result.measures)
+
+
+def _columns_of_numbers(table: Table) -> list[bool]:
+    def is_number(text: str) -> bool:
+        return not text or (text.lstrip("+−-<>")[:1].isdigit() and ", " not in text)
+
+    columns = zip(*table.rows, strict=True)
+    return [all(is_number(words(cell)) for cell in each) for each in columns]
+
+
+def _bars(table: Table) -> list[float]:
+    """How long each row's bar is, in hundredths of the longest."""
+    if not table.bars:
+        return []
+    shares = [float(row[-1].value) if isinstance(row[-1], Figure) else 0 for row in table.rows]
+    top = max(shares) or 1
+    return [round(100 * each / top, 1) for each in shares]
+
+
+def draw(pickled: bytes, look: Look, width: int, progress: Progress) -> list[str]:
+    from hitdice.web.lab.drawing import panels
+
+    return panels(_narrowed(pickle.loads(pickled), look), look.view, width)
+
+
+def write(pickled: bytes, look: Look, kind: results.Kind, progress: Progress) -> bytes:
+    return results.render(_narrowed(pickle.loads(pickled), look), kind, look.view)
+
+
+def ready_to_solve(progress: Progress) -> None:
+    import_module("hitdice.formats.staging")
+
+
+def ready_to_draw(progress: Progress) -> None:
+    from hitdice.web.lab.drawing import panels
+
+    panels(Answer(title="", outcomes={"yes": Figure(1, chance=True)}), results.View(), 400)
