@@ -17,7 +17,7 @@ from hitdice.rules.core.sheet import Sheet
 from hitdice.rules.core.summary import Summary
 from hitdice.rules.core.tables import Common
 
-Pace = Literal["adventuring", "resting", "bed rest"]
+Pace = Literal["adventuring", "in camp", "resting", "bed rest"]
 
 
 class Spent(Struct, frozen=True):
@@ -25,6 +25,11 @@ class Spent(Struct, frozen=True):
 
     pace: Pace = "adventuring"
     tasks: frozenset[str] = frozenset()
+
+    @property
+    def downtime(self) -> bool:
+        """Whether it is somewhere safe, with rests taken for granted. A day in camp is not."""
+        return self.pace in ("resting", "bed rest")
 
 
 class Rest(Struct, frozen=True):

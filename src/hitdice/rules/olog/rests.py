@@ -67,7 +67,7 @@ def _mended(dice: Dice, orc: Orc, notation: str, why: str, plus: int = 0) -> Orc
 
 def dawn(dice: Dice, orc: Orc, spent: Spent) -> Orc:
     """A day of downtime brings whichever rests were not taken; then the day's limits lift."""
-    if spent.pace != "adventuring":
+    if spent.downtime:
         for rest in (LUNCH, NIGHT):
             under_way = _today(orc, rest) and "resting" in spent.tasks
             if not under_way and not barred(orc, rest):

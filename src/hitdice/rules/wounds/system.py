@@ -112,7 +112,7 @@ class Wounds(Track, frozen=True):
         return recovery.rested(dice, self, creature, seconds, spent.pace)
 
     def new_day(self, dice: Dice, creature: Wounded, spent: Spent) -> Wounded:
-        if spent.pace == "adventuring":
+        if not spent.downtime:
             return recovery.out_of_bed(dice, self, creature)
         return self._refreshed(dice, creature)
 
