@@ -3,17 +3,20 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
 
 from hitdice.dice import parse
 from hitdice.errors import Refused
 from hitdice.rules.common.fighting import Targeting
 from hitdice.rules.core import RATIONS, SUPPLIES, Creature, Item, Pack, Rules, Sheet
+from hitdice.rules.ostravia.pools import BANDAGES
 
 BEST = "best"
 """As a party member's habit, such as `("spend", "best")`, it has the lab search for the answer."""
 MOST_A_SIDE = 100
 MOST_DAYS = 365
 MOST_FIGHTS_A_DAY = 12
+_USUAL_KIT = Pack((Item(SUPPLIES, 12), Item(BANDAGES, 12)))
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 Initiative = Literal["alternate", "individual", "side"]
@@ -41,6 +44,8 @@ class Tactics(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A party member breaks off when down to less than this share of full vigour."""
     mercy: bool = False
     """Foes who hold the field leave the fallen to their luck, and do not finish them off."""
+    maul: Share = 0.0
+    """The chance that a blow which leaves a character down but alive is dealt them once more."""
     surprise: Literal["neither", "party", "foes", "rolled"] = "neither"
     """Who is caught unawares, and loses the first round."""
 
@@ -49,7 +54,7 @@ class Fight(Struct, frozen=True):
     party: tuple[Fighter, ...]
     foes: tuple[Fighter, ...]
     tactics: Tactics = Tactics()
-    kit: Pack = Pack((Item(SUPPLIES, 6),))
+    kit: Pack = Pack((Item(SUPPLIES, 6), Item(BANDAGES, 6)))
     """What there is to tend each party member with afterwards."""
 
     def __post_init__(self) -> None:
@@ -101,10 +106,12 @@ class Expedition(Struct, frozen=True):
     """A number or dice."""
     tactics: Tactics = Tactics()
     plan: Plan = Plan()
-    kit: Pack = Pack((Item(SUPPLIES, 12), Item(RATIONS, 56)))
-    """Held in common, and used up."""
+    kit: Pack = _USUAL_KIT
+    """Held in common, and used up. Left out, it holds two rations a day for each member."""
 
     def __post_init__(self) -> None:
+        if self.kit is _USUAL_KIT:
+            force_setattr(self, "kit", self.kit.add(RATIONS, 2 * len(self.party) * self.days))
         _check_side("the party", len(self.party))
         if not self.encounters:
             raise Refused("An expedition needs at least one encounter.")

@@ -29,22 +29,48 @@ class Ids(Generic[T]):
 class Column:
     """A function of numbered values, read for a whole array of them at once.
 
-    Number 0 stands for nothing, and reads as `nothing`.
+    It is worked out for a value when that is first asked about. Number 0 stands for nothing, and
+    reads as `nothing`.
     """
 
     def __init__(self, of: Ids[Any], read: Callable[[Any], int], nothing: int = 0) -> None:
         self._values, self._read = of.values, read
+        self._kind = bool if isinstance(nothing, bool) else np.int64
+        self._column = np.array([nothing], np.int8 if self._kind is bool else np.int64)
+        self._unknown = -128 if self._kind is bool else -(1 << 63)
         self._known = 1
-        self._column = np.full(64, nothing, bool if isinstance(nothing, bool) else np.int64)
 
     def __call__(self, numbers: Ints) -> Array:
-        while self._known < (count := len(self._values)):
-            if count > len(self._column):
-                self._column = np.resize(self._column, 2 * count)
-            self._column[self._known : count] = [*map(self._read, self._values[self._known :])]
-            self._known = count
-        return self._column.take(numbers)
+        count = len(self._values)
+        if count > len(self._column):
+            self._column = grown(self._column, 2 * count, self._unknown)
+        found = self._column.take(numbers)
+        if self._known < count and found.size and least(found) == self._unknown:
+            new = distinct(numbers[found == self._unknown]).tolist()
+            self._column[new] = [self._read(self._values[each]) for each in new]
+            self._known += len(new)
+            found = self._column.take(numbers)
+        return found.view(self._kind)
 
 
 def where(mask: Array) -> Ints:
     return mask.nonzero()[0]
+
+
+def least(numbers: Array) -> Any:
+    # Several times quicker than `min` on the short arrays that the last rounds of a fight leave.
+    return numbers.item(numbers.argmin())
+
+
+def greatest(numbers: Array) -> Any:
+    return numbers.item(numbers.argmax())
+
+
+def distinct(numbers: Ints) -> Ints:
+    """In order. There must be at least one."""
+    ordered = np.sort(numbers)
+    return np.append(ordered[where(ordered[1:] != ordered[:-1])], ordered[-1])
+
+
+def grown(column: Array, size: int, fill: int = 0) -> Array:
+    return np.concatenate([column, np.full(size - len(column), fill, column.dtype)])

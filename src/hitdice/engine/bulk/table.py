@@ -10,17 +10,20 @@ from typing import Any
 
 import numpy as np
 
-from hitdice.engine.bulk.ids import Array, Ints, where
+from hitdice.engine.bulk.ids import Array, Ints, distinct, greatest, grown, least, where
 from hitdice.engine.bulk.recorder import ONWARD, WIDTH, WORD, Recorder
 
-_HALF = 31
+HALF = 31
+LOW = (1 << HALF) - 1
 _PLAYED_TOGETHER = 256
+
+Pulse = Callable[[], None]
 
 
 class Luck:
     """The random numbers of one batch of worlds. `pulse` is called often, and may raise to stop."""
 
-    def __init__(self, seed: int, batch: int, pulse: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, seed: int, batch: int, pulse: Pulse = lambda: None) -> None:
         self.words = np.random.SFC64([abs(seed), seed < 0, batch]).random_raw
         self.pulse = pulse
 
@@ -57,18 +60,22 @@ class Table:
 
     def __call__(self, luck: Luck, *arguments: Ints) -> Ints:
         """Each world's result, for a table with one output."""
+        return self.sample(luck.words(len(arguments[0])), luck.pulse, *arguments)
+
+    def sample(self, words: Array, pulse: Pulse, firsts: Ints, *others: Ints) -> Ints:
+        """Each world's leaf, given its random number."""
         self._make_room()
-        words = luck.words(len(arguments[0]))
+        arguments = firsts, *others
         cells = self._descend(self._roots.take(self._keys(arguments)), words)
-        if len(cells) and cells.max() == 0:
+        if len(cells) and greatest(cells) == 0:
             unseen = where(cells == 0)
-            self._give_blocks(arguments[0].take(unseen))
+            self._give_blocks(firsts.take(unseen))
             keys = self._keys(arguments)
             while len(unseen):
                 now, unseen = unseen[:_PLAYED_TOGETHER], unseen[_PLAYED_TOGETHER:]
                 columns = (each.take(now).tolist() for each in (keys, words, *arguments))
                 cells[now] = self._play(zip(*columns, strict=True))
-                luck.pulse()
+                pulse()
                 if len(unseen):
                     found = self._descend(self._roots.take(keys[unseen]), words[unseen])
                     cells[unseen] = found
@@ -78,12 +85,12 @@ class Table:
     def both(self, luck: Luck, *arguments: Ints) -> tuple[Ints, Ints]:
         """Each world's results, for a table with two outputs."""
         packed = self(luck, *arguments)
-        return packed >> _HALF, packed & ((1 << _HALF) - 1)
+        return packed >> HALF, packed & LOW
 
     def _make_room(self) -> None:
         first, *others = map(len, self._inputs)
         if first > len(self._block):
-            self._block = np.pad(self._block, (0, 2 * first - len(self._block)))
+            self._block = grown(self._block, 2 * first)
         for axis, count in enumerate(others, 1):
             if count > self._roots.shape[axis]:
                 self._widen(axis, count + count // 2)
@@ -94,7 +101,8 @@ class Table:
         self._roots[tuple(map(slice, old.shape))] = old
 
     def _give_blocks(self, firsts: Ints) -> None:
-        new = list(set(firsts[self._block.take(firsts) == 0].tolist()))
+        new = distinct(firsts)
+        new = new[self._block.take(new) == 0]
         self._block[new] = np.arange(self._blocks, self._blocks + len(new))
         self._blocks += len(new)
         if self._blocks > len(self._roots):
@@ -108,12 +116,12 @@ class Table:
         return keys
 
     def _descend(self, cells: Ints, words: Array) -> Ints:
-        while len(cells) and cells.min() > 0:
+        while len(cells) and least(cells) > 0:
             places = _scaled(words, cells & WIDTH)
             cells >>= 8
             places += cells
             cells = self._dice.cells.take(places)
-            if cells.max() <= 0:
+            if greatest(cells) <= 0:
                 return cells
             words = words * ONWARD
         if len(going := where(cells > 0)):
@@ -138,4 +146,4 @@ class Table:
     def _leaf(self, result: Any) -> int:
         if len(self._outputs) == 1:
             return self._outputs[0](result)
-        return self._outputs[0](result[0]) << _HALF | self._outputs[1](result[1])
+        return self._outputs[0](result[0]) << HALF | self._outputs[1](result[1])

@@ -8,7 +8,7 @@ from hitdice.engine.bulk.table import Table
 from hitdice.lab.expedition import days
 from hitdice.lab.expedition.days import LUNCH, PACES, Timetable
 from hitdice.lab.fight import aftermath, moves
-from hitdice.lab.fight.arena import Arena
+from hitdice.lab.fight.arena import Arena, creature_table
 from hitdice.lab.fight.infirmary import Infirmary
 from hitdice.lab.fight.moves import Strike
 from hitdice.lab.fight.resting import take_rest
@@ -26,10 +26,10 @@ class Camp:
         foes = [band.foe for each in trip.encounters for band in each.bands]
         self.arena = arena = Arena((*trip.party, *foes), trip.tactics, strike)
         self.infirmary = ward = Infirmary(arena, trip.party)
-        everyone, column = ward.creatures.values, partial(Column, ward.creatures)
+        column, table = partial(Column, ward.creatures), partial(creature_table, ward.creatures)
 
         self.muster = Table(moves.muster, [trip.party], ward.number)
-        self.join = Table(moves.join, [everyone], arena.creatures.add)
+        self.join = table(moves.join, [], arena.creatures.add)
         self.fights_a_day = Table(Dice.roll, [[trip.fights_a_day]], int)
         bands: Ids[tuple[Fighter, ...]] = Ids(())
         self.encounter = Table(days.encounter, [[trip]], bands.add)
@@ -42,13 +42,15 @@ class Camp:
         self.standing = column(lambda each: each.standing, False)
         self.may_act = column(may_act, False)
         self.wants_aid = column(partial(days.wants_aid, plan=plan), False)
+        shown: Ids[tuple[tuple[str, int], ...]] = Ids(())
+        self.shown = column(lambda each: shown.add(days.gauges(each)))
         self.gauges = {
-            each: column(partial(_gauge, each), NO_GAUGE) for each in self.timetable.gauges
+            e: Column(shown, partial(_gauge, e), NO_GAUGE) for e in self.timetable.gauges
         }
+        """Each is read from what a creature has `shown`."""
         self.watch = ward.table(self._watch, PACES)
         self.visits = any(each.rules.health.defines("tend") for each in trip.party)
-        inputs = everyone, ward.healers.values
-        self.visit = Table(_visit, inputs, ward.number, ward.healers.add)
+        self.visit = table(_visit, [ward.healers.values], ward.number, ward.healers.add)
 
         self.kits: Ids[Pack] = Ids(Pack())
         needed: Ids[Pack | None] = Ids(None)
@@ -74,8 +76,8 @@ def _kind_at(kinds: Ids[Fighter | None], place: int, foes: tuple[Fighter, ...]) 
     return kinds.add(foes[place]) if place < len(foes) else 0
 
 
-def _gauge(label: str, creature: Creature) -> int:
-    return NO_GAUGE if (value := days.gauge(creature, label)) is None else value
+def _gauge(label: str, shown: tuple[tuple[str, int], ...]) -> int:
+    return dict(shown).get(label, NO_GAUGE)
 
 
 def _rest(rest: Rest, dice: Dice, creature: Creature, pace: Pace, taken: bool) -> Creature:

@@ -11,7 +11,7 @@ from hitdice.lab.scenario import Expedition, Fighter, Plan, most
 from hitdice.rules.common.resting import rest_length
 from hitdice.rules.core import DAY, Creature, Pace, Pack, Rest
 
-PACES: tuple[Pace, Pace] = ("adventuring", "resting")
+PACES: tuple[Pace, Pace] = ("adventuring", "in camp")
 LUNCH = Rest("short", safe=False)
 
 
@@ -40,7 +40,7 @@ class Timetable:
 
 
 def _labels(trip: Expedition) -> Iterator[str]:
-    return (e.label for each in trip.party for e in moves.typical(each).summary.gauges)
+    return (label for each in trip.party for label, _ in gauges(moves.typical(each)))
 
 
 def encounter(dice: Dice, trip: Expedition) -> tuple[Fighter, ...]:
@@ -78,5 +78,7 @@ def draw_on(kit: Pack, needed: Pack | None) -> tuple[Pack, bool]:
     return aftermath.less(kit, needed), True
 
 
-def gauge(creature: Creature, label: str) -> int | None:
-    return next((each.value for each in creature.summary.gauges if each.label == label), None)
+def gauges(creature: Creature) -> tuple[tuple[str, int], ...]:
+    """The numbers that show its health. None is of its pack, which has gone into the kit."""
+    described = creature.system.describe(creature.but(pack=Pack()))
+    return tuple((each.label, each.value) for each in described.gauges)

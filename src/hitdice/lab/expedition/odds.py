@@ -65,8 +65,8 @@ def _assumptions(trip: Expedition) -> tuple[str, ...]:
     nights = "safe" if plan.safe_nights else "undisturbed, but not safe and comfortable"
     hurt = "hurt" if plan.heal_below == 1 else f"under {plan.heal_below:.0%} of full vigour"
     return (
-        f"Fights a day: {trip.fights_a_day}. Nights are {nights}. The party sets out with "
-        f"{days.prepared(trip).kit}.",
+        f"Fights a day: {trip.fights_a_day}. Nights are {nights}.",
+        f"The party sets out with {trip.kit}, and whatever its members carry.",
         f"After a fight it tends the fallen and whoever is {hurt}"
         + ("; the hurt take a short rest at midday." if plan.lunch else "."),
         f"It seeks no fight while anyone is down or under {plan.rest_below:.0%} of full vigour. "

@@ -52,8 +52,9 @@ def _travel(camp: Camp, luck: Luck, count: int) -> Tally:
         party[:, out], kit[out], routed[out] = today.party, today.kit, today.routed
         fights[out] += today.fights
 
+        evening = camp.shown(today.evening)
         for label, read in camp.gauges.items():
-            shown = read(today.evening)
+            shown = read(evening)
             has = shown != NO_GAUGE
             sums = np.stack([(shown * has).sum(axis=0), has.sum(axis=0)])
             tally.add(("gauge", label, day), sums[0], per=sums[1])

@@ -1,10 +1,12 @@
 """The rules of a fight as tables over numbered creatures, filled as they are needed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from hitdice.dice import Dice
 from hitdice.engine.bulk.ids import Column, Ids
+from hitdice.engine.bulk.narrow import NarrowTable
 from hitdice.engine.bulk.table import Table
 from hitdice.lab.fight import moves
 from hitdice.lab.fight.moves import FOES, PARTY, SIDES, Strike
@@ -23,6 +25,16 @@ NO_APPEAL = 1 << 60
 COUNTS = MOST_A_SIDE + 1
 
 
+def creature_table(
+    of: Ids[Creature | None],
+    rule: Callable[..., Any],
+    others: Sequence[Sequence[Any]],
+    *outputs: Callable[[Any], int],
+) -> Table:
+    """A rule whose first argument is a creature, keyed on what it reads of its health."""
+    return NarrowTable("health", rule, of, others, *outputs)
+
+
 class Arena:
     """`fighters` is everyone who may take part. Number 0 is nobody, in every list."""
 
@@ -38,8 +50,8 @@ class Arena:
         blows: Ids[Blow | None] = Ids(None)
         nerves: Ids[object] = Ids(None)
         self.nerves = nerves.values
-        everyone, number = self.creatures.values, self.creatures.add
-        column = partial(Column, self.creatures)
+        number = self.creatures.add
+        column, table = partial(Column, self.creatures), partial(creature_table, self.creatures)
 
         self.standing = column(lambda each: each.standing, False)
         self.may_act = column(may_act, False)
@@ -54,17 +66,21 @@ class Arena:
         )
 
         self.attempts = [
-            Table(partial(moves.attempt, arm), (everyone, guards.values), number, blows.add)
+            table(partial(moves.attempt, arm), [guards.values], number, blows.add)
             for arm in range(max(1, *(len(each.sheet.attacks) for each in fighters)))
         ]
-        self.strike = Table(strike, (everyone, blows.values), number)
-        self.flee = Table(lambda dice, each: each.system.flee(dice, each), [everyone], number, int)
-        self.holds = Table(holds, [everyone], int)
+        self.strike = table(strike, [blows.values], number)
+        self.maul = table(self._maul, [blows.values], number)
+        self.flee = table(lambda dice, each: each.system.flee(dice, each), [], number, int)
+        self.holds = table(holds, [], int)
         passes = range(min(self.rules[Common].morale_passes, MOST_A_SIDE) + 1)
         self.morale_due = Table(self._morale_due, [range(COUNTS**2), range(COUNTS), passes], int)
-        self.initiative = Table(_initiative, [everyone], self.rolls.add)
+        self.initiative = table(_initiative, [], self.rolls.add)
         self.side_initiative = Table(self._side_initiative, [SIDES], self.rolls.add)
         self.caught_unawares = Table(self._caught_unawares, [(PARTY, FOES)], int)
+
+    def _maul(self, dice: Dice, struck: Creature, blow: Blow) -> Creature:
+        return moves.maul(dice, self.tactics, struck, blow)
 
     def _morale_due(self, dice: Dice, size_and_noted: int, fallen: int, passes: int) -> bool:
         return morale_due(self.rules, *divmod(size_and_noted, COUNTS), fallen, passes)

@@ -8,7 +8,7 @@ import numpy as np
 from hitdice.engine.bulk.ids import Array, Column, Ids, Ints, where
 from hitdice.engine.bulk.table import Luck, Table
 from hitdice.lab.fight import aftermath
-from hitdice.lab.fight.arena import Arena
+from hitdice.lab.fight.arena import Arena, creature_table
 from hitdice.lab.fight.melee import Melee
 from hitdice.lab.fight.moves import FOES
 from hitdice.lab.scenario import Fighter
@@ -26,15 +26,16 @@ class Infirmary:
         """What is at hand for one patient."""
         self.used: Ids[Pack] = Ids(Pack())
         self._ranked = [(at, self.healers.add(each)) for at, each in aftermath.healers(party)]
-        everyone, number = self.creatures.values, self.number
 
         self.maimed = Column(self.creatures, aftermath.maimed, False)
         self.mending = Column(self.creatures, aftermath.mending, False)
-        self._leave = Table(
-            _unless_nobody(aftermath.leave), (arena.creatures.values, (False, True)), number
+        self._leave = creature_table(
+            arena.creatures, _unless_nobody(aftermath.leave), [(False, True)], self.number
         )
-        inputs = everyone, self.healers.values, self.kits.values
-        self.tend = Table(aftermath.tend, inputs, number, self.used.add)
+        inputs = self.healers.values, self.kits.values
+        self.tend = creature_table(
+            self.creatures, aftermath.tend, inputs, self.number, self.used.add
+        )
         self._go_home = self.table(aftermath.go_home)
         self.convalesce = self.table(aftermath.convalesce)
 
@@ -44,7 +45,7 @@ class Infirmary:
 
     def table(self, rule: Callable[..., Creature], *inputs: Sequence[Any]) -> Table:
         """A rule that changes a living creature."""
-        return Table(_unless_nobody(rule), (self.creatures.values, *inputs), self.number)
+        return creature_table(self.creatures, _unless_nobody(rule), inputs, self.number)
 
     def leave(self, luck: Luck, melee: Melee) -> Ints:
         """The party as it comes out of a fight."""

@@ -138,7 +138,10 @@ class Melee:
         self._change(spots, attackers, after)
         hits = where(blows > 0)
         aimed, targets = aimed.take(hits), targets.take(hits)
-        struck = arena.strike(self._luck, targets, blows.take(hits))
+        struck = arena.strike(self._luck, targets, blows := blows.take(hits))
+        if arena.tactics.maul and not free:
+            fell = where(~arena.standing(struck))
+            struck[fell] = arena.maul(self._luck, struck.take(fell), blows.take(fell))
         self._stirred = self._stirred or bool((struck != targets).any())
         camps = self._become(aimed, struck)
         if arena.tests_morale and not free:

@@ -11,7 +11,7 @@ from hitdice.dice import Dice
 from hitdice.engine import Endless, advised, play
 from hitdice.lab.scenario import Fighter, Fresh, Initiative, Tactics
 from hitdice.rules.common.fighting import Targeting, may_act, surprised, wants_to_flee
-from hitdice.rules.core import EVEN, Blow, Creature, Guard, Rules, Side, TableRules, create
+from hitdice.rules.core import EVEN, Blow, Creature, Guard, Rules, Side, TableRules, create, strike
 
 PARTY, FOES = 0, 1
 SIDES: tuple[Side, Side] = ("party", "foes")
@@ -59,6 +59,14 @@ def attempt(
     if guard is None or arms(attacker) <= arm:
         return attacker, None
     return attacker.system.swing(dice, attacker, attacker.sheet.attacks[arm], guard, EVEN)
+
+
+def maul(dice: Dice, tactics: Tactics, struck: Creature, blow: Blow) -> Creature:
+    """Someone who has just taken a blow, after any more that their falling brings on them."""
+    if not tactics.maul or struck.standing or struck.out:
+        return struck
+    again = dice.check("1d1000", at_most=round(1000 * tactics.maul), why="a blow to the fallen")
+    return dice.call(strike, struck, blow) if again else struck
 
 
 def gives_up(creature: Creature, tactics: Tactics) -> bool:

@@ -10,7 +10,7 @@ from hitdice.lab.fight.moves import FOES, PARTY, SIDES
 from hitdice.lab.fight.sides import Ranks, run, waver
 from hitdice.lab.scenario import Fight, Fighter, Tactics
 from hitdice.rules.common.fighting import initiative, may_act, precedence, side_initiative
-from hitdice.rules.core import Creature, Rules, attack_once
+from hitdice.rules.core import Creature, Rules, strike, swing
 
 Order = Sequence[tuple[int, int]]
 
@@ -100,10 +100,11 @@ class Bout:
                 aim = sides[other].targets(targeting)[0]
             attacker, target = sides[side][place], sides[other][aim]
             weapon, unaware = attacker.sheet.attacks[arm], self._unaware[other]
-            now, hurt = attack_once(dice, attacker, target, weapon, unaware=unaware)
+            now, blow = swing(dice, attacker, target, weapon, unaware=unaware)
             if now is not attacker:
                 sides[side] = sides[side].put(place, now)
-            if hurt is not target:
+            if blow:
+                hurt = moves.maul(dice, self._tactics, dice.call(strike, target, blow), blow)
                 sides[other] = sides[other].struck(aim, hurt)
             arm += 1
         if self._tactics.morale and sides[other].fallen > sides[other].noted and not self._over():

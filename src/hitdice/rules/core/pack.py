@@ -1,6 +1,7 @@
 """What someone carries, or the party holds in common: plain counts of items and coins."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
     oversized: bool = False
 
 
+@lru_cache(maxsize=4096)
 def _same(name: str) -> str:
     """`Ration` and `rations` are one thing, as are `torch` and `torches`."""
     plain = fold(name).removeprefix("medical-")

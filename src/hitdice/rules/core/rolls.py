@@ -1,5 +1,6 @@
 """How a creature attacks, checks and saves, unless its health system has a way of its own."""
 
+from functools import lru_cache
 from typing import Generic
 
 from hitdice.dice import Dice
@@ -12,6 +13,7 @@ from hitdice.rules.core.sheet import Attack
 from hitdice.rules.core.tables import ABILITIES, Ability, Common, TableRules, Weapon, band
 
 
+@lru_cache(maxsize=1024)
 def weapon_named(rules: Rules, name: str) -> tuple[str, Weapon]:
     """A weapon's name in the table and its row; one that is not there is an ordinary one."""
     table = rules[TableRules]

@@ -114,7 +114,9 @@ class Rules:
         return f"Rules({self.name!r})"
 
 
-_rules = lru_cache(maxsize=256)(Rules)
+@lru_cache(maxsize=256)
+def _rules(variant: Variant) -> Rules:
+    return Rules(variant)
 
 
 def by_the_book(system: str) -> Rules:

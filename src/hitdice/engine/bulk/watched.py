@@ -1,0 +1,72 @@
+"""Finding out which fields of a Struct a rule reads, by handing it a copy that tells."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, NoReturn
+
+from msgspec import Struct
+
+
+class Unread:
+    """Stands in a field until that is written, and passes through `replace` untouched.
+
+    Taken out by other means, such as `asdict`, it raises TypeError or AttributeError on use.
+    """
+
+    __slots__ = ("_tell", "_value")
+
+    def __init__(self, value: object, tell: Callable[[], None]) -> None:
+        self._value, self._tell = value, tell
+
+    def read(self) -> object:
+        self._tell()
+        return self._value
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise TypeError("a watched field was read behind its back")
+
+    __eq__ = __bool__ = __hash__ = __repr__ = _refuse
+
+
+class Watched:
+    """Marks the classes that `watching` makes."""
+
+    __slots__ = ()
+
+
+@lru_cache(maxsize=1024)
+def watching(kind: type[Struct], fields: frozenset[str]) -> type[Struct]:
+    """A subclass in which those fields may hold an `Unread`, and read as its value."""
+
+    def plain(struct: Struct) -> Struct:
+        return kind(**{name: getattr(struct, name) for name in kind.__struct_fields__})
+
+    methods = {
+        "__eq__": lambda struct, other: plain(struct) == other,
+        "__ne__": lambda struct, other: plain(struct) != other,
+        "__hash__": lambda struct: hash(plain(struct)),
+    }
+    make: Callable[..., type[Struct]] = type(kind)
+    watched = make(kind.__name__, (kind, Watched), methods)
+    for name in fields:
+        setattr(watched, name, _telling(getattr(kind, name).__get__))
+    return watched
+
+
+def _telling(held: Callable[[Struct], Any]) -> property:
+    def read(struct: Struct) -> object:
+        value = held(struct)
+        return value.read() if type(value) is Unread else value
+
+    return property(read)
+
+
+def written(struct: Struct) -> tuple[tuple[str, Any], ...]:
+    """The fields of a watched Struct that hold a value of their own."""
+    held = _holders(type(struct).__mro__[1])
+    return tuple([(name, value) for name, get in held if type(value := get(struct)) is not Unread])
+
+
+@lru_cache(maxsize=64)
+def _holders(kind: Any) -> list[tuple[str, Callable[[Struct], Any]]]:
+    return [(name, getattr(kind, name).__get__) for name in kind.__struct_fields__]
