@@ -1,44 +1,30 @@
 """The odds of an order before it is given, and of each option of a choice."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from time import thread_time
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hitdice.campaign.entries import tidied
 from hitdice.campaign.fates import Fate, Glimpse, fate
+from hitdice.campaign.hurry import Chances, in_a_hurry
 from hitdice.campaign.orders import Order
 from hitdice.campaign.play import Answers, Errand, Question
 from hitdice.dice import Dice
-from hitdice.engine import (
-    ASK,
-    Choice,
-    Chosen,
-    Diverged,
-    Event,
-    Policy,
-    Said,
-    Sampler,
-    TooBig,
-    odds,
-    play,
-)
+from hitdice.engine import ASK, Choice, Chosen, Diverged, Event, Said, play
 from hitdice.rules.core import Creature, Outcome, Task, World, span
 from hitdice.rules.core.prose import percent
 
-PATHS = 6_000
-"""The exact odds are given up for a sample past this much work, or past `SECONDS`."""
-SECONDS = 0.035
-"""Of processor time, for the exact odds and again for a sample: a preview keeps up with typing."""
-MOST_TRIALS = 10_000
-FEWEST_TRIALS = 20
-
+Circle = frozenset[str] | None
+"""The names of those whose fates are tied together, or None for everyone."""
 Seen = tuple[str, tuple[Glimpse, ...]]
 """A verdict, and the creatures as they end up."""
+_glimpse = lru_cache(maxsize=4096)(Glimpse.of)
 
 
 class Preview(Struct, frozen=True):
@@ -65,8 +51,8 @@ class Risk(Struct, frozen=True):
         verdicts, fates = self.preview.verdicts, self.preview.fates
         words = [", ".join(f"{percent(p)} {verdict}" for verdict, p in verdicts.items())]
         words += [f"{each.name}: {each}" if len(fates) > 1 else str(each) for each in fates]
-        about = "about " * bool(self.preview.trials)
-        return about + ("; ".join(filter(None, words)) or "no change")
+        said = "; ".join(filter(None, words)) or "no change"
+        return said + " (sampled)" * bool(self.preview.trials)
 
 
 class _Assuming:
@@ -101,14 +87,19 @@ def preview(world: World, order: Order, patience: float = 1) -> Preview:
     if not unfinished and all(each.source == "average" for each in trial.rolls):
         certain = {_seen(world, trial.result, None): 1.0}
         lines = tuple(map(str, tidied(trial.story)))
-        return _summed(world, [(certain, 0)], policy.assumed, lines)
+        return _summed(world, [Chances(certain)], policy.assumed, lines)
     circles = _circles(errand, begun)
     if unfinished:
         # The odds of a task are those of its end.
         order, longest = order.but(wait=True), max(each.left or 0 for each in begun)
-        policy.assumed["It is carried through, which takes"].add(f"{span(longest)}.")
-    share = patience / len(circles)
-    found = [_chances(_within(world, order, each), policy, (), share) for each in circles]
+        policy.assumed["It is carried through, which takes"].add(span(longest))
+    stand_ins = _stand_ins(Errand(order, world), circles)
+    worked = list(dict.fromkeys(stand_ins.values()))
+    # Any focus at all leaves out what bystanders make of it, such as a rout.
+    everyone = frozenset(each.name for each in world.creatures)
+    jobs = [(_within(world, order, each or everyone), ()) for each in worked]
+    chances = dict(zip(worked, in_a_hurry(jobs, policy, patience), strict=True))
+    found = [_renamed(chances[other], each, other) for each, other in stand_ins.items()]
     return _summed(world, found, policy.assumed, apart=errand.first.action.each)
 
 
@@ -118,13 +109,18 @@ def risks(question: Question, patience: float = 1) -> list[Risk]:
     if not isinstance(choice, Choice):
         return []
     rule, story, before = _at_stake(question, choice)
-    share, found = patience * 2 / max(2, len(choice.options)), []
-    for option in choice.options:
-        given = [*story, Chosen(choice.question, choice.name, str(option), choice.by)]
-        chances = _chances(rule, _first, given, share)
-        is_advised = choice.advised and option == choice.advice
-        found.append(Risk(str(option), is_advised, _summed(world.put(*before), [chances], {})))
-    return found
+    jobs = [
+        (rule, [*story, Chosen(choice.question, choice.name, str(option), choice.by)])
+        for option in choice.options
+    ]
+    return [
+        Risk(
+            str(option),
+            choice.advised and option == choice.advice,
+            _summed(world.put(*before), [chances], {}),
+        )
+        for option, chances in zip(choice.options, in_a_hurry(jobs, _first, patience), strict=True)
+    ]
 
 
 def _at_stake(
@@ -161,21 +157,21 @@ _first = _First()
 
 
 def _alone(rule: Callable[..., Creature], args: tuple[Any, ...]) -> Callable[[Dice], Seen]:
-    return lambda dice: ("", (Glimpse.of(rule(dice, *args)),))
+    return lambda dice: ("", (_glimpse(rule(dice, *args)),))
 
 
-def _within(world: World, order: Order, circle: frozenset[str] | None) -> Callable[[Dice], Seen]:
+def _within(world: World, order: Order, circle: Circle) -> Callable[[Dice], Seen]:
     errand = Errand(order, world.but(focus=circle))
     return lambda dice: _seen(world, errand(dice), circle if errand.first.action.each else None)
 
 
-def _seen(before: World, outcome: Outcome, only: frozenset[str] | None) -> Seen:
+def _seen(before: World, outcome: Outcome, only: Circle) -> Seen:
     same = {id(each) for each in before.creatures}
     moved = (each for each in outcome.world.creatures if id(each) not in same)
-    return outcome.verdict, tuple(Glimpse.of(e) for e in moved if only is None or e.name in only)
+    return outcome.verdict, tuple(_glimpse(e) for e in moved if only is None or e.name in only)
 
 
-def _circles(errand: Errand, begun: list[Task]) -> list[frozenset[str] | None]:
+def _circles(errand: Errand, begun: list[Task]) -> list[Circle]:
     """Those whose fates are tied together. Each circle is worked out alone, never jointly."""
     deed = errand.first
     world, for_all = deed.world, deed.action.passes_time or deed.finish
@@ -195,33 +191,35 @@ def _circles(errand: Errand, begun: list[Task]) -> list[frozenset[str] | None]:
     return [frozenset(each) for each in circles] or [None]
 
 
-def _chances(
-    rule: Callable[[Dice], Seen],
-    policy: Policy,
-    given: Sequence[Event],
-    share: float,
-) -> tuple[Mapping[Seen, Any], int]:
-    """Exact odds if they come quickly, or else frequencies and the number of trials."""
-    until = thread_time() + SECONDS * max(share, 0.2)
+def _stand_ins(errand: Errand, circles: list[Circle]) -> dict[Circle, Circle]:
+    """For each circle, the one to work out: a goblin alone fares as the first that is like it."""
+    world, firsts = errand.first.world, dict[object, Circle]()
+    tied = {name for each in world.ongoing for name in each.names}
+    alone = errand.first.action.each and not errand.first.finish
 
-    def hurried(dice: Dice) -> Seen:
-        if thread_time() > until:
-            raise TooBig
-        return rule(dice)
+    def likeness(circle: Circle) -> object:
+        name, *others = circle or ("", "")
+        if not alone or others or name in tied or not world[name].sheet.group:
+            return circle
+        return world[name].with_sheet(name="")
 
-    with suppress(TooBig):
-        return odds(hurried, policy=policy, given=given, paths=int(PATHS * max(share, 0.2))), 0
-    sampler, counts, until = Sampler(0, policy), Counter[Seen](), thread_time() + SECONDS * share
-    trials = 0
-    while trials < FEWEST_TRIALS or (trials < MOST_TRIALS and thread_time() < until):
-        counts[sampler.run_given(given, rule)] += 1
-        trials += 1
-    return {seen: count / trials for seen, count in counts.items()}, trials
+    return {each: firsts.setdefault(likeness(each), each) for each in circles}
+
+
+def _renamed(chances: Chances[Seen], circle: Circle, stand_in: Circle) -> Chances[Seen]:
+    if not circle or circle == stand_in:
+        return chances
+    (name,) = circle
+    ends = chances.of.items()
+    return Chances(
+        {(said, tuple(replace(e, name=name) for e in seen)): p for (said, seen), p in ends},
+        chances.trials,
+    )
 
 
 def _summed(
     world: World,
-    circles: Iterable[tuple[Mapping[Seen, Any], int]],
+    circles: Iterable[Chances[Seen]],
     assumed: Mapping[str, set[str]],
     lines: tuple[str, ...] = (),
     apart: bool = False,
@@ -235,12 +233,12 @@ def _summed(
         ends: dict[str, dict[Glimpse, float]] = defaultdict(lambda: defaultdict(float))
         spoken: dict[str, float] = defaultdict(float)
         for (verdict, glimpses), chance in chances.items():
-            spoken[verdict] += float(chance)
+            spoken[verdict] += chance
             for glimpse in glimpses:
-                ends[glimpse.name][glimpse] += float(chance)
+                ends[glimpse.name][glimpse] += chance
         for name, seen in ends.items():
             if name in before and (untouched := 1 - sum(seen.values())) > 1e-9:
-                seen[Glimpse.of(before[name])] += untouched
+                seen[_glimpse(before[name])] += untouched
             fates[name] = fates.get(name) or fate(before.get(name), seen.items())
         heard.append({each: spoken[each] for each in sorted(spoken, key=_natural) if each})
     assumes = [f"{question} {' or '.join(sorted(picks))}" for question, picks in assumed.items()]
