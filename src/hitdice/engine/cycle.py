@@ -1,6 +1,6 @@
 """The linear equations of states that can all lead back to one another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import inf
 from typing import Any, TypeAlias
 
@@ -54,7 +54,7 @@ def solve(
                 return solved
             factors = _eliminate(inner, leaks, inf, exact, budget)
         assert factors is not None
-        return [(_forward if transposed else _backward)(factors, list(b)) for b in columns]
+        return [(forward if transposed else backward)(factors, list(b)) for b in columns]
     except ZeroDivisionError:
         raise Refused(
             "The process ends too rarely to be worked out in floats; pass fractions=True."
@@ -79,32 +79,39 @@ def _by_flint(
     return solve_exact(inner, leaks, columns, transposed)
 
 
-_Factors: TypeAlias = list[tuple[list[tuple[int, P]], P, Moves]]
+Factor: TypeAlias = tuple[list[tuple[int, P]], P, Moves]
+"""A row's lower part, pivot and upper part."""
 
 
-def _eliminate(
-    inner: list[Moves], leaks: Column, patience: float, exact: bool, budget: limits.Budget
-) -> _Factors | None:
-    """Each row's lower part, pivot and upper part, or None if that is too much work.
+def factorise(inner: list[Moves], leaks: Column) -> Iterator[Factor]:
+    """Each row's factor in turn. `leaks` is changed. Arrays of numbers serve as well as numbers.
 
     A pivot is the sum of the ways out and never one less the ways back (Grassmann, Taksar and
     Heyman), so that floats lose nothing to cancellation, however rarely the cycle is left.
     """
-    factors: _Factors = []
-    leaks = list(leaks)
+    factors: list[Factor] = []
     for at, row in enumerate(map(dict, inner)):
         lower = []
-        work = 0
         while row and (earlier := min(row)) < at:
             _, pivot, upper = factors[earlier]
             share = row.pop(earlier) / pivot
             lower.append((earlier, share))
             leaks[at] += share * leaks[earlier]
             for to, chance in upper.items():
-                row[to] = row.get(to, 0) + share * chance
-            work += 1 + len(upper)
+                row[to] = row[to] + share * chance if to in row else share * chance
         row.pop(at, None)
         factors.append((lower, sum(row.values(), leaks[at]), row))
+        yield factors[-1]
+
+
+def _eliminate(
+    inner: list[Moves], leaks: Column, patience: float, exact: bool, budget: limits.Budget
+) -> list[Factor] | None:
+    """Every row's factor, or None if that is too much work."""
+    factors: list[Factor] = []
+    for factor in factorise(inner, list(leaks)):
+        factors.append(factor)
+        work = sum([1 + len(factors[earlier][2]) for earlier, _ in factor[0]])
         budget.spend(work // _SUMS_A_PATH[exact])
         patience -= work
         if patience < 0:
@@ -112,7 +119,7 @@ def _eliminate(
     return factors
 
 
-def _backward(factors: _Factors, x: Column) -> Column:
+def backward(factors: list[Factor], x: Column) -> Column:
     for at, (lower, _, _) in enumerate(factors):
         for earlier, share in lower:
             x[at] += share * x[earlier]
@@ -125,7 +132,7 @@ def _backward(factors: _Factors, x: Column) -> Column:
     return x
 
 
-def _forward(factors: _Factors, x: Column) -> Column:
+def forward(factors: list[Factor], x: Column) -> Column:
     for at, (_, pivot, upper) in enumerate(factors):
         x[at] = here = x[at] / pivot
         for to, chance in upper.items():

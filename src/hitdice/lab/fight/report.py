@@ -26,6 +26,10 @@ _SURPRISES = {
     "foes": "The foes are surprised.",
     "rolled": "Each side rolls for surprise.",
 }
+APPROXIMATE = (
+    "Best play is an approximation, as the fight is simulated: the table is the most successful "
+    "of a few, each made by looking ahead for one character alone. The figures are for that table."
+)
 
 
 def figures_of(tally: Tally) -> Figures:
@@ -83,9 +87,39 @@ def assumptions(tactics: Tactics, party: Sequence[Fighter]) -> tuple[str, ...]:
         f"{order}; {aims}; morale is {'tested' if tactics.morale else 'ignored'}.",
         _SURPRISES.get(tactics.surprise, ""),
         flight * bool(tactics.flee_below),
+        f"Foes strike again at {tactics.maul:.0%} of those they fell." * bool(tactics.maul),
+        "Nobody in the party has medical skill." * (not any(e.sheet.medical for e in party)),
         "Choices follow the habits on each sheet, or else the rule's advice.",
         f"Foes who hold the field {fallen}. Otherwise first aid comes in time: no countdown "
         "runs during a fight.",
         f"Days to recover are a survivor's, at rest under a doctor, counted up to {MOST_DAYS}.",
     )
     return tuple(filter(None, notes))
+
+
+def simulated_aftermath(trials: int, seed: int, by_card: bool) -> str:
+    played = " that follow the table of best play" * by_card
+    return (
+        "Who holds the field and the rounds are exact. What follows has too many branches, so "
+        f"figures with a 95% margin are simulated, from {trials:,} fights{played}, seed {seed}."
+    )
+
+
+def optimal(complete: bool, by_card: float) -> str:
+    how = (
+        "the true optimum"
+        if complete
+        else "an approximation, the best that gives one answer throughout a blow"
+    )
+    return (
+        f"Best play is {how}: it makes the party likeliest to hold the field against the foes' "
+        "habits, seeing everyone's state. The table gives its commonest answer, and by the table "
+        f"alone the party holds the field {by_card:.2%} of the time."
+    )
+
+
+def unsought(name: str) -> str:
+    return (
+        f'"best" changes nothing for {name}: it weighs only choices made on being struck, and '
+        "this never is one here."
+    )

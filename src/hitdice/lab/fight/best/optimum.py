@@ -1,0 +1,78 @@
+"""Best play in a fight that is solved exactly, and what is lost by following only its card."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from hitdice.engine.bulk.ids import Array, Ids
+from hitdice.engine.cycle import P
+from hitdice.lab.fight.best.card import Card, Decision
+from hitdice.lab.fight.best.plans import Plan
+from hitdice.lab.fight.exact.battle import Battle
+from hitdice.lab.fight.exact.steps import Choose
+from hitdice.lab.fight.moves import FOES, PARTY
+from hitdice.rules.core import Blow, Creature
+
+Facing = tuple[int, Creature, Blow, tuple[Plan, ...]]
+"""A state of the party, who in it must choose, the blow, and the plans open to them."""
+
+
+def choose_best(battle: Battle) -> None:
+    """Make the most of the chance that the party holds the field."""
+    battle.solver.optimise(_wins(battle), battle.watching("Choosing"))
+
+
+def _wins(battle: Battle) -> Array:
+    wins = battle.numbers.zeros(len(battle.left[PARTY]), 1) + battle.left[PARTY][:, None].astype(
+        int
+    )
+    return battle.at_the_end(wins)
+
+
+def card_of(battle: Battle, visits: Array) -> Card:
+    return Card(_decisions(battle, visits))
+
+
+def wins_by(battle: Battle, card: Card) -> P:
+    """The party's chance if it plays by the card alone. The battle's choices are left so."""
+    for node, _, facings in _choices(battle):
+        picks = np.zeros(len(battle.bands[PARTY]), int)
+        for band, creature, blow, plans in facings:
+            plan = card.plan(creature, blow)
+            picks[band] = plans.index(plan) if plan in plans else 0
+        battle.solver.follow(node, picks)
+    return battle.from_the_start(battle.solver.values(_wins(battle), battle.watching("Checking")))
+
+
+def _decisions(battle: Battle, visits: Array) -> Iterator[Decision]:
+    """Every state of the party is set against the foes as they usually are with so many left.
+
+    Counting only what best play reaches would leave gaps, and fill some cells from freak cases.
+    """
+    lineups: Ids[tuple[int, ...]] = Ids()
+    lineup = np.array([lineups.add(tuple(band.places)) for band in battle.bands[PARTY]])
+    often: dict[Choose, Array] = {}
+    facing: dict[Choose, list[Facing]] = {}
+    for node, step, facing[step] in _choices(battle):
+        usual = np.zeros((len(lineups.values), len(battle.left[FOES])))
+        np.add.at(usual, lineup, visits[battle.grid.at(node)].astype(float))
+        options = len(battle.survey.links[node])
+        cells = battle.solver.picked(node) + options * np.arange(len(lineup))[:, None]
+        votes = np.bincount(cells.ravel(), usual[lineup].ravel(), options * len(lineup))
+        often[step] = often.get(step, 0) + votes.reshape(-1, options)
+    for step, facings in facing.items():
+        for band, creature, blow, plans in facings:
+            for plan, times in zip(plans, often[step][band].tolist(), strict=False):
+                if times:
+                    yield creature, blow, plan, times
+
+
+def _choices(battle: Battle) -> Iterator[tuple[int, Choose, list[Facing]]]:
+    who, known = battle.who, {}
+    for node, moves in battle.grid.nodes():
+        if isinstance(step := moves.step, Choose) and moves.rows and (blow := step.before.blow):
+            if step not in known:
+                numbers = (step.facing(who, band) for band in battle.bands[PARTY])
+                facing = [(band, who.example(n)) for band, n in enumerate(numbers) if n]
+                known[step] = [(n, e, blow, who.plans.open_to(e, blow)) for n, e in facing]
+            yield node, step, known[step]
