@@ -58,11 +58,11 @@ def test_an_export_comes_back_as_the_same_campaign(keep):
 
 def test_an_export_writes_over_nothing_unasked(keep, tmp_path):
     (tmp_path / "party.csv").write_text("mine")
-    assert "--replace" in keep("export party.csv", status=1).err
+    assert "--overwrite" in keep("export party.csv", status=1).err
     assert (tmp_path / "party.csv").read_text() == "mine"
-    keep("export party.csv --replace")
+    keep("export party.csv --overwrite")
     assert '"Brakka","fighter",6' in (tmp_path / "party.csv").read_text(encoding="utf-8-sig")
-    keep("export keep.hitdice --format json --replace", status=1)
+    keep("export keep.hitdice --format json --overwrite", status=1)
     assert "Brakka" in keep("show").out
 
 

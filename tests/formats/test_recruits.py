@@ -115,3 +115,18 @@ def test_a_sheet_may_name_a_variant_but_never_a_file(tmp_path):
     (tmp_path / "grim.toml").write_text('based_on = "wounds"')
     with pytest.raises(Refused, match="no health system or variant"):
         imported(f"Name,Level,Health\nUma,1,{tmp_path / 'grim.toml'}")
+
+
+@pytest.mark.parametrize(
+    ("head", "first"),
+    [
+        ("2 Goblins", "Goblin 1"),
+        ("2 Ogres", "Ogre 1"),
+        ("2 Wolves", "Wolves 1"),
+        ("2 Cyclops", "Cyclops 1"),
+        ("2 Pegasus", "Pegasus 1"),
+        ("Old Bones", "Old Bones"),
+    ],
+)
+def test_each_of_a_plain_plural_is_named_as_one(head, first):
+    assert pasted(f"{head}: AC 6 [13], HD 1, ML 7").world.creatures[0].name == first

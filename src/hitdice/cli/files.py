@@ -60,7 +60,7 @@ def export(
     all_: bool = False,
     public: bool = False,
     dice: bool = False,
-    replace: bool = False,
+    overwrite: bool = False,
 ) -> None:
     """Write the campaign as JSON, the party as CSV, or a game's log as Markdown.
 
@@ -71,7 +71,7 @@ def export(
     all: For Markdown: every game.
     public: For Markdown: only what the players saw.
     dice: For Markdown: every roll too.
-    replace: Write over the file if it is there.
+    overwrite: Write over the file if it is there.
     """
     campaign, path = seat.campaign, typed_path(file)
     kind = format_ or path.suffix.lower().removeprefix(".").replace("markdown", "md")
@@ -87,7 +87,7 @@ def export(
     else:
         data = archived(campaign).encode() if kind == "json" else party_csv(campaign.world)
     if file:
-        _write(path, data, replace, campaign)
+        _write(path, data, overwrite, campaign)
     elif sys.stdout.isatty():
         screen.say(data.decode())
     else:
@@ -107,12 +107,12 @@ def _report(campaign: Campaign, game: int | None, every: bool, public: bool, dic
     return report(title, entries, public, dice)
 
 
-def _write(path: Path, data: bytes, replace: bool, campaign: Campaign) -> None:
+def _write(path: Path, data: bytes, overwrite: bool, campaign: Campaign) -> None:
     target = path.resolve()
     if path.suffix.lower() == SUFFIX or target == campaign.path.resolve():
         raise Refused(f"{path} is a campaign's name; export to another.")
-    if target.exists() and not (replace and target.is_file()):
-        hint = ", or add --replace" * target.is_file()
+    if target.exists() and not (overwrite and target.is_file()):
+        hint = ", or add --overwrite" * target.is_file()
         raise Refused(f"{path} is already there; choose another name{hint}.")
     # By way of a draft, so that a full disk leaves the earlier export whole.
     draft = target.with_name(f".{target.name}.{os.getpid()}.new")

@@ -25,6 +25,7 @@ from hitdice.rules.core.pack import in_coins
 
 AVERAGE_SCORE = 10
 _DICE = re.compile(r"\b\d*d\d+(?: ?[-+] ?\d+)?", re.I)
+_PLAIN_PLURAL = re.compile(r"([^\Weious]|[^\Whiosvx]e)(?<!cyclop)s$", re.I)
 
 
 def monster_args(monster: Monster, rules: Rules) -> dict[str, str]:
@@ -49,7 +50,7 @@ def monster_args(monster: Monster, rules: Rules) -> dict[str, str]:
     }
     return _given(
         {
-            "name": " ".join((monster.name or "Monster").replace(",", " ").split())[:LONGEST_NAME],
+            "name": _name_of_one(monster),
             "count": monster.count or len(monster.hp or ()) or None,
             "class": kind,
             "level": monster.level if kind else None,
@@ -65,6 +66,13 @@ def monster_args(monster: Monster, rules: Rules) -> dict[str, str]:
             "notes": "; ".join(f"{label}: {text}" for label, text in printed.items() if text),
         }
     )
+
+
+def _name_of_one(monster: Monster) -> str:
+    """`4 Goblins` are each a Goblin. A plural that is more than an s, as in Wolves, is left."""
+    name = " ".join((monster.name or "Monster").replace(",", " ").split())[:LONGEST_NAME]
+    several = str(monster.count or len(monster.hp or "1")) != "1"
+    return name[:-1] if several and _PLAIN_PLURAL.search(name) else name
 
 
 def add_monsters(
