@@ -18,6 +18,8 @@ from hitdice.rules.core import Form, Rules, World, vary
 Change = tuple[str, str]
 """A key and its new value, as typed."""
 HEALTH = "health"
+AT_THE_TABLE = "The campaign"
+"""The source of a fight for which no scenario is named."""
 
 
 class Prepared(NamedTuple):
@@ -98,7 +100,7 @@ class Ask(Struct, frozen=True):
         elif name:
             scenario = find_scenario(name, paths=self.paths)
         else:
-            scenario = Scenario("The campaign", {"title": encounter or "The foes at hand"}, folder)
+            scenario = Scenario(AT_THE_TABLE, {"title": encounter or "The foes at hand"}, folder)
         if (scenario.kind == "expedition") != (kind == "expedition"):
             other = (
                 "no encounters: try fight" if kind == "expedition" else "encounters: try expedition"

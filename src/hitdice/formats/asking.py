@@ -9,7 +9,7 @@ from math import prod
 from msgspec.structs import replace
 
 from hitdice.errors import Refused, fold
-from hitdice.formats.ask import HEALTH, Ask, Change, Prepared, described, read_change
+from hitdice.formats.ask import HEALTH, Ask, Change, Prepared, described, form_of, read_change
 from hitdice.lab import studies
 from hitdice.lab.answer import Answer
 from hitdice.lab.how import How
@@ -75,10 +75,10 @@ def _alternative(text: str) -> tuple[str, list[Change]]:
 def sweep(ask: Ask, how: How, over: Sequence[str] = (), show: Sequence[str] = ()) -> Sweep:
     """The question at each value of one or two keys.
 
-    An axis is `KEY=1..9`, `KEY=0..1:0.25` or `KEY=d4,d6`, or else a range in an option or a change.
+    An axis is `KEY=1..9`, `KEY=0..1:0.25` or `KEY=d4,d6`, or is written so in an option.
     """
     typed = [*map(read_change, over)]
-    typed += [each for each in (*ask.args.items(), *ask.changes) if _RANGE.search(each[1])]
+    typed += [each for each in (*ask.args.items(), *ask.changes) if _is_axis(ask, *each)]
     axes = [Axis(key, _values(text)) for key, text in typed]
     if not 1 <= len(axes) <= 2 or not all(each.values for each in axes):
         raise Refused("A sweep has one or two axes, such as --over spend=0..6 or --spend 0..6.")
@@ -95,13 +95,29 @@ def sweep(ask: Ask, how: How, over: Sequence[str] = (), show: Sequence[str] = ()
     return studies.sweep(title, axes, {at: each.answer for at, each in cases.items()}, how, show)
 
 
+def _is_axis(ask: Ask, key: str, text: str) -> bool:
+    """Commas make a list of values, unless they could be part of one, as in `1,000`."""
+    field = form_of(ask.question).fields.get(key)
+    single = fold(key) == HEALTH or (field is not None and field.kind != "text")
+    listed = single and re.search(r",(?!\d{3}\b)", text)
+    return bool(listed or _RANGE.search(text))
+
+
 def _case(ask: Ask, changes: Sequence[Change]) -> Prepared:
     try:
         return ask.prepared(changes)
     except Refused as error:
-        if not changes or str(error).startswith("There is no"):
+        if not changes or str(error).startswith("There is no") or _fails_anyway(ask, error):
             raise
         raise Refused(f"With {described(changes)}: {error}") from None
+
+
+def _fails_anyway(ask: Ask, error: Refused) -> bool:
+    try:
+        ask.prepared(())
+    except Refused as unchanged:
+        return str(unchanged) == str(error)
+    return False
 
 
 def _values(text: str) -> tuple[str, ...]:

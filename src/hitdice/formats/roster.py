@@ -45,6 +45,8 @@ def tidy(written: Any, extra: tuple[str, ...] = ()) -> Entry:
     for typed, value in written.items():
         if (key := key_named(typed, extra)) in entry:
             raise Refused(f"A creature has {key} set twice.")
+        if key in systems() and not isinstance(value, dict):
+            raise Refused(f"{key} holds keys that apply only under it, such as {{ level = 2 }}.")
         entry[key] = tidy(value) if key in systems() else value
     return entry
 
@@ -67,20 +69,45 @@ class Roster(msgspec.Struct, frozen=True):
     changes: tuple[tuple[str, str, str], ...] = ()
     stat_ac: Direction | None = None
 
-    def name_of(self, entry: Entry, side: Side) -> str:
-        return text_of(self._with_line(entry).get("name", "Hero" if side == "party" else "Foe"))
+    def read(self, entries: list[Entry]) -> list[Entry]:
+        """The entries with each stat line turned into keys. A page of them gives an entry each."""
+        found = []
+        for entry in entries:
+            if "line" not in entry:
+                found.append(entry)
+                continue
+            for monster in read_monsters(text_of(entry["line"]), ac=self.stat_ac):
+                printed = monster_args(monster, self.house.rules())
+                if "damage" in entry or "weapon" in entry:
+                    printed.pop("attacks", None)
+                told = f"{printed['name']} is read so: {'; '.join(monster.reading)}."
+                found.append(printed | entry | {"line": told})
+        return found
+
+    def notes(self, entries: list[Entry], averaged: bool) -> list[str]:
+        """How each stat line was read, and whether dice for a head count were not rolled."""
+        read = self.read(entries)
+        rolled = averaged and any(parse(text_of(each.get("count", 1))).pools for each in read)
+        told = dict.fromkeys(each["line"] for each in read if "line" in each)
+        return [*told, *["Dice for a head count give their average."] * rolled]
+
+    def names(self, entries: list[Entry], side: Side) -> list[str]:
+        return [_name_of(each, side) for each in self.read(entries)]
 
     def fighters(self, entries: list[Entry], side: Side) -> tuple[Fighter, ...]:
         """One for each head. Dice for a head count give their average."""
         named: list[Fighter] = []
-        for entry in entries:
+        for entry in self.read(entries):
             named += self._heads(entry, side, [each.sheet for each in named])[0]
             if len(named) > MOST_A_SIDE:
                 raise Refused(f"A side holds at most {MOST_A_SIDE} creatures.")
         return tuple(named)
 
-    def bands(self, entry: Entry) -> list[Band]:
+    def bands(self, entries: list[Entry]) -> tuple[Band, ...]:
         """Foes for an encounter table, where a head count may be dice."""
+        return tuple(band for each in self.read(entries) for band in self._bands(each))
+
+    def _bands(self, entry: Entry) -> list[Band]:
         heads, count = self._heads(entry, "foes", [])
         if parse(count).pools or len({each.sheet.hp for each in heads}) == 1:
             first, name = heads[0], heads[0].sheet.group
@@ -90,22 +117,11 @@ class Roster(msgspec.Struct, frozen=True):
     def changed(self, name: str, side: Side) -> Entry:
         return {key: text for whom, key, text in self.changes if whom in (side, fold(name))}
 
-    def _with_line(self, entry: Entry) -> Entry:
-        if "line" not in entry:
-            return entry
-        monster, *more = read_monsters(text_of(entry["line"]), ac=self.stat_ac)
-        if more:
-            raise Refused("That text holds several monsters; give each a line of its own.")
-        printed = monster_args(monster, self.house.rules())
-        if "damage" in entry or "weapon" in entry:
-            printed.pop("attacks", None)
-        return printed | {key: value for key, value in entry.items() if key != "line"}
-
     def _heads(self, entry: Entry, side: Side, before: list[Sheet]) -> tuple[list[Fighter], str]:
-        name = self.name_of(entry, side)
+        name = _name_of(entry, side)
         try:
-            layers = (self._with_line(entry), entry.get(self.house.own.based_on, {}))
-            given = {"name": name} | layers[0] | layers[1] | self.changed(name, side)
+            under_these_rules = entry.get(self.house.own.based_on, {})
+            given = entry | {"name": name} | under_these_rules | self.changed(name, side)
             count = text_of(given.pop("count", 1))
             if (top := most(count, "creatures")) > MOST_A_SIDE:
                 raise Refused(f"A side holds at most {MOST_A_SIDE} creatures, not {top:,}.")
@@ -137,6 +153,10 @@ class Roster(msgspec.Struct, frozen=True):
         return [_in_state(Fresh(replace(e, side=side), one.rules), given) for e, _ in heads]
 
 
+def _name_of(entry: Entry, side: Side) -> str:
+    return text_of(entry.get("name", "")) or ("Hero" if side == "party" else "Foe")
+
+
 def _attacks(given: Entry) -> dict[str, str]:
     """`attacks` as `add` takes it, or else a number of them with a `weapon` or its `damage`."""
     times, weapon = text_of(given.get("attacks", 1)), text_of(given.get("weapon", "weapon"))
@@ -146,6 +166,8 @@ def _attacks(given: Entry) -> dict[str, str]:
         return {}
     if not {"attacks", "weapon", "damage"} & {*given}:
         return {}
+    if len(times) > 2:
+        raise Refused(f"{times} attacks a round are too many.")
     damage = given.get("damage", [])
     rolls = [str(parse(text_of(each))) for each in (damage if type(damage) is list else [damage])]
     routine = ", ".join(f"{times} {weapon} {roll}" for roll in rolls or [""])

@@ -29,6 +29,8 @@ _PLAIN |= {"stat_ac": Direction | None}
 _TYPES = _PLAIN | get_type_hints(Tactics, include_extras=True)
 _TYPES |= get_type_hints(Plan, include_extras=True)
 KEYS = {each: each for each in (*_TYPES, *_SIDES, "health", "rules", "kit")}
+# TOML gives a line below [[foes]] to the last foe. Morale and health are a creature's keys too.
+_ONLY_AT_THE_TOP = {fold(each): each for each in _TYPES if each != "morale"}
 _ROW = ("weight", "foes")
 MOST_ENTRIES = 200
 
@@ -79,6 +81,9 @@ class Scenario(Struct, frozen=True):
         entries = value if isinstance(value, list) else [value]
         if len(entries) > MOST_ENTRIES:
             raise Refused(f"{key} holds at most {MOST_ENTRIES} entries.")
+        for name in (fold(e) for each in entries if isinstance(each, dict) for e in each):
+            if name in _ONLY_AT_THE_TOP:
+                raise Refused(f"{_ONLY_AT_THE_TOP[name]} goes at the top, above any [[{key}]].")
         return [*map(_row if key == "encounters" else roster.tidy, entries)]
 
     def _borrowed(self, key: str, name: str) -> Any:
@@ -94,12 +99,19 @@ class Scenario(Struct, frozen=True):
 
     def names(self, reader: Roster) -> list[str]:
         """Whom a change such as `Guard.hp=30` may name."""
-        party = self.keys.get("party", [])
-        rows: list[Row] = self.keys.get("encounters", [])
-        foes = [*self.keys.get("foes", []), *(each for row in rows for each in row.foes)]
         with self.blamed():
-            ours = [reader.name_of(each, "party") for each in party if party != CAMPAIGN]
-            return ours + [reader.name_of(each, "foes") for each in foes]
+            return reader.names(self.party, "party") + reader.names(self.foes, "foes")
+
+    @property
+    def party(self) -> list[Entry]:
+        written = self.keys.get("party", [])
+        return [] if written == CAMPAIGN else list(written)
+
+    @property
+    def foes(self) -> list[Entry]:
+        """Those of the fight, or of every encounter."""
+        rows: list[Row] = self.keys.get("encounters", [])
+        return [*self.keys.get("foes", []), *(each for row in rows for each in row.foes)]
 
     def part(self, kind: Callable[..., T], names: tuple[str, ...]) -> T:
         return kind(**{name: self.keys[name] for name in names if name in self.keys})

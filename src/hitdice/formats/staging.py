@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from hitdice.errors import Refused, fold, look_up, unknown
 from hitdice.formats import roster
-from hitdice.formats.ask import HEALTH, Change
+from hitdice.formats.ask import AT_THE_TABLE, HEALTH, Change
 from hitdice.formats.roster import Roster, text_of
 from hitdice.formats.scenario import CAMPAIGN, KEYS, Scenario
 from hitdice.formats.variants import find_variant, house_of
@@ -53,7 +53,7 @@ class Staged(Struct, frozen=True):
             answer = fight_odds(self.setting, how)
         else:
             answer = expedition_odds(self.setting, how)
-        title, seed = f"{self.title}, under {self.health}", how.seed if answer.trials else None
+        title, seed = f"{self.title}, under {self.health}", how.seed if answer.estimated else None
         return answer.but(title=title, seed=seed).noting(*self.notes, _SUPPLIED)
 
 
@@ -68,9 +68,8 @@ def stage(
     keys = scenario.keys
     own_party = keys.get("party", CAMPAIGN) != CAMPAIGN
     own_foes = scenario.kind != "party" and not encounter
-    if campaign is None and not (own_party and own_foes):
-        raise Refused(f"{scenario.source} has no {'foes' if own_party else 'party'}.")
-    world = campaign() if campaign and not (own_party and own_foes) else None
+    lacking = "foes" if own_party else "party"
+    world = None if own_party and own_foes else _opened(campaign, scenario, lacking)
     with scenario.blamed():
         variant = _variant(scenario, world)
     if named := dict(rest).get(HEALTH):
@@ -86,6 +85,19 @@ def stage(
     reader = Roster(house, theirs, keys.get("stat_ac"))
     with scenario.blamed():
         return _built(scenario, reader, world, encounter)
+
+
+def _opened(campaign: Callable[[], World] | None, scenario: Scenario, lacking: str) -> World:
+    if campaign is None:
+        raise Refused(f"{scenario.source} has no {lacking}.")
+    try:
+        return campaign()
+    except Refused as error:
+        if scenario.keys.get("party") == CAMPAIGN:
+            raise
+        why = f"{scenario.source} has no {lacking}"
+        why = "No scenario is named" if scenario.source == AT_THE_TABLE else why
+        raise Refused(f"{why}, so a campaign is needed. {error}") from None
 
 
 def _rewritten(scenario: Scenario, changes: Sequence[Change]) -> tuple[Scenario, list[Change]]:
@@ -160,7 +172,7 @@ def _built(scenario: Scenario, reader: Roster, world: World | None, encounter: s
         rows = tuple(
             Encounter(bands, row.weight, row.name or " and ".join(e.foe.sheet.name for e in bands))
             for row in keys["encounters"]
-            if row.weight and (bands := tuple(b for e in row.foes for b in reader.bands(e)))
+            if row.weight and (bands := reader.bands(row.foes))
         )
         plan = scenario.part(Plan, Plan.__struct_fields__)
         whole = partial(Expedition, party, rows, tactics=tactics, plan=plan)
@@ -170,6 +182,8 @@ def _built(scenario: Scenario, reader: Roster, world: World | None, encounter: s
             raise Refused(f"{min(unused)} is for an expedition, which lists [[encounters]].")
         setting = Fight(party, _foes(scenario, reader, world, encounter), tactics)
     setting = replace(setting, kit=_kit(setting.kit if stock is None else stock, keys))
+    notes += reader.notes(scenario.party, averaged=True)
+    notes += reader.notes([] if encounter else scenario.foes, averaged=isinstance(setting, Fight))
     return Staged(setting, scenario.title, reader.house.own.name, tuple(notes))
 
 

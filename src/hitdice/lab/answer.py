@@ -94,6 +94,11 @@ class Answer(Struct, frozen=True, kw_only=True):
         return "simulated" if self.trials else "exact"
 
     @property
+    def estimated(self) -> bool:
+        """Whether any figure is simulated, as a fight's aftermath may be when its end is exact."""
+        return bool(self.trials) or any(each.interval for each in self.headlines.values())
+
+    @property
     def numeric(self) -> bool:
         """Whether the outcomes are numbers, so that "at least" has a meaning."""
         return all(label.removeprefix("-").isdecimal() for label in self.outcomes)

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from typing import Any, Generic, TypeVar
+from math import prod
+from typing import Any, Generic, Self, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from hitdice.dice import Dice
+from hitdice.dice import Dice, Notation
 from hitdice.engine import (
     Distribution,
     Frequencies,
@@ -30,6 +33,8 @@ Progress = Callable[[str, float | None], None]
 
 TRIALS = 100_000
 _BETWEEN_REPORTS = 500
+_TOTALS = 150_000
+_DICE_THROWN = 3_000_000
 
 
 def _unwatched(doing: str, share: float | None) -> None:
@@ -56,6 +61,17 @@ class How(Struct, frozen=True, kw_only=True):
             raise Refused(f"trials runs from 1 to {limits.TRIALS:,}, not {self.trials}.")
         if self.fractions and self.trials:
             raise Refused("A simulation has no exact fractions; drop --fractions or --trials.")
+
+    def within_reach(self, *rolls: Notation) -> Self:
+        """Rolls with too many totals between them are thrown instead, a few seconds' worth."""
+        if self.trials or self.fractions:
+            return self
+        with suppress(Refused):
+            totals = [len(each.weights()[0]) for each in rolls]
+            if len(rolls) == 1 or prod(totals) <= _TOTALS:
+                return self
+        dice = sum(pool.count for each in rolls for pool in each.pools)
+        return replace(self, trials=min(TRIALS, _DICE_THROWN // dice))
 
     def odds(self, rule: Callable[..., T], *args: Any, policy: Policy = advised) -> Distribution[T]:
         """The results of `rule(dice, *args)`."""

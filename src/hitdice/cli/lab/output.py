@@ -4,6 +4,8 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from shutil import get_terminal_size
+from threading import Event, Thread
 from time import monotonic
 from typing import Any, Self
 
@@ -41,6 +43,8 @@ class Output(Struct, frozen=True):
                 raise Refused(f"--out takes a file ending in {', '.join(SUFFIXES)}, not {path}.")
             if not path.parent.is_dir():
                 raise Refused(f"There is no folder {path.parent}.")
+            if path.is_dir():
+                raise Refused(f"{path} is a folder, not a file.")
             if path.exists() and not told["overwrite"]:
                 raise Refused(f"{path} is already there; add --overwrite to replace it.")
         view = View(
@@ -116,18 +120,30 @@ def _show_table(table: Table) -> None:
 @contextmanager
 def watching() -> Iterator[Progress]:
     """Progress on one line of a terminal's standard error, once work has gone on a while."""
-    due, drawn = monotonic() + _PATIENCE, 0
+    latest: tuple[str, float | None] = "Reading", None
+    over, began = Event(), monotonic()
 
     def progress(doing: str, share: float | None) -> None:
-        nonlocal due, drawn
-        if monotonic() >= due and sys.stderr.isatty():
-            meter = "" if share is None else f"{'█' * round(16 * share):░<16} {share:4.0%}  "
-            line = visible(f"{meter}{doing}").replace("\n", " ")[: min(screen.width(), 80) - 1]
-            print("\r" + line.ljust(drawn), end="", file=sys.stderr, flush=True)
-            due, drawn = monotonic() + _REDRAW, max(drawn, len(line))
+        nonlocal latest
+        latest = doing, share
 
+    def draw() -> None:
+        room = min(get_terminal_size().columns, 80) - 1
+        if over.wait(_PATIENCE):
+            return
+        while not over.is_set():
+            doing, share = latest
+            meter = "" if share is None else f"{'█' * round(16 * share):░<16} {share:4.0%}  "
+            line = visible(f"{meter}{monotonic() - began:.0f} s  {doing}").replace("\n", " ")
+            print(f"\r{line[:room]:{room}}", end="", file=sys.stderr, flush=True)
+            over.wait(_REDRAW)
+        print(f"\r{'':{room}}\r", end="", file=sys.stderr, flush=True)
+
+    # In a thread, because a solver may be silent for a long time.
+    drawer = Thread(target=draw if sys.stderr.isatty() else None, daemon=True)
+    drawer.start()
     try:
         yield progress
     finally:
-        if drawn:
-            print("\r" + " " * drawn + "\r", end="", file=sys.stderr, flush=True)
+        over.set()
+        drawer.join()

@@ -51,13 +51,11 @@ def _answer(answer: Answer, view: View) -> dict[str, Any]:
         exact = ((name, e.value) for name, e in answer.means.items() if type(e.value) is Fraction)
         told["mean_fractions"] = {name: fraction(value) for name, value in exact}
     if answer.trials:
-        told |= {
-            "intervals": _intervals(answer.outcomes),
-            "mean_intervals": _intervals(answer.means),
-            "chance_intervals": _intervals(answer.chances),
-            "trials": answer.trials,
-            "seed": answer.seed,
-        }
+        told |= {"intervals": _intervals(answer.outcomes), "trials": answer.trials}
+    if answer.estimated:
+        told["mean_intervals"] = _intervals(answer.means)
+        told["chance_intervals"] = _intervals(answer.chances)
+        told["seed"] = answer.seed
     tables = [
         {"title": e.title, "columns": e.columns, "rows": [[*map(_cell, row)] for row in e.rows]}
         for e in answer.tables

@@ -60,7 +60,9 @@ def fraction(value: float | Fraction) -> str:
 
 def is_number(text: str) -> bool:
     """Whether a cell is to be set right, as numbers are."""
-    digits = text.removeprefix("over ").lstrip("+−-<>±")[:1].isdigit() and ", " not in text
+    digits = text.removeprefix("over ").lstrip("+−-<>±")[:1].isdigit() and not re.search(
+        ", |/", text
+    )
     return digits or text in ("", "never", "none", "none seen", "same", "±?")
 
 

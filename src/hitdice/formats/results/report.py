@@ -1,9 +1,10 @@
 """Any result as a title, tables and notes, for the terminal, Markdown and the page."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import accumulate, pairwise
-from math import ceil
+from itertools import accumulate, count, pairwise
+from math import ceil, gcd
 from typing import Literal
 
 from msgspec import Struct
@@ -72,11 +73,14 @@ def notes(result: Result) -> tuple[str, ...]:
 def _method(answers: Sequence[Answer]) -> list[str]:
     simulated = [each for each in answers if each.trials]
     told = ["Exact."]
+    if any(each.estimated for each in answers):
+        told = ["Exact, but for figures with ±, the 95% margin of a simulation."]
     if simulated:
         trials, seeds = _span(e.trials for e in simulated), _span(e.seed or 0 for e in simulated)
+        trials += " trial" if trials == "1" else " trials"
         exact = len(answers) - len(simulated)
         where = f"{exact} of {len(answers)} exact, the rest simulated" if exact else "Simulated"
-        told = [f"{where}: {trials} trials, seed {seeds.replace(',', '')}; ± is the 95% margin."]
+        told = [f"{where}: {trials}, seed {seeds.replace(',', '')}; ± is the 95% margin."]
     if cut_off := max(each.cut_off for each in answers):
         told.append(
             f"Dice that explode were cut off, leaving out a chance of {float(cut_off):.1e}."
@@ -107,11 +111,13 @@ def _answer_tables(answer: Answer, view: View) -> list[Table]:
     rows = [*running(answer, view).items()]
     if answer.numeric and len(rows) > MOST_ROWS and not view.every_row:
         rows = _grouped(answer, view)
+    if answer.cut_off and not view.fractions:
+        rows = [(label, _uncut(each, answer)) for label, each in rows]
     heading = view.running or "chance"
     outcomes = Table("", (answer.of, heading), tuple(rows), bars=True)
     if view.fractions:
-        exact = tuple((label, _exactly(each), each) for label, each in rows)
-        outcomes = Table("", (answer.of, "fraction", heading), exact, bars=True)
+        exact = tuple((label, each, _exactly(each)) for label, each in rows)
+        outcomes = Table("", (answer.of, heading, "fraction"), exact)
     means = {
         f"mean {name}": each
         for name, each in answer.means.items()
@@ -123,19 +129,30 @@ def _answer_tables(answer: Answer, view: View) -> list[Table]:
     return [outcomes, Table("", (), tuple(others)), *answer.tables, *_series_tables(answer, view)]
 
 
+def _uncut(figure: Figure, answer: Answer) -> Figure:
+    """What was cut off may be anywhere, so no outcome is ruled out, and all of them are sure."""
+    if figure.interval or len(answer.outcomes) < 2:
+        return figure
+    whole = answer.numeric and figure.value + answer.cut_off >= 1
+    return Figure(1 if whole else figure.value or answer.cut_off, chance=True)
+
+
 def _exactly(cell: Cell) -> str:
     value = cell.value if isinstance(cell, Figure) else None
     return fraction(value) if isinstance(value, Fraction) else ""
 
 
 def _grouped(answer: Answer, view: View) -> list[tuple[str, Figure]]:
-    """Numbers in even bands, with each thin tail as one."""
+    """Numbers in bands of one round width, with each thin tail as one."""
     labels, figures = [*answer.outcomes], [*answer.outcomes.values()]
-    below = [*accumulate(float(each.value) for each in figures)]
-    first = next(at for at, share in enumerate(below) if share > _TAIL)
-    last = next(at for at, share in enumerate(below) if share >= below[-1] - _TAIL)
-    size = ceil((last + 1 - first) / _BINS)
-    edges = sorted({0, *range(first, min(last + size + 1, len(labels)), size), len(labels)})
+    numbers, below = [*map(int, labels)], [*accumulate(float(each.value) for each in figures)]
+    low, high = (numbers[bisect_left(below, share)] for share in (_TAIL, below[-1] - _TAIL))
+    # Totals such as 1d100*5 come in steps, and every band must hold as many of them.
+    step = gcd(*(each - numbers[0] for each in numbers))
+    widths = (step * each * 10**power for power in count() for each in (1, 2, 5))
+    width = next(each for each in widths if each * _BINS > high - low)
+    starts = range(low - low % width, high + width + 1, width)
+    edges = sorted({0, *(bisect_left(numbers, each) for each in starts), len(labels)})
     bands = [range(start, end) for start, end in pairwise(edges)]
     if view.running:
         sums, end = running(answer, view), 0 if view.running == "at least" else -1

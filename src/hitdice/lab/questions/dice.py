@@ -1,27 +1,10 @@
 """The odds of a roll."""
 
-from msgspec.structs import replace
-
-from hitdice.dice import Dice, Notation, parse
-from hitdice.errors import Refused
+from hitdice.dice import Dice, parse
 from hitdice.lab.answer import Answer, answer_from
-from hitdice.lab.how import TRIALS, How
+from hitdice.lab.how import How
 from hitdice.lab.register import question
 from hitdice.rules.core import Roll
-
-_DICE_THROWN = 3_000_000
-
-
-def _within_reach(how: How, roll: Notation) -> How:
-    """A roll with too many totals to work out is thrown instead, for a few seconds' worth."""
-    if how.trials or how.fractions:
-        return how
-    try:
-        roll.weights()
-    except Refused:
-        dice = sum(pool.count for pool in roll.pools)
-        return replace(how, trials=min(TRIALS, _DICE_THROWN // dice))
-    return how
 
 
 def _rolled(dice: Dice, roll: str) -> int:
@@ -34,7 +17,7 @@ def dice(how: How, roll: Roll) -> Answer:
 
     roll: Dice notation, such as 2d6+1, 4d6kh3, 1d6! or 3-in-6.
     """
-    found = _within_reach(how, parse(roll)).odds(_rolled, roll)
+    found = how.within_reach(parse(roll)).odds(_rolled, roll)
     if parse(roll).chance:
         return answer_from(
             f"Rolling {roll}",

@@ -38,6 +38,7 @@ def blow(
     """
     track, sides = rules[Wounds], _sides(hit_die)
     defender = subject(rules, con, hd=HitDice(spend, sides))
+    how = how.within_reach(parse(damage), parse(f"{spend}d{sides}" if spend else "0"))
     spent = counted(spend, "hit die", "hit dice")
     return answer_from(
         f"A blow of {damage} on someone unhurt who spends {spent}",
