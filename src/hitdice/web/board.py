@@ -72,7 +72,9 @@ def under_way(world: World) -> list[Mark]:
 
 def _asked(question: Question) -> dict[str, Any]:
     choosing = isinstance(question.need, Choice)
-    return {"question": question, "choosing": choosing, "risks": risks(question)}
+    options = risks(question)
+    perilous = any(fate.harmed for each in options for fate in each.preview.fates)
+    return {"question": question, "choosing": choosing, "risks": options, "perilous": perilous}
 
 
 def screen(visit: Visit) -> Response:

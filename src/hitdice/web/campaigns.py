@@ -1,5 +1,6 @@
 """The front page: the GM's campaigns, and starting or importing one."""
 
+import sys
 from datetime import datetime
 from itertools import count
 from pathlib import PurePath
@@ -20,9 +21,16 @@ from hitdice.web.shelf import Shelf, Table, shelf_of
 
 def listing(visit: Visit) -> Response:
     found = sorted(map(_glance, shelf_of(visit).tables().values()), key=lambda e: e["played"])
-    about = {name: (each.__doc__ or "").partition("\n")[0] for name, each in systems().items()}
+    about = {name: _about(each) for name, each in systems().items()}
     variants = [(each, about.get(each.name) or each.about) for each in list_variants()]
     return page("campaigns.html", campaigns=found[::-1], variants=variants)
+
+
+def _about(system: object) -> str:
+    """A health system in a line, from its own docstring or its rulebook's."""
+    module = sys.modules[system.__module__]
+    text = system.__doc__ or sys.modules.get(module.__package__ or "", module).__doc__ or ""
+    return text.partition("\n")[0].replace("*", "")
 
 
 def _glance(table: Table) -> dict[str, Any]:

@@ -9,15 +9,25 @@ from hitdice.plugins import blamed
 from hitdice.rules.core import ACTIONS, Creature, World, action_named
 
 ON_A_CARD = 3
+BOOKKEEPING = 1
+"""The urgency of what can always be done, and never takes a place on the card itself."""
 PRESSING = 6
 """The urgency from which an offer is drawn to catch the eye."""
 
 
 class Offer(NamedTuple):
     action: str
-    pressing: bool
+    urgency: int
     barred: str
     """Why it cannot be done now, if it cannot."""
+
+    @property
+    def apt(self) -> bool:
+        return self.urgency > BOOKKEEPING
+
+    @property
+    def pressing(self) -> bool:
+        return self.urgency >= PRESSING
 
 
 def suited(world: World) -> tuple[str, ...]:
@@ -30,9 +40,8 @@ def offers(
 ) -> tuple[Offer, ...]:
     ranked = _ranked(creature, actions)
     if most:
-        # Bookkeeping, at urgency 1, never takes a place on the card itself.
-        ranked = [each for each in ranked if each[1] > 1][:most]
-    return tuple(Offer(e, rank >= PRESSING, _barred(world, creature, e)) for e, rank in ranked)
+        ranked = [each for each in ranked if each[1] > BOOKKEEPING][:most]
+    return tuple(Offer(e, rank, _barred(world, creature, e)) for e, rank in ranked)
 
 
 @lru_cache(maxsize=2048)

@@ -33,7 +33,7 @@ def sheet(visit: Visit) -> Response:
     world = table.campaign.world
     who = world[visit["who"]]
     every, health = values(who), {each.replace("_", "-") for each in who.health.__struct_fields__}
-    groups: dict[str, dict[str, str]] = {"Scores": {}, "Sheet": {}, "Health": {}}
+    groups: dict[str, dict[str, str]] = {"Scores": {}, "Health": {}, "Sheet": {}}
     for key, text in every.items():
         groups["Health" if key in health else "Scores" if key in ABILITIES else "Sheet"][key] = text
     return page(

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from hitdice.campaign import Campaign
 from hitdice.campaign.sheets import Card, card
 from hitdice.errors import Refused
-from hitdice.rules.core import Creature, Mark, World
+from hitdice.rules.core import Creature, Mark, Panel, World
 from hitdice.web.guard import admitted
 from hitdice.web.keys import fits
 from hitdice.web.live import stream
@@ -29,11 +29,7 @@ def view(table: Table) -> str:
         clock=world.clock,
         cards=known_party(world),
         marks=_under_way(world, hidden),
-        panels=[
-            (each.title, [row.text for row in each.rows if row.creature not in hidden])
-            for each in panels
-            if each and each.public
-        ],
+        panels=[(each.title, _rows(each, hidden)) for each in panels if each and each.public],
         told=_told(table.campaign),
     )
 
@@ -47,6 +43,17 @@ def known(creature: Creature) -> Card:
     seen = card(creature.but(conditions=tuple(e for e in creature.conditions if not e.secret)))
     marks = tuple(each for each in seen.marks if not each.secret)
     return replace(seen, marks=marks, notes="", morale=None, unable="")
+
+
+def _rows(panel: Panel, hidden: set[str]) -> list[tuple[str, bool]]:
+    """Each row, and whether it is up. On a hidden creature's turn the next in sight seems to be."""
+    rows, due = [], False
+    for row in panel.rows:
+        due = due or row.current
+        if row.creature not in hidden:
+            rows.append((row.text, due))
+            due = False
+    return rows
 
 
 def _under_way(world: World, hidden: set[str]) -> list[Mark]:

@@ -15,7 +15,7 @@ from hitdice.web.pages import Visit, page
 from hitdice.web.playing import amend
 from hitdice.web.shelf import table_of
 
-ON_THE_PAGE = ("common", "table")
+ON_THE_PAGE = ("common", "table", "parley")
 """The books that share the one-page reference with the campaign's health system."""
 
 

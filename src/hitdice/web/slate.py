@@ -5,21 +5,19 @@ from typing import Any
 
 from starlette.responses import Response
 
-from hitdice.campaign import Entry, Order, Question, perform, preview, read_order
+from hitdice.campaign import Entry, Order, read_order
 from hitdice.campaign.orders import order_from, split_line
-from hitdice.errors import Refused, fold
-from hitdice.formats.reference import by_book, usage
+from hitdice.errors import Refused
+from hitdice.formats.reference import by_book
 from hitdice.formats.variants import with_variants
-from hitdice.plugins import blamed
-from hitdice.rules.core import ACTIONS, Action, Field, Task, World, action_named
+from hitdice.rules.core import ACTIONS, Action, Field, World, action_named
 from hitdice.rules.core.forms import EDGE
-from hitdice.web.offers import filled, objection, offers, suited
+from hitdice.web.offers import offers, suited
 from hitdice.web.pages import Visit, page
 from hitdice.web.shelf import table_of
 
 MEMORY = 60
 """Entries back in which a form looks for whom this creature last did this to."""
-MOST_HINTS = 6
 QUICK = {
     "dice": (*map(str, range(1, 13)), "1d4", "1d6", "1d8", "1d10", "2d6", "3d6"),
     "duration": ("1 round", "1 turn", "1 hour", "1 day", "1 week", "4 weeks"),
@@ -99,6 +97,13 @@ def _control(
     words = [*field.options, *(field.among.words(world.rules) if field.among else ())]
     if field.among and field.among.creatures:
         words += [each.name for each in present]
+    sides: dict[str, list[str]] = {}
+    for each in present:
+        if isinstance(each.health, field.state or object):
+            sides.setdefault(each.sheet.side, []).append(each.name)
+    # An attacker's own side is the last place to look for a target.
+    attacker = given.get("attackers") or given.get("attacker") or ""
+    last = world[attacker].sheet.side if "target" in field.name and attacker in world else ""
     return {
         "field": field,
         "value": value,
@@ -106,50 +111,5 @@ def _control(
         "guess": guess,
         "words": words,
         "quick": QUICK.get(field.kind, ()) if field.required else (),
-        "creatures": [e for e in present if isinstance(e.health, field.state or object)],
+        "sides": sorted(sides.items(), key=lambda each: (each[0] == last, each[0] != "party")),
     }
-
-
-def odds(visit: Visit) -> Response:
-    """What the form or the line would do as it stands, or why it cannot be done."""
-    world, typed = table_of(visit).campaign.world, "_line" in visit.given
-    found: dict[str, Any] = {"preview": None, "reason": "", "overrule": False, "takes": 0}
-    try:
-        order = order_of(visit, world).but(real=False)
-        if filled(order):
-            found |= _outlook(world, order)
-    except Refused as refusal:
-        found["reason"] = str(refusal)
-    if not typed:
-        return page("parts/odds.html", action=action_named(visit["_action"]), **found)
-    hints = [] if found["preview"] else _hints(world, visit["_line"])
-    return page("parts/hint.html", hints=hints, line=visit["_line"].strip(), **found)
-
-
-def _outlook(world: World, order: Order) -> dict[str, Any]:
-    reason = objection(world, order.but(rolls=""))
-    if reason:
-        order = order.but(overrule=True)
-        if objection(world, order.but(rolls="")):
-            return {"reason": reason}
-    with blamed():
-        outlook = preview(world, order)
-    takes = _time_taken(world, order)
-    return {"preview": outlook, "reason": reason, "overrule": bool(reason), "takes": takes}
-
-
-def _time_taken(world: World, order: Order) -> int:
-    """How long the work lasts that an order begins."""
-    with suppress(Question):
-        after = perform(world, order.but(rolls=""), seed=0).world
-        if after.clock == world.clock:
-            return max((e.left or 0 for e in after.all(Task) if e not in world.ongoing), default=0)
-    return 0
-
-
-def _hints(world: World, line: str) -> list[tuple[str, str]]:
-    begun, _, rest = line.lstrip().partition(" ")
-    names = [each for each in suited(world) if begun and each.startswith(fold(begun))]
-    names = [each for each in names if each == fold(begun)] if rest else names
-    forms = {name: ACTIONS[name].form for name in sorted(names)[:MOST_HINTS]}
-    return [(usage(name, each), each.summary) for name, each in forms.items()]

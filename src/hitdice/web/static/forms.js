@@ -31,11 +31,13 @@ document.addEventListener("submit", async (event) => {
 
 // Ask what a form would do: one request at a time, and then another if it has changed since.
 const asking = new Map();
-export async function forecast(form) {
+export async function forecast(form, closer = false) {
   if (asking.has(form)) return asking.set(form, true);
   do {
     asking.set(form, false);
     const request = { method: "POST", body: filled(form) };
+    if (closer) request.body.set("_closer", "yes");
+    closer = false;
     await ask(form.dataset.forecast, request, () => form.isConnected && !asking.get(form));
   } while (asking.get(form) && form.isConnected);
   asking.delete(form);

@@ -8,6 +8,7 @@ const typed = byId("typed");
 const line = typed.elements._line;
 const real = byId("real");
 const keyboard = matchMedia("(pointer: fine)").matches;
+const lively = matchMedia("(prefers-reduced-motion: no-preference)");
 const past = [];
 let back = 0;
 let opener = null;
@@ -20,7 +21,8 @@ document.addEventListener("posting", ({ detail: body }) => {
 });
 
 document.addEventListener("posted", ({ detail: form }) => {
-  if (form.closest("#slate")) close();
+  // A form that is gone has given way to a warning, which must stay.
+  if (byId("slate").contains(form)) close();
   if (form === typed) {
     back = past.push(line.value);
     line.value = "";
@@ -43,7 +45,22 @@ function close() {
 const seen = new WeakSet();
 let version = byId("version").value;
 let asked = false;
+
+// Draw the eye to whoever an action has touched.
+const healths = new WeakMap();
+function flash() {
+  for (const card of document.querySelectorAll(".card")) {
+    const parts = card.querySelectorAll(".headline, .gauges");
+    const health = [...parts].map((each) => each.textContent).join();
+    if (healths.has(card) && healths.get(card) !== health && lively.matches) {
+      card.animate({ boxShadow: ["0 0 0 4px var(--accent)", "0 0 0 4px transparent"] }, 1200);
+    }
+    healths.set(card, health);
+  }
+}
+
 function settle() {
+  flash();
   for (const dock of document.querySelectorAll(".dock")) {
     if (seen.has(dock)) continue;
     seen.add(dock);
@@ -74,6 +91,10 @@ document.addEventListener("click", ({ target }) => {
   if (button.dataset.fill) {
     byId(button.dataset.fill).value = button.textContent;
     forecast(button.form);
+  }
+  if ("closer" in button.dataset) {
+    button.textContent = "Looking…";
+    forecast(button.form, true);
   }
   if (button.matches(".unfold")) {
     const fieldset = button.closest("fieldset");
