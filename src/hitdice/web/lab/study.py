@@ -88,8 +88,7 @@ def read_study(mode: str, question: str, subject: Subject, given: Given) -> Stud
         raise Refused("Say what to sweep, and over which values.")
     if mode == "compare" and not varied and len(healths) < 2:
         raise Refused("Tick two or more sets of rules, or give a change to try.")
-    # Under one set of rules, a comparison's cases are named for their changes alone.
-    across = mode == "compare" and len(healths) > 1
+    across = mode == "compare"
     fixed = () if across else tuple((HEALTH, each) for each in healths[:1])
     trials, seed = (_number(each, given) for each in (TRIALS, SEED))
     fractions = mode == "odds" and bool(given.get("_fractions"))

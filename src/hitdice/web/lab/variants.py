@@ -1,5 +1,6 @@
 """Copying a variant, changing it in a form, and saving it in the user's own folder."""
 
+import json
 import re
 from pathlib import Path
 from urllib.parse import urlencode
@@ -20,6 +21,7 @@ from hitdice.formats.variants import (
 )
 from hitdice.rules.common.overrides import setting_value
 from hitdice.rules.core import Variant, by_the_book, systems, vary
+from hitdice.web.campaigns import _about
 from hitdice.web.pages import Visit, page
 from hitdice.web.rules import setting_choices, setting_rows
 
@@ -29,7 +31,7 @@ _NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[^\W_][\w -]{0,39}", re.I
 
 def listing(visit: Visit) -> Response:
     known = list_variants()
-    about = {name: (each.__doc__ or "").partition("\n")[0] for name, each in systems().items()}
+    about = {name: _about(each) for name, each in systems().items()}
     variants = {e.name: find_variant(e.name, paths=False) for e in known if e.usable}
     return page(
         "lab/variants.html",
@@ -57,11 +59,15 @@ def form(visit: Visit) -> Response:
     variant = find_variant(source.name, paths=False)
     rows, own = setting_rows(variant.rules), variant.based_on
     names = [own, *(e for e in rows if e != own and (e not in systems() or e in variant.changes))]
+    sections = {name: rows[name] for name in names if rows[name]}
+    values = {key: setting_value(text) for each in sections.values() for key, text in each.items()}
+    tables = {key: each for key, each in values.items() if each and isinstance(each, list | dict)}
     return page(
         "lab/variant.html",
         source=source,
         editing=source.source == "yours" and bool(visit["edit"]),
-        sections={name: rows[name] for name in names if rows[name]},
+        sections=sections,
+        tables=json.dumps(tables),
         book=setting_rows(by_the_book(own)),
         choices=setting_choices(),
     )

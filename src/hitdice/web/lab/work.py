@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from hitdice.formats import results
-from hitdice.formats.results.figures import words
+from hitdice.formats.results.figures import is_number, words
 from hitdice.lab.answer import Answer, Figure, Table
 from hitdice.lab.how import Progress
 from hitdice.web.lab.study import Look, Study
@@ -29,7 +29,7 @@ def solve(study: Study, look: Look, pickled: bytes | None, progress: Progress) -
     pickled = pickled or pickle.dumps(study.result(progress))
     whole = pickle.loads(pickled)
     told = results.report(_narrowed(whole, look), look.view)
-    tables = [(each, _columns_of_numbers(each), _bars(each)) for each in told.tables]
+    tables = [(each, _columns_of_numbers(each)) for each in told.tables]
     html = str(render("lab/tables.html", tables=tables, words=words))
     measures = () if isinstance(whole, Answer) else whole.measures
     return Solved(pickled, told.title, html, told.notes, measures)
@@ -40,24 +40,12 @@ def _narrowed(result: results.Result, look: Look) -> results.Result:
     if isinstance(result, Answer):
         return result
     shown = tuple(each for each in result.measures if each in look.show)
-    return replace(result, measures=shown or result.measures)
+    return replace(result, measures=shown or result.measures, chosen=bool(shown))
 
 
 def _columns_of_numbers(table: Table) -> list[bool]:
-    def is_number(text: str) -> bool:
-        return not text or (text.lstrip("+−-<>")[:1].isdigit() and ", " not in text)
-
     columns = zip(*table.rows, strict=True)
     return [all(is_number(words(cell)) for cell in each) for each in columns]
-
-
-def _bars(table: Table) -> list[float]:
-    """How long each row's bar is, in hundredths of the longest."""
-    if not table.bars:
-        return []
-    shares = [float(row[-1].value) if isinstance(row[-1], Figure) else 0 for row in table.rows]
-    top = max(shares) or 1
-    return [round(100 * each / top, 1) for each in shares]
 
 
 def draw(pickled: bytes, look: Look, width: int, progress: Progress) -> list[str]:

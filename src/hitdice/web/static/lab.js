@@ -45,8 +45,11 @@ function workOut(given, remember) {
     shown = given;
     document.getElementById("notice").replaceChildren();
     result().ariaBusy = "true";
+    const charts = document.getElementById("charts")?.cloneNode(true);
     await ask(url);
     result().ariaBusy = null;
+    // The last chart holds its place until the next is drawn, so that the page does not jump.
+    if (charts) document.getElementById("charts")?.replaceWith(Object.assign(charts, { ariaBusy: "true" }));
     if (before.state === "working" && before.job !== result().dataset.job) {
       fetch(`/lab/cancel?id=${before.job}`, { method: "POST", headers: { Parts: "yes" } });
     }

@@ -1,0 +1,194 @@
+"""The lab's forms, answers and files, over HTTP."""
+
+import csv
+import io
+import re
+from html import unescape
+from xml.etree import ElementTree
+
+import pytest
+
+from hitdice.home import folder
+from hitdice.lab.register import questions
+from hitdice.web.app import build
+from hitdice.web.keys import Keys
+
+FAST = {"_trials": 200}
+OGRE = "Ogre: AC 5 [14], HD 4+1, Att 1 × club (1d10), ML 10"
+
+
+def answered(served, path, **given):
+    """The answer's part of a page, once the work is over."""
+    part = served.get(f"/lab/{path}", params=given or None, headers={"Parts": "yes"}).text
+    while 'data-state="working"' in part:
+        part = served.get("/lab/job", params={"id": job_in(part)}).text
+    return part
+
+
+def job_in(part):
+    return re.search(r'data-job="(\w+)"', part)[1]
+
+
+def data(served, path, **given):
+    answer = served.get(f"/lab/{path}.json", params=given)
+    assert answer.status_code == 200, answer.text
+    return answer.json()
+
+
+def refusal(served, path, **given):
+    return unescape(re.search(r'class="refusal">(.*?)</p>', answered(served, path, **given))[1])
+
+
+def save(served, **fields):
+    return served.post("/lab/variant", data=fields, headers={"Parts": "yes"})
+
+
+def test_every_question_is_listed_with_its_forms_and_answers_its_example(served):
+    front = served.get("/lab/").text
+    for name, question in questions().items():
+        assert f'href="odds/{name}"' in front
+        form = served.get(f"/lab/sweep/{name}").text
+        assert all(f'name="{field}"' in form for field in question.form.fields)
+        assert 'data-state="done"' in answered(served, f"odds/{name}"), name
+    for path in ("odds/fight", "compare/expedition", "sweep/fight", "compare/blow"):
+        assert 'data-state="blank"' in served.get(f"/lab/{path}").text
+    assert served.get("/lab/odds/nothing").status_code == 404
+
+
+def test_answers_and_their_files(served):
+    assert "16.67%" in answered(served, "odds/dice", roll="2d6")
+    assert "1/36" in answered(served, "odds/dice", roll="2d6", _fractions="yes")
+    assert "58.33%" in answered(served, "odds/dice", roll="2d6", _running="at-least")
+    assert data(served, "odds/dice", roll="2d6")["outcomes"]["7"] == pytest.approx(1 / 6)
+
+    title = "<script>alert(1)</script> & co"
+    given = {"roll": "d4", "_title": title}
+    files = {
+        e: served.get(f"/lab/odds/dice.{e}", params=given) for e in ("csv", "md", "png", "svg")
+    }
+    assert all("attachment" in each.headers["content-disposition"] for each in files.values())
+    rows = csv.DictReader(io.StringIO(files["csv"].content.decode("utf-8-sig")))
+    assert [each["value"] for each in rows if each["part"] == "outcome"] == ["0.25"] * 4
+    assert "25.00%" in files["md"].text
+    assert files["png"].content.startswith(b"\x89PNG")
+    assert title in "".join(ElementTree.fromstring(files["svg"].text).itertext())
+    assert "<script>alert" not in served.get("/lab/odds/dice", params=given).text
+
+    compared = data(served, "compare/dice", roll="d4", _with1="roll", _with1_to="d6")
+    assert [each["means"]["total"] for each in compared["cases"].values()] == [2.5, 3.5]
+    swept = data(served, "sweep/blow", damage="1", _over1="spend", _over1_to="0..1")
+    assert [each["outcomes"]["light"] for each in swept["points"]] == [1, 0]
+
+
+def test_fights_from_ready_made_sides_stat_lines_and_a_campaign(served):
+    def names(**given):
+        return [row[0] for row in data(served, "odds/fight", **given, **FAST)["tables"][0]["rows"]]
+
+    assert names(foes="duel") == ["Knight"]
+    assert names(foes="duel", party="novices") == ["Brakka", "Hob", "Mira", "Wick"]
+    pasted = {"party": "pasted:", "foes": "pasted:", "foes_lines": OGRE}
+    assert names(**pasted, party_lines="Ysolde: HD 3, AC 2 [17], Att sword 1d8") == ["Ysolde"]
+    assert "Read as Ogre: hd 4+1, ac 14" in answered(
+        served, "odds/expedition", **pasted | {"party": "heroes"}, days=1, **FAST
+    )
+
+    campaign = served.start("classic", "add Rat --hd 1 --side foes", "prepare Den Wolf --hd 2")
+    form = served.get("/lab/odds/fight").text
+    assert 'value="campaign:game"' in form
+    assert 'value="campaign:game/Den"' in form
+    everyone = [each.name for each in campaign.world.party]
+    assert names(party="campaign:game", foes="campaign:game/Den") == everyone
+    assert names(party="campaign:game", foes="campaign:game") == everyone
+    campaign.do(f"remove {everyone[0]}")
+    assert names(party="campaign:game", foes="campaign:game") == everyone[1:]
+
+
+def test_bad_input_gets_a_sentence_and_no_address_reads_a_path(served, tmp_path):
+    assert "whole number" in refusal(served, "odds/blow", damage="d6", spend="lots")
+    assert "Trials" in refusal(served, "odds/dice", roll="d6", _trials="0")
+    assert "what to sweep" in refusal(served, "sweep/dice", roll="d6")
+    assert "two or more" in refusal(served, "compare/fight", _health="olog")
+    assert "Give spend a value" in refusal(served, "odds/blow", damage="d6", _set1="spend")
+    assert "choose one" in refusal(served, "odds/fight", foes="pasted:", foes_lines=OGRE)
+    assert "No stat line" in refusal(served, "odds/fight", foes="pasted:", foes_lines="an ogre")
+
+    (rules := tmp_path / "rules.toml").write_text('based_on = "wounds"')
+    (sides := tmp_path / "sides.toml").write_text(f'party = ["{OGRE}"]\nfoes = ["{OGRE}"]', "utf-8")
+    for path, given in (
+        ("odds/blow", {"damage": "d6", "_health": rules}),
+        ("odds/fight", {"_health": rules}),
+        ("odds/fight", {"foes": sides}),
+        ("odds/fight", {"party": sides}),
+        ("odds/fight", {"_set1": "foes", "_set1_to": sides}),
+        ("sweep/fight", {"_over1": "party", "_over1_to": f"{sides},heroes"}),
+    ):
+        assert "There is no" in refusal(served, path, **given), given
+    assert served.get("/lab/variant", params={"from": rules}).status_code == 422
+
+
+def test_a_variant_is_saved_used_and_replaced_only_on_request(served):
+    def most():
+        rested = data(served, "odds/long-rest", **{"hit-dice": 1, "_health": "Big dice"})
+        return max(map(int, rested["outcomes"]))
+
+    form = {"from": "rested", "name": "Big dice", "about": "Larger.", "was:rested.die": "6"}
+    assert 'name="new:rested.die" value="6"' in served.get("/lab/variant?from=rested").text
+    assert save(served, **form, **{"new:rested.die": "8"}).status_code == 204
+    path = folder("variants") / "Big dice.toml"
+    written = path.read_text()
+    assert written.startswith("# Larger.")
+    assert most() == 8
+
+    for slip, reason in (
+        ({"name": "big-DICE"}, "already have Big dice"),
+        ({"name": "five slots", "replace": "yes"}, "comes with hitdice"),
+        ({"name": "../up"}, "up to 40 letters"),
+        ({"new:rested.die": "many", "replace": "yes"}, "rested.die cannot be"),
+    ):
+        assert reason in save(served, **form | slip).text
+    assert [*folder("variants").iterdir()] == [path]
+    assert path.read_text() == written
+
+    assert save(served, **form, replace="yes", **{"new:rested.die": "12"}).status_code == 204
+    assert most() == 12
+    assert "Big dice" in served.get("/lab/variants").text
+    assert served.post("/start", data={"name": "game", "health": "Big dice"}).status_code == 303
+    assert 'name="new:rested.die" value="12"' in served.get("/c/game/settings").text
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"},
+        {"Sec-Fetch-Site": "same-site", "Sec-Fetch-Dest": "document"},
+        {"Sec-Fetch-Site": "none", "Sec-Purpose": "prefetch"},
+        {"Referer": "http://blog.example/"},
+    ],
+)
+def test_another_sites_link_fills_in_the_form_and_starts_nothing(serving, headers):
+    served = serving(app := build())
+    page = served.get("/lab/odds/dice?roll=3d7", headers=headers).text
+    assert 'value="3d7"' in page
+    assert 'data-state="blank"' in page
+    assert served.get("/lab/odds/dice.png?roll=3d7", headers=headers).status_code == 303
+    unseen = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "image"}
+    assert served.get("/lab/odds/dice.png?roll=3d7", headers=unseen).status_code == 403
+    assert not app.state.bench.jobs()
+
+
+def test_the_players_link_does_not_open_the_lab(serving):
+    keys = Keys("http://127.0.0.1:1")
+    served = serving(app := build(keys=keys))
+    served.start()
+    link = keys.for_players("game")
+    assert served.get(link).status_code == 200
+    for path in ("/lab/", "/lab/variants", "/lab/odds/dice.json?roll=d6", "/lab/job?id=1"):
+        assert served.get(path).status_code == 403
+    assert served.get("/lab/", params={"key": link.split("/")[2]}).status_code == 403
+    assert served.get(f"{link}lab/").status_code == 404
+    assert save(served, name="mine", **{"from": "classic"}).status_code == 403
+
+    # Over a network the GM's browser does not say where a link was, so the form waits for a press.
+    page = served.get(keys.for_gm("/lab/odds/dice"), follow_redirects=True).text
+    assert 'data-state="blank"' in page
+    assert not app.state.bench.jobs()
