@@ -121,6 +121,17 @@ def test_more_rerolls_than_can_be_solved_are_refused():
         ask("long-rest", variant.rules, hit_dice=2, luxuries=20)
 
 
+def test_a_large_pool_is_simulated_or_refused_at_once():
+    # Of 40 dice one almost surely shows a 1, and rerolling it gains 2.5.
+    answer = questions()["long-rest"].ask(How(), {"hit-dice": "40", "luxuries": "1"})
+    assert answer.method == "simulated"
+    assert answer.means["hp"].value == pytest.approx(142.5, abs=0.5)
+    with pytest.raises(Refused, match="10 rerolls at most"):
+        ask("long-rest", hit_dice=100, luxuries=20)
+    with pytest.raises(Refused, match="fractions"):
+        ask("long-rest", hit_dice=40, luxuries=1)
+
+
 def test_the_table_plays_the_odds_that_the_lab_gives():
     table = Table("rested", "add Ada --class thief --level 2 --hp 9", "gain-die Ada --die 8")
     table.do("luxury Ada tea --slots 1", "luxury Ada rum --slots 1")

@@ -1,8 +1,10 @@
 """Questions about rested hit dice: the HP after a long rest, and after a short one."""
 
+from math import comb
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from hitdice.dice import Dice
 from hitdice.errors import Refused
@@ -20,6 +22,11 @@ from hitdice.rules.rested.system import Rested
 HitDiceHeld = Annotated[int, Meta(ge=0, le=MOST_HIT_DICE)]
 Luxuries = Annotated[int, Meta(ge=0, le=MOST_LUXURIES)]
 
+# Each keeps an answer to a few seconds.
+MOST_EXACT_WORK = 350_000
+MOST_SAMPLED_THROWS = 10_000
+LARGE_POOL_TRIALS = 10_000
+
 
 def _sleeper(rules: Rules, hit_dice: int, luxuries: int, hp: int) -> Sleeper:
     comforts = tuple(Luxury(f"luxury {number}") for number in range(luxuries))
@@ -33,20 +40,42 @@ def _title(rest: str, sleeper: Sleeper) -> str:
     return f"A {rest} rest from {sleeper.health.hp} HP, with hit dice {pool} and {luxuries}"
 
 
+def _exact_work(count: int, sides: int, rerolls: int) -> int:
+    """Roughly: every first throw, and then every reroll of the dice that still matter."""
+    kept = min(count, rerolls)
+    later = sides * rerolls * comb(kept + sides - 1, kept) * (1 + count - kept)
+    return 2 * comb(count + sides - 1, count) + later if kept else 0
+
+
+def _within_reach(how: How, count: int, sides: int, rerolls: int) -> How:
+    """Exactly if that is quick, or else by simulation; too many rerolls for either are refused."""
+    exact = _exact_work(count, sides, rerolls) <= MOST_EXACT_WORK
+    most = foresight(((1, sides),), rerolls)
+    while not exact and comb(sides + most, most) > MOST_SAMPLED_THROWS:
+        most -= 1
+    if most < rerolls:
+        raise Refused(
+            f"The best play with {count}d{sides} is worked out for {most} rerolls at most."
+        )
+    if not exact and how.fractions:
+        raise Refused("That is too large to work out in fractions.")
+    return how if exact else replace(how, trials=how.trials or LARGE_POOL_TRIALS)
+
+
 @question(health="rested", example="--hit-dice 4 --luxuries 2 --hp 10")
 def long_rest(
     how: How, rules: Rules, *, hit_dice: HitDiceHeld = 0, luxuries: Luxuries = 0, hp: Count = 0
 ) -> Answer:
     """The HP after a long rest, with the best rerolls.
 
+    A large pool is simulated, and takes fewer rerolls: 10 with d6s.
+
     hit-dice: How many are rolled.
     luxuries: Each gives a reroll.
     hp: The HP before the rest.
     """
     book, sleeper = rules[Rested], _sleeper(rules, hit_dice, luxuries, hp)
-    rerolls = luxuries * book.rerolls_per_luxury
-    if (most := foresight(((1, book.die),), rerolls)) < rerolls:
-        raise Refused(f"The best play with d{book.die}s is worked out for {most} rerolls at most.")
+    how = _within_reach(how, hit_dice, book.die, luxuries * book.rerolls_per_luxury)
     return answer_from(
         _title("long", sleeper),
         how.odds(_slept, sleeper),
