@@ -1,30 +1,24 @@
 """Trials in seeded batches, shared among the cores once they prove long enough.
 
-This process works up from the first batch and the workers work down from the last, so nobody
-waits, and a worker that fails only leaves its batches to be done here.
+The batches follow from the number of trials alone, so the cores never change an answer.
 """
 
+import gc
 import os
-import pickle
-import subprocess
-import sys
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from threading import Thread
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
 from time import monotonic
-from typing import IO, Protocol
+from typing import Protocol
 
-from hitdice.engine.bulk.table import Luck
+from hitdice.engine.bulk.table import Luck, Pulse
 from hitdice.engine.bulk.tally import Tally
+from hitdice.engine.bulk.workers import Job
 
 _BETWEEN_REPORTS = 0.1
-# Starting a worker takes about half a second, and it must then fill tables of its own.
-_ALONE = 0.25
-_WORTH_SHARING = 1.5
-_WORKER = (
-    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
-    "from hitdice.engine.bulk.batches import work; work()"
-)
+# A batch under this size spends much of its time on its few longest fights.
+_SMALLEST = 10_000
+_ENOUGH_TO_SHARE = 8
 
 
 class Trials(Protocol):
@@ -45,67 +39,59 @@ def in_batches(
     prepare: Callable[[], object],
 ) -> Tally:
     """The sum of so many trials. A worker calls `prepare` before it unpickles `build`."""
-    count = -(-trials // largest)
-    sizes = [(trials + each) // count for each in range(count)]
-    done: dict[int, Tally] = {}
-    began = reported = monotonic()
-    spare = min(cores(), count) - 1
+    count = max(-(-trials // largest), min(trials // _SMALLEST, _ENOUGH_TO_SHARE))
+    batches = partial(_Batches, build, trials, count, seed)
+    job: Job[Tally] = Job(count)
+    reported, spare = monotonic(), min(cores(), count) - 1
 
     def pulse() -> None:
         nonlocal reported, spare
         if (now := monotonic()) - reported < _BETWEEN_REPORTS:
             return
-        reported, finished = now, len(done)
-        progress(finished / count)
-        ahead = (now - began) * (count - finished - 1) / (finished + 0.5)
-        if spare and now - began > _ALONE and ahead > _WORTH_SHARING:
-            for worker in range(spare):
-                batches = [(n, sizes[n]) for n in range(count - 1 - worker, finished, -spare)]
-                _hire(workers, (sys.path, prepare, (build, seed, batches)), done)
+        reported = now
+        progress(len(job.done) / count)
+        if spare and job.waiting:
+            job.share(spare, prepare, batches)
             spare = 0
 
-    with ExitStack() as workers:
+    with closing(job):
         progress(0)
-        run = build()
-        for batch, size in enumerate(sizes):
-            if batch not in done:
-                done[batch] = run(Luck(seed, batch, pulse), size)
-                pulse()
+        run = batches(pulse)
+        while len(job.done) < count:
+            if (batch := job.take(_BETWEEN_REPORTS)) is not None:
+                job.done[batch] = run(batch)
+            pulse()
     total = Tally()
-    for tally in done.values():
-        total.merge(tally)
+    for batch in range(count):
+        total.merge(job.done[batch])
     return total
 
 
-def _hire(workers: ExitStack, orders: tuple[object, ...], done: dict[int, Tally]) -> None:
-    # Not multiprocessing: its workers would run a caller's unguarded script again.
-    with suppress(OSError, pickle.PicklingError, AttributeError):
-        letter = b"".join(map(pickle.dumps, orders))
-        pipe, command = subprocess.PIPE, [sys.executable, "-P", "-c", _WORKER]
-        worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
-        listener = Thread(target=_listen, args=(worker.stdin, worker.stdout, letter, done))
-        workers.callback(worker.wait)
-        listener.start()
-        workers.callback(listener.join)
-        workers.callback(worker.kill)
+class _Batches:
+    def __init__(
+        self,
+        build: Callable[[], Trials],
+        trials: int,
+        count: int,
+        seed: int,
+        pulse: Pulse = lambda: None,
+    ) -> None:
+        self._run, self._trials, self._count = build(), trials, count
+        self._seed, self._pulse = seed, pulse
+
+    def __call__(self, batch: int) -> Tally:
+        size = (self._trials + batch) // self._count
+        with _uncollected():
+            return self._run(Luck(self._seed, batch, self._pulse), size)
 
 
-def _listen(to: IO[bytes], back: IO[bytes], letter: bytes, done: dict[int, Tally]) -> None:
-    with suppress(OSError, EOFError, pickle.UnpicklingError), back:
-        with to:
-            to.write(letter)
-        while True:
-            batch, tally = pickle.load(back)
-            done[batch] = tally
-
-
-def work() -> None:
-    """A worker's whole life."""
-    # Whatever a rule prints must not get among the results.
-    back, sys.stdout = sys.stdout.buffer, sys.stderr
-    pickle.load(sys.stdin.buffer)()
-    build, seed, batches = pickle.load(sys.stdin.buffer)
-    run = build()
-    for batch, size in batches:
-        pickle.dump((batch, run(Luck(seed, batch), size)), back)
-        back.flush()
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """The tables keep all that a batch makes, and searching that for garbage took a third of it."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
