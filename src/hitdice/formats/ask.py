@@ -26,8 +26,8 @@ class Prepared(NamedTuple):
     subject: str
     """What it is about, to head a comparison or a sweep."""
     answer: Case
-    health: str = ""
-    """The rules that a scenario turned out to be under."""
+    particulars: Mapping[str, str] = {}
+    """Words to follow the subject, by the key that would change them."""
 
 
 class Ask(Struct, frozen=True):
@@ -59,10 +59,10 @@ class Ask(Struct, frozen=True):
         moving = {fold(key) for key, _ in varied}
         fixed = [each for each in self.changes if fold(each[0]) not in (*moving, *options)]
         if self.is_scenario:
-            subject, answer, health = form.function(
+            subject, answer, particulars = form.function(
                 ask, **{key: text for key, text in args.items() if text.strip()}
             )
-            subject += f", under {health}" * (HEALTH not in moving)
+            subject += "".join(text for key, text in particulars.items() if key not in moving)
             fixed = [each for each in fixed if fold(each[0]) != HEALTH]
         else:
             question = look_up("question", self.question, questions())
@@ -108,7 +108,7 @@ class Ask(Struct, frozen=True):
             raise Refused(f"{scenario.source} lists {other} in place of {kind}.")
         changes = [*[("party", party)] * bool(party), *self.changes]
         staged = stage(scenario, changes, self.campaign, encounter)
-        return Prepared(staged.title, staged.answer, staged.health)
+        return Prepared(staged.title, staged.answer, staged.particulars)
 
 
 def fight(ask: Ask, scenario: str = "", *, party: str = "", encounter: str = "") -> Prepared:

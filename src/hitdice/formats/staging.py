@@ -29,6 +29,7 @@ from hitdice.rules.core import (
     Side,
     Variant,
     World,
+    counted,
     read_variant,
     vary,
 )
@@ -45,6 +46,14 @@ class Staged(Struct, frozen=True):
     health: str
     notes: tuple[str, ...]
 
+    @property
+    def particulars(self) -> dict[str, str]:
+        days = self.setting.days if isinstance(self.setting, Expedition) else 0
+        return {
+            "days": f" for {counted(days, 'day')}" * bool(days),
+            HEALTH: f", under {self.health}",
+        }
+
     def answer(self, how: How) -> Answer:
         from hitdice.lab.expedition import expedition_odds
         from hitdice.lab.fight import fight_odds
@@ -53,7 +62,8 @@ class Staged(Struct, frozen=True):
             answer = fight_odds(self.setting, how)
         else:
             answer = expedition_odds(self.setting, how)
-        title, seed = f"{self.title}, under {self.health}", how.seed if answer.estimated else None
+        title = self.title + "".join(self.particulars.values())
+        seed = how.seed if answer.estimated else None
         return answer.but(title=title, seed=seed).noting(*self.notes, _SUPPLIED)
 
 

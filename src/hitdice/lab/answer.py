@@ -106,7 +106,9 @@ class Answer(Struct, frozen=True, kw_only=True):
     @property
     def headlines(self) -> dict[str, Figure]:
         """The figures that a comparison or a sweep follows."""
-        return ({} if self.numeric else self.outcomes) | self.chances | self.means
+        if self.numeric:
+            return self.means | self.chances
+        return self.outcomes | self.chances | self.means
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from msgspec.structs import replace
 
@@ -15,7 +15,7 @@ from hitdice.errors import Refused, fold, unknown
 from hitdice.formats import asking
 from hitdice.formats.ask import HEALTH, SCENARIOS, Ask, form_of, forms, question_for, read_change
 from hitdice.formats.results import Result
-from hitdice.lab.how import How
+from hitdice.lab.how import How, Progress
 from hitdice.rules.core import World, by_the_book
 
 
@@ -28,29 +28,44 @@ def run(command: str, words: list[str], campaign: Callable[[], World]) -> None:
     named = bool(words) and not words[0].startswith("-")
     if not named and (helping or (not words and command != "compare")):
         return options.explain_command(command)
-    if not named and command == "odds":
-        raise Refused(f"Name the question first: {', '.join(forms())}.")
-    question, words = _question(words) if named else ("expedition", words)
     if helping:
-        return options.explain_question(command, question)
-    args, told = _read(command, question, words)
-    output = Output.wanted(told)
-    healths = _listed(told["health"]) if command == "compare" else []
-    changes = [(HEALTH, told["health"])] * bool(told["health"] and not healths)
-    ask = Ask(question, args, (*changes, *map(read_change, told["set"])), campaign=campaign)
-    how = How(fractions=bool(told.get("fractions")), trials=told["trials"])
+        return options.explain_question(command, _question(words)[0])
+    request = Request.read(command, words, campaign)
+    output = Output.wanted(request.told)
     with watching() as progress:
-        how = replace(
-            how, seed=how.seed if told["seed"] is None else told["seed"], progress=progress
-        )
+        result = request.result(progress)
+    return output.give(result)
+
+
+class Request(NamedTuple):
+    command: str
+    ask: Ask
+    told: dict[str, Any]
+    """The command's own options."""
+
+    @classmethod
+    def read(cls, command: str, words: list[str], campaign: Callable[[], World] | None) -> Self:
+        named = bool(words) and not words[0].startswith("-")
+        if not named and command == "odds":
+            raise Refused(f"Name the question first: {', '.join(forms())}.")
+        question, words = _question(words) if named else ("expedition", words)
+        args, told = _read(command, question, words)
+        changes = [(HEALTH, told["health"])] * bool(told["health"] and command != "compare")
+        changes += map(read_change, told["set"])
+        return cls(command, Ask(question, args, tuple(changes), campaign=campaign), told)
+
+    def result(self, progress: Progress) -> Result:
+        ask, told, show = self.ask, self.told, _listed(self.told.get("show"))
+        how = How(fractions=bool(told.get("fractions")), trials=told["trials"], progress=progress)
+        how = how if told["seed"] is None else replace(how, seed=told["seed"])
         result: Result
-        if command == "odds":
+        if self.command == "odds":
             result = asking.odds(ask, how)
-        elif command == "compare":
-            result = asking.compare(ask, how, healths, told["with"], _listed(told["show"]))
+        elif self.command == "compare":
+            result = asking.compare(ask, how, _listed(told["health"]), told["with"], show)
         else:
-            result = asking.sweep(ask, how, told["over"], _listed(told["show"]))
-    return output.give(replace(result, title=told["title"] or result.title))
+            result = asking.sweep(ask, how, told["over"], show)
+        return replace(result, title=told["title"] or result.title)
 
 
 def _question(words: list[str]) -> tuple[str, list[str]]:

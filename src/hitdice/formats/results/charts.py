@@ -41,7 +41,9 @@ def spec(result: Result, view: View) -> dict[str, Any]:
     foot = alt.Title(
         caption, orient="bottom", fontSize=11, fontWeight="normal", color="#555", offset=18
     )
-    body = alt.vconcat(*drawn, spacing=28, title=foot).resolve_scale(color="independent")
+    body = alt.vconcat(*drawn, spacing=28, title=foot).resolve_scale(
+        color="independent", strokeDash="independent"
+    )
     gist = wrap(visible(_gist(result)), 110, max_lines=2) if isinstance(result, Answer) else []
     head = alt.Title(
         wrap(visible(result.title), 72, break_on_hyphens=False),

@@ -21,6 +21,7 @@ COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#5
 COLOURS += ["#332288", "#882255", "#999999", "#117733"]
 _MOST_COLUMNS = 400
 _MOST_DOTS = 40
+_STROKES: dict[str, Any] = {"symbolType": "stroke", "symbolSize": 700, "symbolStrokeWidth": 2}
 
 
 def bars(
@@ -129,18 +130,23 @@ def lines(
     if numeric:
         scale, ticks = alt.Scale(zero=False, nice=False), _numbers_axis(map(float, places))
         along = alt.X("at:Q", title=_heading(x), scale=scale, axis=ticks)
-    key = None if "" in named else alt.Legend(title=_heading(legend), symbolOpacity=1)
+    # Dashes tell the lines apart without colour, as in print.
+    key = None if "" in named else alt.Legend(title=_heading(legend), **_STROKES)
+    dashes = alt.StrokeDash("name:N", scale=alt.Scale(domain=[*map(visible, named)]), legend=key)
     base = _chart(rows).encode(along, color=_colour("name", named, key))
+    plain = base.encode(color=_colour("name", named, None))
     figures = [figure for points in named.values() for figure in points.values()]
     # A line that stays near the top would be flat on an axis from 0.
     values = [each.value for each in figures]
     zero = min(values, default=0) < 0.6 * max(values, default=0)
     up = alt.Y("value:Q", title=_heading(y), axis=_axis(figures), scale=alt.Scale(zero=zero))
     path: Literal["step-before", "linear"] = "step-before" if steps else "linear"
-    return alt.layer(
-        base.mark_line(point=len(places) <= _MOST_DOTS and not steps, interpolate=path).encode(up),
-        base.mark_area(opacity=0.18, interpolate=path).encode(y="low:Q", y2="high:Q"),
-    ).properties(title=capital(visible(title)), width=WIDTH, height=HEIGHT)
+    drawn: Panel = alt.layer(
+        base.mark_line(interpolate=path).encode(up, dashes),
+        plain.mark_area(opacity=0.18, interpolate=path).encode(y="low:Q", y2="high:Q"),
+        *[plain.mark_circle(opacity=1).encode(up)] * (len(places) <= _MOST_DOTS and not steps),
+    ).resolve_legend(color="independent", strokeDash="independent")
+    return drawn.properties(title=capital(visible(title)), width=WIDTH, height=HEIGHT)
 
 
 def grid(title: str, x: str, y: str, legend: str, named: Mapping[str, Figures]) -> Panel:

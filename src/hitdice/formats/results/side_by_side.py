@@ -43,11 +43,17 @@ def chief(study: Study, outcomes: bool = True) -> tuple[str, ...]:
     """The few measures to take in at a glance. Without `outcomes`, only the first of those."""
     if study.chosen:
         return study.measures
-    answers, measures = study.answers.values(), shared(study)
+    answers = study.answers.values()
+    measures = tuple(each for each in shared(study) if _varies(study, each)) or shared(study)
     means = [e for e in measures if measure_name(study, e) != e]
     last = [e for e in measures if e not in means and any(e in each.outcomes for each in answers)]
     lesser = means[_CHIEF_MEANS[type(study)] :] if outcomes else [*last[1:], *means[1:]]
     return tuple(each for each in measures if each not in lesser)
+
+
+def _varies(study: Study, measure: str) -> bool:
+    figures = (each.headlines.get(measure) for each in study.answers.values())
+    return len({each and round(float(each.value), 12) for each in figures}) > 1
 
 
 def listed(study: Study, everything: bool) -> tuple[str, ...]:
@@ -82,7 +88,7 @@ def comparison_tables(comparison: Comparison, everything: bool) -> list[Table]:
 
 
 def _is_long(study: Study) -> bool:
-    return chief(study) != shared(study)
+    return sum(measure_name(study, each) != each for each in shared(study)) > _CHIEF_MEANS[Sweep]
 
 
 def _in_rows(title: str, cases: Sequence[str], rows: Mapping[str, tuple[list[str], str]]) -> Table:

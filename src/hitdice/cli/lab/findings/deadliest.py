@@ -1,0 +1,73 @@
+"""Which health system is deadliest, for the same party in the same dungeon?"""
+
+from collections.abc import Iterator
+
+from hitdice.cli.lab.findings.bench import DUNGEONS, Bench, by_level
+from hitdice.cli.lab.findings.page import Finding, highest, levels, series, table
+from hitdice.formats.results.figures import roughly
+from hitdice.lab.answer import Answer, Cell
+from hitdice.lab.studies import Comparison
+
+_SHOWN = ("deaths", "anyone dies", "all die", "fights", "days to recover")
+_MOSTLY = 0.5
+
+
+def find(bench: Bench) -> Finding:
+    trips = {
+        level: bench.run(Comparison, f"compare {dungeon} --trials {bench.trials}")
+        for level, dungeon in DUNGEONS.items()
+    }
+    answer = " ".join(_deadliest(level, trip) for level, trip in trips.items())
+    chart = by_level("Deaths in a week, under each health system", "health", trips, _SHOWN[:2])
+    body = [
+        "The same four characters spend a week in a dungeon made for their level, with a fight a "
+        "day. They turn back when they are too hurt or too few, so a harsh system also sees fewer "
+        "fights. Each level has its own dungeon: compare the systems within a level.",
+        table(("level", "system", *_SHOWN), _rows(trips)),
+        bench.chart("deadliest", chart),
+        " ".join(_safest(level, trip) for level, trip in trips.items()),
+        _all_at_once(trips),
+    ]
+    rests_on = (
+        "Classic, wounds and rested use their authors' numbers and B/X's, but for a **supplied** "
+        "rule of thumb for spending hit dice. Nearly every number in ostravia is "
+        "**supplied**, as is olog's death and dismemberment table, so those two describe our "
+        "defaults more than their authors' games. The party, the dungeons and the plan are ours."
+    )
+    return Finding(f"Which system is deadliest at {levels([*trips])}?", answer, body, rests_on)
+
+
+def _rows(trips: dict[str, Comparison]) -> Iterator[list[Cell]]:
+    for level, trip in trips.items():
+        for name in sorted(trip.answers, key=lambda e: -trip.answers[e].means["deaths"].value):
+            yield [level, name, *(trip.figure(name, each) or "" for each in _SHOWN)]
+
+
+def _deadliest(level: str, trip: Comparison) -> str:
+    deaths = {name: each.means["deaths"] for name, each in trip.answers.items()}
+    names = highest(deaths)
+    who = f"a tie between {series(names)}, with about" if names[1:] else f"{names[0]}, with"
+    return f"At level {level} it is {who} {roughly(deaths[names[0]])} deaths a week."
+
+
+def _safest(level: str, trip: Comparison) -> str:
+    names = highest({name: each.means["deaths"] for name, each in trip.answers.items()}, -1)
+    return f"At level {level} the safest is {series(names, 'or')}."
+
+
+def _all_at_once(trips: dict[str, Comparison]) -> str:
+    systems = next(iter(trips.values())).answers
+    names = [e for e in systems if all(_wiped(trip.answers[e]) for trip in trips.values())]
+    if not names:
+        return ""
+    return (
+        f"Under {series(names)}, at every level, most of the dead belong to parties that die to "
+        "the last. Foes who hold the field finish off the fallen here; `--set mercy=yes` shows "
+        "how much hangs on that."
+    )
+
+
+def _wiped(answer: Answer) -> bool:
+    """Whether most deaths come with the loss of the whole party."""
+    heads = len(answer.tables[0].rows)
+    return heads * answer.outcomes["all die"].value > _MOSTLY * answer.means["deaths"].value

@@ -1,0 +1,92 @@
+"""Is a party without a Medic viable on long expeditions?"""
+
+from hitdice.cli.lab.findings.bench import DUNGEONS, Bench, by_level
+from hitdice.cli.lab.findings.page import Finding, lean, levels, series, table
+from hitdice.formats.results.figures import change, roughly, words
+from hitdice.lab.answer import Figure
+from hitdice.lab.studies import Comparison, difference
+
+DAYS, RATIONS, SUPPLIES = 21, 168, 24
+MANDATORY = 0.75
+"""A Medic is called mandatory if, without one, under this share as many parties finish."""
+WITH, WITHOUT = "with a Medic", "without"
+_EFFECTS = {"completed": "the chance of finishing", "deaths": "deaths", "strain at dusk": "strain"}
+_SHOWN = (*_EFFECTS, "days lost", "supplies used")
+
+
+def find(bench: Bench) -> Finding:
+    trips = {level: _trip(bench, dungeon) for level, dungeon in DUNGEONS.items()}
+    rows = [
+        (level, measure, *_both(trip, measure), change(difference(*_both(trip, measure))))
+        for level, trip in trips.items()
+        for measure in _SHOWN
+    ]
+    title = f"{DAYS} days out under olog, with and without a Medic"
+    body = [
+        f"Four orcs spend up to {DAYS} days in a dungeon made for their level. In one party Mira "
+        "is a Medic, with a template for each level; in the other she has no medical skill, and "
+        "so keeps her full damage die.",
+        table(("level", "measure", WITH, WITHOUT, "the Medic adds"), rows),
+        f"A Medic {'; '.join(_effect(trips, *each) for each in _EFFECTS.items())}.",
+        bench.chart("medic", by_level(title, "party", trips, ("completed", "strain at dusk"))),
+        _one_patient(bench),
+    ]
+    rests_on = (
+        "Healing, strain and the Medic's abilities are the author's. How a Check passes, what an "
+        "orc starts with and the whole death and dismemberment table are **supplied**, so the "
+        "deaths rest on our numbers. The dungeons and the plan for resting are ours too. No "
+        "surgery is done on these expeditions, which leaves out a part of a Medic's worth."
+    )
+    return Finding("Is the Medic mandatory?", _verdict(trips), body, rests_on)
+
+
+def _trip(bench: Bench, dungeon: str) -> Comparison:
+    found = bench.run(
+        Comparison,
+        f'compare {dungeon} --health olog --with "no Medic: Mira.class=cleric; Mira.medical=no" '
+        f"--set days={DAYS} --set kit.rations={RATIONS} --set kit.supplies={SUPPLIES} "
+        f"--trials {bench.trials}",
+    )
+    return Comparison("", dict(zip((WITH, WITHOUT), found.answers.values(), strict=True)), ())
+
+
+def _both(trip: Comparison, measure: str) -> tuple[Figure, Figure]:
+    return trip.answers[WITH].headlines[measure], trip.answers[WITHOUT].headlines[measure]
+
+
+def _verdict(trips: dict[str, Comparison]) -> str:
+    ends = {level: _both(trip, "completed") for level, trip in trips.items()}
+    needed = [
+        level
+        for level, (one, other) in ends.items()
+        if lean(one, other) > 0 and other.value < MANDATORY * one.value
+    ]
+    lead = f"At {levels(needed)}, yes." if needed else "No."
+    with_, without = (series(roughly(each[side]) for each in ends.values()) for side in (0, 1))
+    return (
+        f"{lead} At {levels([*ends])}, {without} of parties without one last {DAYS} days, against "
+        f"{with_} with one. A Medic {_effect(trips, 'supplies used', 'the supplies used')}."
+    )
+
+
+def _effect(trips: dict[str, Comparison], measure: str, noun: str) -> str:
+    leans = {level: lean(*_both(trip, measure)) for level, trip in trips.items()}
+    told = [
+        f"{verb} {noun} at {'every level' if len(where) == len(trips) else levels(where)}"
+        for sign, verb in ((-1, "lowers"), (1, "raises"))
+        if (where := [level for level, each in leans.items() if each == sign])
+    ]
+    return series(told) if told else f"makes no clear difference to {noun}"
+
+
+def _one_patient(bench: Bench) -> str:
+    aid = bench.run(Comparison, "compare first-aid --hp 0 --base 10 --with medic=B")
+    cut = bench.run(Comparison, "compare surgery --with untrained=yes")
+    plain, gentle = (each.means for each in aid.answers.values())
+    trained, untrained = (each.outcomes["cured"] for each in cut.answers.values())
+    return (
+        f"On one patient, first aid from anyone heals {words(plain['hp'])} HP and uses "
+        f"{words(plain['supplies'])} supplies on average. A Medic with Gentle Hands heals "
+        f"{words(gentle['hp'])} for {words(gentle['supplies'])}. Surgery cures {roughly(trained)} "
+        f"of the time in trained hands, and {roughly(untrained)} in untrained ones."
+    )
