@@ -26,6 +26,7 @@ _START = (
 Worker = subprocess.Popen[bytes]
 _WORKERS: set[Worker] = set()
 _JOBS: "SimpleQueue[Job[Any]]" = SimpleQueue()
+_is_worker = False
 
 
 class Job(Generic[T]):
@@ -42,6 +43,8 @@ class Job(Generic[T]):
         self, workers: int, prepare: Callable[[], object], build: Callable[[], Callable[[int], T]]
     ) -> None:
         """A worker calls `prepare` before it unpickles `build`, whose result does a batch."""
+        if _is_worker:
+            return
         # What cannot be sent, such as a class made inside a function, is done here alone.
         with suppress(pickle.PicklingError, AttributeError):
             self._orders = pickle.dumps(prepare) + pickle.dumps(build)
@@ -117,6 +120,8 @@ def _dismiss() -> None:
 
 def work() -> None:
     """A worker's whole life."""
+    global _is_worker
+    _is_worker = True
     # Whatever a rule prints must not get among the results.
     orders, back, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
 

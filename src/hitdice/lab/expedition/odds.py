@@ -8,6 +8,7 @@ from hitdice.lab.expedition import days
 from hitdice.lab.expedition.camp import most_foes
 from hitdice.lab.expedition.simulated import Expeditions
 from hitdice.lab.fight import report
+from hitdice.lab.fight.best.plans import sought
 from hitdice.lab.fight.report import Figures
 from hitdice.lab.fight.simulated import simulate
 from hitdice.lab.how import How
@@ -21,6 +22,11 @@ ENDINGS = ("completed", "turned back", "all die")
 def answer(trip: Expedition, how: How) -> Answer:
     if how.fractions:
         raise Refused("An expedition is always simulated, so it has no exact fractions.")
+    if any(map(sought, (*trip.party, *(e.foe for row in trip.encounters for e in row.bands)))):
+        raise Refused(
+            '"best" is worked out for one fight, not for an expedition, where what is spent now '
+            'is missed later; give a fixed answer or "advised".'
+        )
     bare, trials = days.prepared(trip), how.trials or TRIALS
     creatures = len(trip.party) + most_foes(trip)
     figures = report.figures_of(

@@ -47,12 +47,17 @@ def strike(dice: Dice, target: Creature[H], blow: Blow) -> Creature[H]:
 
 def strike_all(dice: Dice, targets: Group, blow: Blow) -> Group:
     """Everyone braces, then the damage is rolled once for all."""
-    braced = [each.system.brace(dice, each, blow) for each in targets]
+    braced = [_braced(dice, each, blow) for each in targets]
     damage = blow.roll(dice) if any(turned is not None for _, turned in braced) else 0
     return tuple(
         each if turned is None else suffer(dice, each, damage, blow, turned)
         for each, turned in braced
     )
+
+
+def _braced(dice: Dice, target: Creature, blow: Blow) -> tuple[Creature, int | None]:
+    system = target.system
+    return dice.call(system.brace, target, blow) if system.defines("brace") else (target, 0)
 
 
 def suffer(

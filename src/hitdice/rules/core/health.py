@@ -52,6 +52,8 @@ class Health(Rolls[H], frozen=True):
     has_scores: ClassVar[bool] = True
     uses_con: ClassVar[bool] = True
     """Whether `make` reads the Con modifier."""
+    healing_adds: ClassVar[bool] = True
+    """If not, healing sets a number, whatever was there before."""
 
     def make(self, dice: Dice, creature: Creature[None]) -> H:
         """The health of a new creature."""
