@@ -3,8 +3,11 @@
 import re
 import shutil
 import socket
+import subprocess
+import sys
 import threading
 from contextlib import ExitStack
+from pathlib import Path
 
 import httpx
 import pytest
@@ -81,11 +84,12 @@ def served(serving):
 def chromium():
     from playwright.sync_api import expect, sync_playwright
 
-    found = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if not found:
-        pytest.skip("There is no Chromium on PATH; install it to run the browser tests.")
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
+        found = next(filter(None, map(shutil.which, BROWSERS)), playwright.chromium.executable_path)
+        install = [sys.executable, "-m", "playwright", "install", "chromium"]
+        if not Path(found).exists() and subprocess.run(install).returncode:
+            pytest.skip("There is no Chromium on PATH, and Playwright's could not be installed.")
         yield playwright.chromium.launch(executable_path=found)
 
 

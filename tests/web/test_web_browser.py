@@ -5,7 +5,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-SYSTEMS = ("classic", "wounds", "olog", "ostravia", "rested")
+# How each system brings Brakka low, and what her card then offers for it.
+REMEDIES = {
+    "classic": ("set Brakka hp 2", "Cure"),
+    "wounds": ("set Brakka filled 2", "Treat"),
+    "olog": ("set Brakka hp 2", "First aid"),
+    "ostravia": ("damage Brakka 20", "Bind"),
+    "rested": ("set Brakka hp 2", "Rest"),
+}
 
 
 def card(page, name):
@@ -32,12 +39,12 @@ def take_advice(page):
         expect(page.locator(f"#{asked}")).to_have_count(0)
 
 
-@pytest.mark.parametrize("health", SYSTEMS)
+@pytest.mark.parametrize("health", REMEDIES)
 def test_a_fight_and_a_recovery(page, served, health):
-    campaign = served.start(health, "remove Mira,Wick", "set Orc morale none")
+    campaign = served.start(health, "remove Wick", "set Orc morale none")
     fresh = campaign.world["Brakka"]
     page.goto("/c/game/")
-    typed(page, "fight --rolls 1,10")
+    typed(page, "fight --rolls 1,1,10")
     expect(page.locator(".rows [aria-current]")).to_contain_text("Orc")
 
     page.get_by_role("button", name="Hit Brakka").click()
@@ -57,13 +64,28 @@ def test_a_fight_and_a_recovery(page, served, health):
         tap(page, "Damage", "#action")
     expect(page.locator("#affairs")).not_to_contain_text("Fight, round")
 
+    blow, remedy = REMEDIES[health]
+    typed(page, blow)
+    low = campaign.world["Brakka"]
+    page.get_by_label("More: Brakka").click()
+    page.locator("#slate").get_by_role("button", name=re.compile(rf"^{remedy}\b")).click()
+    if remedy == "Cure":
+        page.locator("#action").get_by_label("light").check()
+    if remedy == "Bind":
+        page.get_by_text("Options, modifiers and real dice").click()
+        page.locator("#action [name=rolls]").fill("20")
+    expect(page.locator("#odds .fate")).to_contain_text("Brakka")
+    tap(page, re.compile("^Cure$|and wait"), "#action")
+    take_advice(page)
+    assert campaign.world["Brakka"].health != low.health
+
     page.get_by_role("button", name="Week…").click()
-    page.get_by_role("button", name="4 weeks").click()
+    page.get_by_label("Time", exact=True).fill("10 weeks")
     tap(page, "Downtime", "#action")
     if page.get_by_role("alertdialog").count():
         tap(page, "Let it pass")
     take_advice(page)
-    expect(page.locator("#clock time")).to_contain_text("Day 29")
+    expect(page.locator("#clock time")).to_contain_text("Day 71")
     healed = campaign.world["Brakka"]
     assert healed.system.hale(healed)
     expect(card(page, "Brakka").locator(".headline")).to_have_text(healed.summary.headline)
@@ -92,8 +114,16 @@ def test_a_choice_shows_its_risks_takes_real_dice_and_survives_a_reload(page, se
     assert campaign.world["Brakka"].alive
 
     page.get_by_label("Real dice").uncheck()
+    page.get_by_role("button", name="Week…").click()
+    tap(page, "Downtime", "#action")
+    expect(page.get_by_role("alertdialog")).to_contain_text("Brakka will die")
+    page.keyboard.press("Escape")
+
     page.get_by_label("Stabilise: Brakka").click()
     page.locator("#and-wait").click()
+    # Mira's Int of 14 fails on 15 or more.
+    expect(page.get_by_role("alertdialog")).to_contain_text("Brakka may die (30%)")
+    tap(page, "Let it pass")
     expect(page.locator("#clock time")).not_to_have_text("Day 1, 08:00")
     page.keyboard.press("Control+z")
     expect(page.locator("#clock time")).to_have_text("Day 1, 08:00")
@@ -188,3 +218,39 @@ def test_a_newcomer_on_a_phone_needs_no_terminal(page, served):
                 .filter((e) => !e.labels.length && !e.ariaLabel).map((e) => e.name)"""
         )
         assert not unlabelled, path
+
+
+def test_a_hit_by_keyboard_alone_gives_the_focus_back(page, served):
+    campaign = served.start("classic", "set Brakka hp 9")
+    page.goto("/c/game/")
+    page.get_by_label("Damage: Brakka").focus()
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Amount")).to_be_focused()
+    page.keyboard.type("4")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Damage: Brakka")).to_be_focused()
+    expect(page.locator("#latest[role=status]")).to_contain_text("Brakka takes 4 damage")
+    assert campaign.world["Brakka"].health.hp == 5
+    page.keyboard.press("/")
+    expect(page.get_by_label("Type an action")).to_be_focused()
+
+
+def test_the_reference_prints_on_one_page_and_each_sheet_on_its_own(page, served):
+    def pages_of(path):
+        page.goto(path)
+        printed = page.pdf(format="Letter", margin=dict.fromkeys(("top", "bottom"), "15mm"))
+        return len(re.findall(rb"/Type /Page\b", printed))
+
+    for health in REMEDIES:
+        served.start(health, name=health)
+        assert pages_of(f"/c/{health}/rules") == 1, health
+    assert pages_of("/c/wounds/party") == 3
+
+
+def test_a_table_of_the_rules_is_changed_cell_by_cell(page, served):
+    campaign = served.start("wounds", "set Brakka filled 1")
+    page.goto("/c/game/settings")
+    page.get_by_label("Grades: penalty").first.fill("-3")
+    page.get_by_role("button", name="Save the changes").click()
+    expect(page.get_by_text("1 changed")).to_be_visible()
+    assert campaign.world["Brakka"].penalty("attack") == -3

@@ -102,7 +102,7 @@ def test_a_spreadsheet_comes_in_whole_or_not_at_all(served):
     assert len(campaign.world.party) == 3
     served.press("import", files, ac="ascending")
     assert campaign.world["Éowyn"].score("str") == 16
-    assert "Éowyn,fighter,2,16" in served.get("/c/game/party.csv").text
+    assert '"Éowyn","fighter",2,16' in served.get("/c/game/party.csv").text
 
 
 def test_an_export_imports_as_the_same_campaign(served):
@@ -135,3 +135,15 @@ def test_a_correction_shows_its_difference_first(served):
     assert campaign.world["Brakka"].health.hp == 12
     served.press("correct", number=4, strike="yes")
     assert campaign.world["Brakka"].health.hp == 13
+
+
+def test_a_report_is_of_the_whole_last_game_and_no_other(served, monkeypatch):
+    monkeypatch.setattr("hitdice.web.journal.A_PAGE", 1)
+    with monkeypatch.context() as then:
+        then.setattr("hitdice.campaign.campaign._now", lambda: "2020-01-01T00:00:00+00:00")
+        campaign = served.start("classic", "note long ago --public")
+    for number in range(12):
+        campaign.do(f"note bell {number} --public")
+    report = served.get("/c/game/report.md").text
+    assert (report.count("bell"), "long ago" in report) == (12, False)
+    assert "long ago" in served.get("/c/game/report.md?whole=yes").text

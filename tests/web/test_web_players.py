@@ -1,5 +1,7 @@
 """The players' view gives nothing away."""
 
+import re
+
 import pytest
 
 from hitdice.web.app import build
@@ -62,6 +64,16 @@ def test_a_hidden_fighter_has_no_place_in_the_order(served):
     assert b"Fight, round 1" in plain[0]
     hidden = (SECRET[0], fight, "join Lurker --rolls 1")
     assert seen(served, "classic", *hidden) == plain
+
+
+def test_a_hidden_fighters_turn_looks_like_the_next_ones(served):
+    def order(*lines):
+        page, _ = seen(served, "classic", *lines)
+        return re.search(rb'<ul class="rows">.*?</ul>', page)[0]
+
+    plain = order("fight --rolls 9,4,3,2")
+    assert b'<li aria-current="step">Brakka' in plain
+    assert order(SECRET[0], "fight Orc,Lurker --rolls 9,4,3,2,10") == plain
 
 
 def test_secret_entries_do_not_push_old_news_out(served):

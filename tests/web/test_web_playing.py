@@ -119,6 +119,22 @@ def test_an_old_campaign_opens_on_a_recap(served, monkeypatch):
     monkeypatch.setattr("hitdice.campaign.campaign._now", lambda: "2020-01-01T00:00:00+00:00")
     campaign.do("note go left")
     recap = words(served.get("/c/game/")).partition("When we left off")[2]
-    for part in ("Day 1, 08:00", "Hurt Mira : light", "torch 1 hour", "go left"):
+    for part in ("Day 1, 08:00", "Hurt Mira : light", "torch · 1 hour", "go left"):
         assert part in recap
     assert "Brakka" not in recap
+
+
+def test_like_monsters_share_a_line_of_odds_and_a_hurt_one_has_its_own(served):
+    served.start("classic", "add Rat --count 6 --hd 1 --hp 4", "damage Rat6 2")
+    told = words(served.press("odds", _line="damage rats 1d4"))
+    assert "Rat 1, Rat 2, Rat 3 and 2 more (now 4 HP) → 100% harmed, 25% dead" in told
+    assert "Rat 6 (now 2 HP) → 100% harmed, 75% dead" in told
+
+
+def test_odds_that_take_too_long_are_sampled_and_say_so_until_looked_at_closer(served, monkeypatch):
+    served.start("classic", "set Brakka attack 2")
+    monkeypatch.setattr("hitdice.campaign.hurry.SECONDS", 1e-7)
+    monkeypatch.setattr("hitdice.web.outlook.CLOSER", 10**8)
+    form = {"_line": "attack Brakka Orc"}
+    assert "From 20 trials, so give or take 22 points" in words(served.press("odds", **form))
+    assert "Exact odds" in words(served.press("odds", **form, _closer="yes"))

@@ -13,7 +13,7 @@ from hitdice.engine.explorer import Explorer
 
 T = TypeVar("T")
 
-SECONDS = 0.04
+SECONDS = 0.035
 """Of processor time, for the exact odds and again for a sample: a preview keeps up with typing."""
 PATHS = 6_000
 """Bounds the work that the clock cannot interrupt, such as solving a chain."""

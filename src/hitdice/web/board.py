@@ -11,9 +11,10 @@ from hitdice.campaign import Entry, Question, read_line, risks
 from hitdice.campaign.sheets import card
 from hitdice.engine import Choice
 from hitdice.rules.core import Creature, Mark, World, action_named
+from hitdice.web.filters import label
 from hitdice.web.live import stream
-from hitdice.web.offers import ON_A_CARD, Offer, offers, suited
-from hitdice.web.pages import Visit, label, page, render
+from hitdice.web.offers import Offer, on_the_card, suited
+from hitdice.web.pages import Visit, page, render
 from hitdice.web.shelf import Table, keys_of, table_of
 
 LOG_ENTRIES = 30
@@ -31,7 +32,7 @@ def board(table: Table) -> str:
     acting = {row.creature for panel in panels for row in panel.rows if row.current}
     cards: dict[str, list[Markup]] = {side: [] for side in SIDES}
     for each in sorted(world.creatures, key=lambda each: each.out):
-        offered = offers(world, each, actions, ON_A_CARD)
+        offered = on_the_card(world, each, actions)
         cards[each.sheet.side].append(_card(each, offered, each.name in acting))
     undo, redo = table.campaign.undoable()
     return render(

@@ -21,15 +21,15 @@ from hitdice.web.shelf import Shelf, Table, shelf_of
 
 def listing(visit: Visit) -> Response:
     found = sorted(map(_glance, shelf_of(visit).tables().values()), key=lambda e: e["played"])
-    about = {name: _about(each) for name, each in systems().items()}
+    about = {name: about_system(each) for name, each in systems().items()}
     variants = [(each, about.get(each.name) or each.about) for each in list_variants()]
     return page("campaigns.html", campaigns=found[::-1], variants=variants)
 
 
-def _about(system: object) -> str:
-    """A health system in a line, from its own docstring or its rulebook's."""
+def about_system(system: object) -> str:
+    """A health system in a line, from the docstring of its rulebook or its file."""
     module = sys.modules[system.__module__]
-    text = system.__doc__ or sys.modules.get(module.__package__ or "", module).__doc__ or ""
+    text = sys.modules.get(module.__package__ or "", module).__doc__ or system.__doc__ or ""
     return text.partition("\n")[0].replace("*", "")
 
 

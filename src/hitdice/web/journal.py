@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from hitdice.campaign import Order, read_order
+from hitdice.campaign import Entry, Order, read_order
 from hitdice.campaign.archive import archived
 from hitdice.formats.export import games, report
 from hitdice.formats.variants import with_variants
@@ -48,11 +48,17 @@ def correct(visit: Visit) -> Response:
     return visit.go(f"{table.url}log")
 
 
+def _last_game(table: Table) -> list[Entry]:
+    """Read back no further than need be, through years of play."""
+    reach = 10 * A_PAGE
+    while len(entries := table.campaign.log(reach)) == reach and len(games(entries)) == 1:
+        reach *= 16
+    return games(entries)[-1] if entries else []
+
+
 def play_report(visit: Visit) -> Response:
     table = table_of(visit)
-    entries = table.campaign.log()
-    if entries and not visit["whole"]:
-        entries = games(entries)[-1]
+    entries = table.campaign.log() if visit["whole"] else _last_game(table)
     text = report(table.name, entries, public=not visit["secrets"], dice=bool(visit["dice"]))
     return download(text, f"{table.name} report.md", "text/markdown")
 

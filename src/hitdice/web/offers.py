@@ -1,6 +1,7 @@
 """What a creature's card offers to do, first things first."""
 
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from hitdice.campaign import Order, Question, perform
@@ -35,13 +36,16 @@ def suited(world: World) -> tuple[str, ...]:
     return tuple(name for name, each in ACTIONS.items() if each.suits(world))
 
 
-def offers(
-    world: World, creature: Creature, actions: tuple[str, ...], most: int | None = None
-) -> tuple[Offer, ...]:
+def offers(world: World, creature: Creature, actions: tuple[str, ...]) -> tuple[Offer, ...]:
     ranked = _ranked(creature, actions)
-    if most:
-        ranked = [each for each in ranked if each[1] > BOOKKEEPING][:most]
-    return tuple(Offer(e, rank, _barred(world, creature, e)) for e, rank in ranked)
+    return tuple(Offer(name, rank, _barred(world, creature, name)) for name, rank in ranked)
+
+
+def on_the_card(world: World, creature: Creature, actions: tuple[str, ...]) -> tuple[Offer, ...]:
+    """Why a character cannot be treated is worth the room; why a wolf cannot is not."""
+    apt = (each for each in _ranked(creature, actions) if each[1] > BOOKKEEPING)
+    tried = (Offer(name, rank, _barred(world, creature, name)) for name, rank in apt)
+    return tuple(islice((e for e in tried if creature.in_party or not e.barred), ON_A_CARD))
 
 
 @lru_cache(maxsize=2048)

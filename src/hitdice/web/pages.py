@@ -1,13 +1,11 @@
 """What every page shares: reading a request, filling a template, and showing a refusal."""
 
-import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -15,46 +13,15 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from hitdice.campaign import Fate, Stale, percent
+from hitdice.campaign import Stale
 from hitdice.errors import Refused
 from hitdice.plugins import blamed
-from hitdice.rules.core import counted, date, span
+from hitdice.web.filters import FILTERS
 from hitdice.web.keys import PLAYERS
 
 HERE = Path(__file__).parent
 LONGEST_FIELD = 8_000_000
 MOST_FIELDS = 5_000
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "link"])
-
-
-def label(name: str) -> str:
-    """`level-up` as a button or a field is labelled."""
-    words = name.replace("-", " ").replace("_", " ")
-    words = re.sub(r"\b(hp|hd|ac|xp|olog)\b", lambda found: found[0].upper(), words)
-    return words[:1].upper() + words[1:]
-
-
-def alike(fates: tuple[Fate, ...]) -> list[list[Fate]]:
-    """Those who would fare the same together, the likeliest to be harmed first."""
-    groups: dict[tuple[str, str], list[Fate]] = {}
-    for each in sorted(fates, key=lambda each: -each.harmed):
-        groups.setdefault((each.now, str(each)), []).append(each)
-    return list(groups.values())
-
-
-def ranked(note: str) -> tuple[str, str, str]:
-    """A row's note, such as `initiative 7, unhurt`, parted so that its figure can lead the row."""
-    found = re.fullmatch(r"(\w+) (-?\d+)(?:, (.*))?", note)
-    return (found[1], found[2], found[3] or "") if found else ("", "", note)
-
-
-def headed(settings: Mapping[str, str]) -> list[tuple[str, list[tuple[str, str, str]]]]:
-    """`olog.surgery.hours` goes under `surgery`, with its value, as `hours`."""
-    parts: dict[str, list[tuple[str, str, str]]] = {"": []}
-    for key, text in settings.items():
-        heading, _, words = key.partition(".")[2].rpartition(".")
-        parts.setdefault(heading.replace(".", ": "), []).append((key, text, words))
-    return [each for each in parts.items() if each[1]]
 
 
 TEMPLATES = Environment(
@@ -65,21 +32,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.filters |= {
-    "percent": percent,
-    "span": span,
-    "date": date,
-    "counted": counted,
-    "label": label,
-    "alike": alike,
-    "ranked": ranked,
-    "headed": headed,
-    # Help and refusals are worded for a terminal too.
-    "plain": lambda text: re.sub(r"`|(?<= )--(?=\w)", "", text),
-    "anchor": lambda name: "c" + name.encode().hex(),
-    "query": urlencode,
-    "markdown": lambda text: Markup(_MARKDOWN.render(text)),
-}
+TEMPLATES.filters |= FILTERS
 
 
 class Visit:

@@ -1,5 +1,6 @@
 """The rules in play: one page for the table, each book in full, and their settings."""
 
+import json
 from typing import Literal, get_args, get_origin
 
 from msgspec.structs import fields
@@ -9,6 +10,7 @@ from hitdice.campaign import Order
 from hitdice.errors import look_up
 from hitdice.formats.reference import books, settings_rows
 from hitdice.formats.variants import with_variants
+from hitdice.rules.common.overrides import setting_value
 from hitdice.rules.core import Rules, World, by_the_book, systems
 from hitdice.rules.core.settings import SECTIONS
 from hitdice.web.pages import Visit, page
@@ -57,10 +59,17 @@ def settings(visit: Visit) -> Response:
         "settings.html",
         table=table,
         sections=sections,
+        tables=setting_tables(sections),
         choices=setting_choices(),
         book=book,
         books=books(world.rules),
     )
+
+
+def setting_tables(sections: dict[str, dict[str, str]]) -> str:
+    """The settings that the page's script lays out as grids, in JSON."""
+    values = {key: setting_value(text) for rows in sections.values() for key, text in rows.items()}
+    return json.dumps({key: e for key, e in values.items() if e and isinstance(e, list | dict)})
 
 
 def setting_choices() -> dict[str, tuple[object, ...]]:

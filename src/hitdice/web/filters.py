@@ -1,0 +1,81 @@
+"""How the templates word and group what they are given."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+from urllib.parse import urlencode
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+
+from hitdice.campaign import Fate, percent
+from hitdice.rules.core import counted, date, span
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "link"])
+
+
+def label(name: str) -> str:
+    """`level-up` as a button or a field is labelled."""
+    words = name.replace("-", " ").replace("_", " ")
+    words = re.sub(r"\b(hp|hd|ac|xp|olog)\b", lambda found: found[0].upper(), words)
+    return words[:1].upper() + words[1:]
+
+
+def alike(fates: tuple[Fate, ...]) -> list[list[Fate]]:
+    """Those who would fare the same together, the likeliest to be harmed first."""
+    groups: dict[tuple[str, str], list[Fate]] = {}
+    for each in sorted(fates, key=lambda each: -each.harmed):
+        groups.setdefault((each.now, str(each)), []).append(each)
+    return list(groups.values())
+
+
+def ranked(note: str) -> tuple[str, str, str]:
+    """A row's note, such as `initiative 7, unhurt`, parted so that its figure can lead the row."""
+    found = re.fullmatch(r"(\w+) (-?\d+)(?:, (.*))?", note)
+    return (found[1], found[2], found[3] or "") if found else ("", "", note)
+
+
+def headed(settings: Mapping[str, str]) -> list[tuple[str, list[tuple[str, str, str]]]]:
+    """`olog.surgery.hours` goes under `surgery`, with its value, as `hours`."""
+    parts: dict[str, list[tuple[str, str, str]]] = {"": []}
+    for key, text in settings.items():
+        heading, _, words = key.partition(".")[2].rpartition(".")
+        parts.setdefault(heading.replace(".", ": "), []).append((key, text, words))
+    return [each for each in parts.items() if each[1]]
+
+
+def plain(text: str) -> str:
+    """Help and refusals are worded for a terminal too."""
+    return re.sub(r"`|(?<= )--(?=\w)", "", text)
+
+
+def coded(text: str) -> Markup:
+    """With what is in backticks set as code."""
+    parts = text.split("`")
+    return Markup().join(
+        Markup("<code>%s</code>") % each if at % 2 else escape(plain(each))
+        for at, each in enumerate(parts)
+    )
+
+
+def unbroken(odds: object) -> str:
+    """So that no line ends between a figure and its word."""
+    return re.sub(r"(?<=%) | (?=-?[\d.]+(,|$| on ))", "\N{NO-BREAK SPACE}", str(odds))
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "percent": percent,
+    "span": span,
+    "date": date,
+    "counted": counted,
+    "label": label,
+    "alike": alike,
+    "ranked": ranked,
+    "headed": headed,
+    "plain": plain,
+    "coded": coded,
+    "unbroken": unbroken,
+    "anchor": lambda name: "c" + name.encode().hex(),
+    "query": urlencode,
+    "markdown": lambda text: Markup(_MARKDOWN.render(text)),
+}
