@@ -8,12 +8,13 @@ from starlette.responses import RedirectResponse, Response
 
 from hitdice.errors import Refused
 from hitdice.formats.results import SUFFIXES
+from hitdice.web.filters import label
 from hitdice.web.lab import work
 from hitdice.web.lab.address import Address, address_of, bench_of, invited
 from hitdice.web.lab.bench import Job
 from hitdice.web.lab.study import MODES, Look, Study, read_look, read_study
 from hitdice.web.lab.worker import Work
-from hitdice.web.pages import Visit, download, label, page, scripted
+from hitdice.web.pages import Visit, download, page, scripted
 from hitdice.web.shelf import shelf_of
 
 MOMENT = 0.35

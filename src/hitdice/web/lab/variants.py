@@ -21,7 +21,7 @@ from hitdice.formats.variants import (
 )
 from hitdice.rules.common.overrides import setting_value
 from hitdice.rules.core import Variant, by_the_book, systems, vary
-from hitdice.web.campaigns import _about
+from hitdice.web.campaigns import about_system
 from hitdice.web.pages import Visit, page
 from hitdice.web.rules import setting_choices, setting_rows
 
@@ -31,7 +31,7 @@ _NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[^\W_][\w -]{0,39}", re.I
 
 def listing(visit: Visit) -> Response:
     known = list_variants()
-    about = {name: _about(each) for name, each in systems().items()}
+    about = {name: about_system(each) for name, each in systems().items()}
     variants = {e.name: find_variant(e.name, paths=False) for e in known if e.usable}
     return page(
         "lab/variants.html",
