@@ -91,7 +91,8 @@ class Fight(Ongoing, frozen=True, kw_only=True):
 
     def present(self, world: World, side: Side | None = None) -> Group:
         """Those who have not left, in turn order."""
-        here = (world[each.name] for each in self.order if not each.gone)
+        named = {each.sheet.name: each for each in world.creatures}
+        here = (named[each.name] for each in self.order if not each.gone)
         return tuple(each for each in here if side in (None, camp(each)))
 
     def enemies(self, world: World, creature: Creature) -> Group:
@@ -140,7 +141,8 @@ class Fight(Ongoing, frozen=True, kw_only=True):
             if e.name in sides
         )
         world = world.swap(self, self.but(order=tuple(order)))
-        for side in ("foes", "party"):
+        # A preview gives the odds of the blow, and not of the rout that may follow it.
+        for side in ("foes", "party") if world.focus is None else ():
             world = _test_if_due(dice, world, side)
         fight = fight_in(world)
         length = world.rules[Common].round_seconds
@@ -215,10 +217,11 @@ def take_flight(dice: Dice, world: World, runners: Group, edge: Edge = EVEN) -> 
     """Each runs, and is out of the fight unless struck down. A foe that has fled is no foe."""
     for each in runners:
         fight, runner = fight_in(world), world[each.name]
-        ready = tuple(e for e in fight.enemies(world, runner) if not fight.is_surprised(e))
         # A preview of someone else need not work out how each runner fares.
-        followed = world.follows(each.name)
-        world, away = run(dice, world, runner, ready, edge) if followed else (world, True)
+        away = True
+        if world.follows(each.name):
+            ready = tuple(e for e in fight.enemies(world, runner) if not fight.is_surprised(e))
+            world, away = run(dice, world, runner, ready, edge)
         if away:
             world = world.swap(fight, fight.marked(each.name, gone=True, done=True))
         if away and camp(runner) == "foes":
@@ -230,8 +233,8 @@ def try_nerve(dice: Dice, world: World, tested: Group, edge: Edge = EVEN) -> tup
     """Test morale. Those who break flee at once, if they are in a fight."""
     broken = breaking(dice, tested, edge)
     if fight := world.first(Fight):
-        runners = tuple(each for each in broken if each in fight.present(world))
-        world = take_flight(dice, world, runners)
+        here = set(fight.present(world))
+        world = take_flight(dice, world, tuple(each for each in broken if each in here))
     return world, broken
 
 

@@ -161,7 +161,7 @@ def last_check(
 
 @action(
     example=(FELLED, "injury Brakka a spear through the thigh"),
-    card=lambda each: 2 * bool(each.health.filled),
+    card=lambda each: 2 * (each.alive and bool(each.health.filled)),
 )
 def injury(dice: Dice, creature: Creature[Body], description: str) -> Creature:
     """Describe someone's wound. The words stay with it, and with any scar that it leaves."""

@@ -1,6 +1,8 @@
 """Turning a blow aside with hit dice, before its damage is rolled."""
 
+from bisect import bisect_left
 from functools import lru_cache
+from itertools import accumulate
 
 from hitdice.dice import Dice
 from hitdice.engine import odds
@@ -38,8 +40,14 @@ def _turned(dice: Dice, hand: Hand, spent: int, sides: int, con: int) -> int:
 def _enough(hand: Hand, sides: int, con: int, left: int, room: int, blow: Blow, risk: float) -> int:
     """The fewest dice that make a fall no likelier than `risk`, or else all of them."""
     damage = odds(blow.roll)
-    for spent in range(left):
-        turned = odds(_turned, hand, spent, sides, con)
-        if sum(p * damage.at_least(room + points) for points, p in turned.items()) <= risk:
-            return spent
-    return left
+    amounts = sorted(damage)
+    tails = [*accumulate((float(damage[each]) for each in reversed(amounts)), initial=0.0)][::-1]
+
+    def safe(spent: int) -> bool:
+        turned = odds(_turned, hand, spent, sides, con).items()
+        falls = sum(float(p) * tails[bisect_left(amounts, room + points)] for points, p in turned)
+        return falls <= risk * (1 + 1e-9)  # Rounding must not decide a tie.
+
+    if con >= -1:  # Then one more die never makes it worse.
+        return bisect_left(range(left), True, key=safe)
+    return next(filter(safe, range(left)), left)
