@@ -38,6 +38,24 @@ def test_healing_in_between_does_not_lift_hp_past_base():
     assert state(table) == (8, 3)
 
 
+def test_healing_that_was_not_needed_does_not_cancel_a_later_wound():
+    table = ward("save Ug breath --damage 6 --rolls 2", "heal Ug 6", "damage Ug 2", PASSES)
+    table.do("wait 10s", "first-aid Ug")
+    assert state(table) == (6, 3)
+
+
+def test_nor_does_a_cure_under_wound_slots():
+    table = ward("add Ann --health wounds", "save Ann breath --damage 2 --on-pass none --rolls 2")
+    table.do("cure Ann moderate", "damage Ann 1", "second-opinion Ann --rolls 20")
+    assert table["Ann"].summary.headline == "light"
+
+
+def test_first_aid_stops_when_the_wound_is_undone():
+    table = ward("save Ug breath --damage 6 --on-pass none --rolls 2", "first-aid Ug --by Bo")
+    table.do(PASSES, "wait 1h")
+    assert (state(table), stock(table, "supplies")) == ((8, 2), 16)
+
+
 def test_what_was_taken_from_the_body_is_not_given_back():
     table = ward("give Ug gp 9", POISONED, "take Ug gp 9", PASSES)
     assert table["Ug"].alive

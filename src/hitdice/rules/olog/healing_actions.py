@@ -64,8 +64,10 @@ class FirstAid(Task, frozen=True, kw_only=True):
         return f"{self.actor} is giving {whom} first aid"
 
     def hindrance(self, world: World) -> str:
-        converted = not isinstance(world[self.patient].health, Body)
-        return super().hindrance(world) or f"{self.patient} no longer uses olog." * converted
+        patient = world[self.patient]
+        if not isinstance(patient.health, Body):
+            return f"{patient} no longer uses olog."
+        return super().hindrance(world) or f"{patient} is not hurt." * (not missing(patient))
 
     def ends(self, dice: Dice, world: World) -> World:
         done = dice.call(care.first_aid, Care.of(world[self.patient], world[self.actor]), self.edge)
@@ -117,7 +119,8 @@ def first_aid(
     by: Who gives it, the patient included; without this, the best one who is free.
     """
     living(patient)
-    world.forbid(not missing(patient) and f"{patient} is not hurt.")
+    if not missing(patient):
+        raise Refused(f"{patient} is not hurt.")
     world.forbid(_first_aid_barred(patient))
     healer = by or _first_aider(world, patient)
     _set_aside(world, healer, patient)

@@ -1,5 +1,6 @@
 """What a failed save cost, kept for a minute, and how to take it out of all that has followed."""
 
+from itertools import chain, pairwise
 from typing import Any
 
 from msgspec import Struct
@@ -45,6 +46,8 @@ class FailedSave(Ongoing, frozen=True, kw_only=True):
     owed: Owed | None = None
     latest: Creature
     """As they were last seen alive, if the failure did not kill them."""
+    healings: tuple[tuple[Creature, Creature], ...] = ()
+    """As they were before and after each healing since, which a pass might have wasted."""
     seen: int = 0
     """Seconds from the failure to `latest`."""
     slain: bool = False
@@ -66,6 +69,9 @@ class FailedSave(Ongoing, frozen=True, kw_only=True):
         if now.rules != self.failed.rules:
             held = {key: getattr(self, key) for key in ("spared", "failed", "latest")}
             kept = replace(self, **{key: e.but(rules=now.rules) for key, e in held.items()})
+            kept = replace(kept, healings=tuple(_under(now, *pair) for pair in self.healings))
+        if now.alive and kept.latest.alive and _life(now) > _life(kept.latest):
+            kept = replace(kept, healings=(*kept.healings, (kept.latest, now)))
         if now.alive:
             kept = replace(kept, latest=now, seen=self.age, slain=False)
         elif self.latest.alive and self.seen == self.age:
@@ -76,6 +82,10 @@ class FailedSave(Ongoing, frozen=True, kw_only=True):
         if self.slain or not self.failed.in_party:
             return None
         return Mark(f"{self.failed}'s failed save ({self.danger}) is fresh", KEPT - self.age)
+
+
+def _under(now: Creature, before: Creature, after: Creature) -> tuple[Creature, Creature]:
+    return before.but(rules=now.rules), after.but(rules=now.rules)
 
 
 def at_stake(
@@ -110,10 +120,11 @@ def reversed_(dice: Dice, failure: FailedSave, now: Creature) -> Creature:
     failed, latest = failure.failed, failure.latest
     spared = failure.owed.paid(dice, failure.spared) if failure.owed else failure.spared
     last = now if now.alive else latest.but(sheet=now.sheet, pack=now.pack)
-    merged: Creature = _merged(
-        spared, failed, last, hurt_twice=_life(spared) > _life(failed) > _life(last)
-    )
-    merged = merged.system.mend(merged)
+    merged, harmed = spared, _life(spared) > _life(failed)
+    # Stage by stage, so that healing which was not needed does not cancel a later wound.
+    for before, after in pairwise((failed, *chain(*failure.healings), last)):
+        hurt_twice = harmed and _life(before) > _life(after)
+        merged = merged.system.mend(_merged(merged, before, after, hurt_twice))
     # Time stopped for the dead, and whatever else ailed them now runs its course.
     return merged if now.alive else live(dice, merged, failure.age - failure.seen, Spent())
 
