@@ -5,6 +5,7 @@ from gm import Table
 from rules.orcs import band, refused, state
 
 from hitdice.rules.core import DAY
+from hitdice.rules.olog import reference
 
 DYING = "damage Ug 9 --rolls 10,1"
 
@@ -122,3 +123,10 @@ def test_a_foe_below_zero_is_out_with_no_roll():
     table = band("damage Wolf 101")
     assert table["Wolf"].out
     assert not table["Wolf"].health.injuries
+
+
+def test_house_rules_reach_both_play_and_the_reference():
+    table = band("setting olog.pass_on 14", "check Ug --rolls 13")
+    assert table.verdict == "fail"
+    assert "modifiers reach 14" in reference.text(table.world.rules)
+    assert "14 or more" in reference.brief(table.world.rules)

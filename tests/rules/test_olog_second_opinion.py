@@ -50,6 +50,14 @@ def test_nor_does_a_cure_under_wound_slots():
     assert table["Ann"].summary.headline == "light"
 
 
+@pytest.mark.parametrize(("potion", "hp"), [(7, 7), (11, 10)])
+def test_under_rested_hit_dice_a_potion_in_between_still_only_sets_hp(potion, hp):
+    table = ward("add Ann --class fighter --hp 8 --health rested")
+    table.do("save Ann breath --damage 5 --on-pass none --rolls 2", f"heal Ann {potion}")
+    table.do("damage Ann 1", "second-opinion Ann --rolls 20")
+    assert table["Ann"].health.hp == hp
+
+
 def test_first_aid_stops_when_the_wound_is_undone():
     table = ward("save Ug breath --damage 6 --on-pass none --rolls 2", "first-aid Ug --by Bo")
     table.do(PASSES, "wait 1h")

@@ -144,7 +144,8 @@ Fatal wounds kill in {counted(death.rounds, "round")} unless all are gone. Each 
 on a {death.clears_on} on {death.clears}, and one for each ally who spends the round on a Check \
 (`staunch`) and passes.
 
-**Ruling**: HP stays negative until healed, and the orc is down until it reaches 0. Every further \
+**Ruling**: several allies may try in one round. \
+HP stays negative until healed, and the orc is down until it reaches 0. Every further \
 loss rolls again, a drain from strain included, but does not restart the rounds. Passing and \
 long-term injuries both count as held. What a long-term injury prevents is the GM's to say, and \
 `injure` gives one without the table. A foe below 0 is out, with no roll.
@@ -231,7 +232,8 @@ next with `template`. Someone whose first template is Medic rolls for a virtue \
 
 Second Opinion halves or negates damage after the fact, ends conditions and mutations, and revives \
 the dead, under any health system. Whatever else has happened since stays. **Ruling**: a second \
-failure spends the ability and adds no strain. Someone killed since by another blow stays dead. \
+failure spends the ability and adds no strain. Healing since is judged against the HP that a pass \
+would have left. Someone killed since by another blow stays dead. \
 Only a patient who uses `olog` takes the strain.
 
 ## In the lab

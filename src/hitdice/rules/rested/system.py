@@ -47,6 +47,7 @@ class Rested(Comforts, frozen=True):
     name: ClassVar[str] = "rested"
     State: ClassVar[type[Reserves]] = Reserves
     uses_con: ClassVar[bool] = False
+    healing_adds: ClassVar[bool] = False
     measures: ClassVar[tuple[str, ...]] = ("hp", "dice")
 
     def make(self, dice: Dice, creature: Creature[None]) -> Reserves:

@@ -124,6 +124,9 @@ def reversed_(dice: Dice, failure: FailedSave, now: Creature) -> Creature:
     # Stage by stage, so that healing which was not needed does not cancel a later wound.
     for before, after in pairwise((failed, *chain(*failure.healings), last)):
         hurt_twice = harmed and _life(before) > _life(after)
+        if _life(after) > _life(before) and not after.system.healing_adds:
+            after = after.but(health=max(merged, after, key=_life).health)
+            before = before.but(health=merged.health)
         merged = merged.system.mend(_merged(merged, before, after, hurt_twice))
     # Time stopped for the dead, and whatever else ailed them now runs its course.
     return merged if now.alive else live(dice, merged, failure.age - failure.seen, Spent())
