@@ -173,6 +173,10 @@ class Health(Rolls[H], frozen=True):
         """Whether it bears lasting harm."""
         return bool(creature.scars)
 
+    def gist(self, creature: Creature[H]) -> Creature[H]:
+        """Less any detail that can alter neither a fight nor a recovery. It speeds the lab."""
+        return creature
+
     # The sheet
 
     def class_named(self, rules: Rules, name: str) -> str:

@@ -19,7 +19,7 @@ from hitdice.rules.core import (
     Summary,
 )
 from hitdice.rules.olog import dying, growth, rests
-from hitdice.rules.olog.body import Body, Orc
+from hitdice.rules.olog.body import Body, Injury, Orc
 from hitdice.rules.olog.book import IN_SURGERY
 from hitdice.rules.olog.care import after_battle
 from hitdice.rules.olog.combat import Combat
@@ -154,6 +154,15 @@ class Olog(Combat, frozen=True):
     def maimed(self, creature: Orc) -> bool:
         body = creature.health
         return bool(creature.scars or body.long_term or body.stumps or body.permanent_strain)
+
+    def gist(self, creature: Orc) -> Orc:
+        body = creature.health
+        if not body.long_term or body.dying:
+            return creature
+        # The rounds spent dying have come off each timer, and no roll asks where an injury is.
+        injuries = tuple([-(-left // MINUTE) * MINUTE for left in body.injuries])
+        long_term = (Injury("body"),) * len(body.long_term)
+        return creature.with_health(injuries=injuries, long_term=long_term)
 
     def mend(self, creature: Orc) -> Orc:
         body = creature.health
