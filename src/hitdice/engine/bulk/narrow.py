@@ -6,13 +6,11 @@ the rule reads one more, the rows are begun afresh. No answer depends on any of 
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from hitdice.engine.bulk.ids import Array, Column, Ids, Ints, distinct, where
 from hitdice.engine.bulk.table import HALF, LOW, Pulse, Table
@@ -25,18 +23,19 @@ _SCATTER = 0x61C8864680B583EB
 
 
 class NarrowTable(Table):
-    """The first argument is one `of` some Structs, or None; its field `part` is what varies."""
+    """The first argument is one `of` some Structs, or None. Its fields `parts` are watched."""
 
     def __init__(
         self,
-        part: str,
+        parts: tuple[str, ...],
         rule: Callable[..., Any],
         of: Ids[Any],
         others: Sequence[Sequence[Any]],
         *outputs: Callable[[Any], int],
     ) -> None:
         super().__init__(rule, (of.values, *others), *outputs)
-        self._part, self._of, self._watchable = part, of, True
+        self._parts, self._of, self._watchable = parts, of, True
+        self._without = dict.fromkeys(parts)
         self._read: set[tuple[type, str]] = set()
         self._changes: Ids[_Change] = Ids()
         self._changed = _Remembered(self._change)
@@ -47,6 +46,8 @@ class NarrowTable(Table):
         self._plans: dict[type, tuple[frozenset[str], Callable[[Any], object]]] = {}
         self._rows: dict[object, int] = {}
         self._copies: list[Any] = [None]
+        self._watched: dict[object, Any] = {}
+        self._untouched: set[int] = set()
         self._row = Column(self._of, self._row_of)
         outputs = self._noted, *self._outputs[1:]
         self._shared = Table(self._rule, (self._copies, *self._inputs[1:]), *outputs)
@@ -72,37 +73,49 @@ class NarrowTable(Table):
         return results << HALF | leaves & LOW if shift else results
 
     def _row_of(self, whole: Any) -> int:
-        part = getattr(whole, self._part)
-        unread, read = self._plans.get(type(part)) or self._plan(type(part))
-        rest = replace(whole, **{self._part: None})
-        row = self._rows.setdefault((rest, type(part), read(part)), len(self._copies))
+        parts = {name: self._watch(getattr(whole, name)) for name in self._parts}
+        key = replace(whole, **self._without), *map(id, parts.values())
+        row = self._rows.setdefault(key, len(self._copies))
         if row == len(self._copies):
-            self._copies.append(self._with(rest, self._watch(part, unread)) if unread else whole)
+            self._copies.append(replace(whole, **parts))
         return row
+
+    def _watch(self, part: Any) -> Any:
+        """One copy for all the parts that agree with this in the fields read so far."""
+        kind: type = type(part)
+        unread, read = self._plans.get(kind) or self._plan(kind)
+        if (key := read(part)) not in self._watched:
+            if unread:
+                fields = asdict(part)
+                for name in unread:
+                    fields[name] = Unread(fields[name], self._tell, (kind, name))
+                part = watching(kind, unread)(**fields)
+            self._watched[key] = part
+            self._untouched.add(id(part))
+        return self._watched[key]
 
     def _plan(self, kind: type) -> tuple[frozenset[str], Callable[[Any], object]]:
         """The fields not yet read, and a way to get the others."""
         fields = getattr(kind, "__struct_fields__", ())
         read = [name for name in fields if (kind, name) in self._read]
-        get = attrgetter("__class__", *read) if fields else lambda part: part
+        get = attrgetter("__class__", *read) if fields else lambda part: (kind, part)
         self._plans[kind] = frozenset(fields).difference(read), get
         return self._plans[kind]
 
-    def _watch(self, part: Struct, unread: frozenset[str]) -> Struct:
-        fields = {name: getattr(part, name) for name in part.__struct_fields__}
-        for name in unread:
-            fields[name] = Unread(fields[name], partial(self._tell, type(part), name))
-        return watching(type(part), unread)(**fields)
-
-    def _tell(self, kind: type, name: str) -> None:
-        self._widened = self._widened or (kind, name) not in self._read
-        self._read.add((kind, name))
+    def _tell(self, field: tuple[type, str]) -> None:
+        self._widened = self._widened or field not in self._read
+        self._read.add(field)
 
     def _noted(self, result: Any) -> int:
         """An odd number for a change, and an even one for a result that is the same for all."""
-        part = getattr(result, self._part, None)
-        if isinstance(part, Struct) and isinstance(part, Watched):
-            noted = 2 * self._changes.add(_Change(self._with(result, None), written(part))) + 1
+        changed = {
+            name: () if id(part) in self._untouched else written(part)
+            for name in self._parts
+            if isinstance(part := getattr(result, name, None), Watched)
+        }
+        if changed:
+            change = _Change(replace(result, **dict.fromkeys(changed)), tuple(changed.items()))
+            noted = 2 * self._changes.add(change) + 1
         else:
             noted = 2 * self._outputs[0](result)
         if self._widened:
@@ -110,17 +123,19 @@ class NarrowTable(Table):
         return noted
 
     def _change(self, pair: int) -> int:
-        part = getattr(self._of.values[pair >> HALF], self._part)
-        rest, fields = self._changes.values[pair & LOW]
-        return self._outputs[0](self._with(rest, replace(part, **dict(fields))))
-
-    def _with(self, whole: Any, part: Any) -> Any:
-        return replace(whole, **{self._part: part})
+        whole = self._of.values[pair >> HALF]
+        rest, changed = self._changes.values[pair & LOW]
+        parts = {}
+        for name, fields in changed:
+            part = getattr(whole, name)
+            parts[name] = replace(part, **dict(fields)) if fields else part
+        return self._outputs[0](replace(rest, **parts))
 
 
 class _Change(NamedTuple):
     rest: Any
-    fields: tuple[tuple[str, Any], ...]
+    parts: tuple[tuple[str, tuple[tuple[str, Any], ...]], ...]
+    """For each watched part, the fields to set."""
 
 
 class _Widened(Exception):

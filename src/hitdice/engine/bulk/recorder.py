@@ -1,13 +1,15 @@
 """Running a rule down one world's path, and writing that path into its table's trees."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from typing import Any, TypeVar, TypeVarTuple
 
 import numpy as np
 
 from hitdice.dice import Dice, Notation
 from hitdice.dice.dice import NO_ADVICE, By, plain
-from hitdice.engine import branches, limits
+from hitdice.engine import TooBig, branches, limits, odds
 from hitdice.engine.bulk import layout
 from hitdice.engine.bulk.layout import Layout
 from hitdice.engine.choices import advised, insist, offer
@@ -23,6 +25,22 @@ WIDTH = 0xFF
 ONWARD = 0xF1357AEA2E62A9C5
 WORD = (1 << 64) - 1
 _MOST_HANDS = 3_000
+
+
+def merged(rule: Callable[..., T]) -> Callable[..., T]:
+    """For a Table, a rule with many paths to few results: one draw from its exact odds."""
+
+    @cache
+    def laid(*args: Any) -> Layout | None:
+        with suppress(TooBig):
+            if not (found := odds(rule, *args, policy=advised)).cut_off:
+                return Layout(*branches.from_fractions([*found], [*found.values()])[:2])
+        return None
+
+    def draw(dice: "Recorder", *args: Any) -> Any:
+        return dice._pick(results) if (results := laid(*args)) else rule(dice, *args)
+
+    return draw
 
 
 class Recorder(Dice):

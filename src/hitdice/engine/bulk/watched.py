@@ -13,13 +13,13 @@ class Unread:
     Taken out by other means, such as `asdict`, it raises TypeError or AttributeError on use.
     """
 
-    __slots__ = ("_tell", "_value")
+    __slots__ = ("_field", "_tell", "_value")
 
-    def __init__(self, value: object, tell: Callable[[], None]) -> None:
-        self._value, self._tell = value, tell
+    def __init__(self, value: object, tell: Callable[[Any], None], field: object) -> None:
+        self._value, self._tell, self._field = value, tell, field
 
     def read(self) -> object:
-        self._tell()
+        self._tell(self._field)
         return self._value
 
     def _refuse(self, *_: object) -> NoReturn:
@@ -61,7 +61,7 @@ def _telling(held: Callable[[Struct], Any]) -> property:
     return property(read)
 
 
-def written(struct: Struct) -> tuple[tuple[str, Any], ...]:
+def written(struct: Any) -> tuple[tuple[str, Any], ...]:
     """The fields of a watched Struct that hold a value of their own."""
     held = _holders(type(struct).__mro__[1])
     return tuple([(name, value) for name, get in held if type(value := get(struct)) is not Unread])

@@ -4,6 +4,7 @@ from functools import partial
 
 from hitdice.dice import Dice
 from hitdice.engine.bulk.ids import Column, Ids
+from hitdice.engine.bulk.recorder import merged
 from hitdice.engine.bulk.table import Table
 from hitdice.lab.expedition import days
 from hitdice.lab.expedition.days import LUNCH, PACES, Timetable
@@ -28,7 +29,7 @@ class Camp:
         self.infirmary = ward = Infirmary(arena, trip.party)
         column, table = partial(Column, ward.creatures), partial(creature_table, ward.creatures)
 
-        self.muster = Table(moves.muster, [trip.party], ward.number)
+        self.muster = Table(merged(moves.muster), [trip.party], ward.number)
         self.join = table(moves.join, [], arena.creatures.add)
         self.fights_a_day = Table(Dice.roll, [[trip.fights_a_day]], int)
         bands: Ids[tuple[Fighter, ...]] = Ids(())
@@ -36,7 +37,7 @@ class Camp:
         self.foes = [
             Column(bands, partial(_kind_at, kinds, place)) for place in range(most_foes(trip))
         ]
-        self.appear = Table(moves.join, [kinds.values], arena.creatures.add)
+        self.appear = Table(merged(moves.join), [kinds.values], arena.creatures.add)
 
         self.unfit = column(partial(days.unfit, plan=plan), False)
         self.standing = column(lambda each: each.standing, False)

@@ -31,8 +31,8 @@ def creature_table(
     others: Sequence[Sequence[Any]],
     *outputs: Callable[[Any], int],
 ) -> Table:
-    """A rule whose first argument is a creature, keyed on what it reads of its health."""
-    return NarrowTable("health", rule, of, others, *outputs)
+    """A rule whose first argument is a creature, keyed on what it reads of its sheet and health."""
+    return NarrowTable(("sheet", "health"), rule, of, others, *outputs)
 
 
 class Arena:
@@ -48,8 +48,9 @@ class Arena:
         self.rolls: Ids[int] = Ids()
         guards: Ids[Guard | None] = Ids(None)
         blows: Ids[Blow | None] = Ids(None)
-        nerves: Ids[object] = Ids(None)
+        nerves: Ids[Any] = Ids(None)
         self.nerves = nerves.values
+        """Those who have the same share one morale roll."""
         number = self.creatures.add
         column, table = partial(Column, self.creatures), partial(creature_table, self.creatures)
 

@@ -41,7 +41,8 @@ class Infirmary:
 
     def number(self, creature: Creature | None) -> int:
         """All the dead are number 0."""
-        return self.creatures.add(creature and aftermath.survivor(creature))
+        living = creature and aftermath.survivor(creature)
+        return self.creatures.add(living and living.system.gist(living))
 
     def table(self, rule: Callable[..., Creature], *inputs: Sequence[Any]) -> Table:
         """A rule that changes a living creature."""

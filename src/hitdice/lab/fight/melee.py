@@ -117,7 +117,7 @@ class Melee:
             aimed = np.where(self._who.take(aimed) > 0, aimed, next_in_line)
             shaken.append(self._attack(arm, spots, self._who.take(spots), aimed))
         if arena.tests_morale:
-            for camps in shaken:
+            for camps in filter(len, shaken):
                 self._waver(camps)
 
     def _facing(self, spots: Ints) -> Ints:
@@ -200,18 +200,23 @@ class Melee:
         fallen, before = self._fallen.take(camps), self._size[camps] * COUNTS + self._noted[camps]
         self._noted[camps] = fallen
         camps = camps[arena.morale_due(luck, before, fallen, self._passes.take(camps)) > 0]
+        if not len(camps):
+            return
         spots = self._rows + camps
         members = self._who.take(spots)
         nerves = arena.nerve(members)
-        # Each camp's verdict for each score: 0 if untested, then 1 for broken and 2 for holding.
-        verdicts = np.zeros((len(arena.nerves), len(camps)), np.int8)
-        keys = nerves * len(camps) + np.arange(len(camps))
-        for place, key in enumerate(keys):
-            if len(untested := where((nerves[place] > 0) & (verdicts.take(key) == 0))):
-                verdicts.put(key[untested], 1 + arena.holds(luck, members[place, untested]))
-        self._passes[camps] += (verdicts == 2).any(axis=0)
-        for place, broken in zip(spots, verdicts.take(keys) == 1, strict=True):
-            self._run(place[broken])
+        broken, passed = np.zeros(spots.shape, bool), np.zeros(len(camps), bool)
+        # In order of score, since their numbers depend on which fights came before.
+        for nerve in sorted(range(1, len(arena.nerves)), key=arena.nerves.__getitem__):
+            alike = nerves == nerve
+            one = (members * alike).max(axis=0)
+            if len(tested := where(one > 0)):
+                held = np.zeros_like(passed)
+                held[tested] = arena.holds(luck, one.take(tested))
+                broken |= alike & ~held
+                passed |= held
+        self._passes[camps] += passed
+        self._run(spots[broken])
 
     def _run(self, spots: Ints) -> None:
         if not len(spots):
@@ -223,12 +228,17 @@ class Melee:
         self._leave(spots[self._who.take(spots) > 0])
 
     def _chase(self, runners: Ints) -> None:
-        """The first enemy in the order who can has a free attack."""
+        """The first enemy in the order who can has a free attack on each, one after another."""
         facing = self._facing(runners)
         spots = self._order[:, runners & (self._half - 1)]
         able = (spots & (self._row - 1) == facing) & (self._arena.arms(self._who.take(spots)) > 0)
         if self._unaware is not None:
             able &= ~self._unaware.take(facing)
         chased = where(able.any(axis=0))
-        chasers = spots[able.argmax(axis=0)[chased], chased]
-        self._attack(0, chasers, self._who.take(chasers), runners[chased], free=True)
+        chasers, runners = spots[able.argmax(axis=0)[chased], chased], runners[chased]
+        while len(runners):
+            first = np.zeros(len(runners), bool)
+            first[np.unique(chasers, return_index=True)[1]] = True
+            now = chasers[first]
+            self._attack(0, now, self._who.take(now), runners[first], free=True)
+            chasers, runners = chasers[~first], runners[~first]

@@ -8,6 +8,7 @@ import numpy as np
 from hitdice import plugins
 from hitdice.engine.bulk.batches import Trials, in_batches
 from hitdice.engine.bulk.ids import Ints, where
+from hitdice.engine.bulk.recorder import merged
 from hitdice.engine.bulk.table import Luck, Table
 from hitdice.engine.bulk.tally import Tally
 from hitdice.lab.fight import moves
@@ -51,7 +52,7 @@ class Fights:
         self._arena = Arena(fighters, fight.tactics, strike)
         self._infirmary = Infirmary(self._arena, fight.party)
         self._kit = self._infirmary.kits.add(fight.kit)
-        self._join = Table(moves.join, [fighters], self._arena.creatures.add)
+        self._join = Table(merged(moves.join), [fighters], self._arena.creatures.add)
         self._kinds = np.array([fighters.index(each) for each in fighters])
         self._members = len(fight.party)
 

@@ -25,7 +25,7 @@ def _same(name: str) -> str:
     return plain.removesuffix("s").removesuffix("e").removesuffix("i").removesuffix("y")
 
 
-class Pack(Struct, frozen=True, omit_defaults=True):
+class Pack(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     """Coins are items too, under their short names (`gp`), because each has weight."""
 
     items: tuple[Item, ...] = ()
