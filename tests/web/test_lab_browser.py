@@ -38,9 +38,14 @@ def test_asking_bookmarking_cancelling_and_a_pasted_fight(page):
     expect(answer.get_by_role("heading")).to_contain_text("The novices against Goblin")
     expect(page.locator("#charts svg").first).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.get_by_text("Choose the measures").click()
+    page.get_by_role("checkbox", name="anyone dies").check()
+    expect(answer.get_by_role("rowheader", name="mean rounds")).to_have_count(0)
     with page.expect_download() as download:
         page.get_by_role("link", name="Download as JSON").click()
     assert [*json.loads(download.value.path().read_text())["cases"]] == ["classic", "wounds"]
+    page.go_back()
+    expect(answer).to_contain_text("Nothing is worked out yet")
 
 
 def test_a_variants_tables_are_edited_cell_by_cell(page):

@@ -21,7 +21,7 @@ LABELS = {
     "party.level": "Level",
     "party.spend": "Hit dice a blow",
     "party.dive": "Dive clear",
-    "foes.count": "Of each",
+    "foes.count": "How many",
     "target": "The party strikes",
     "foes_target": "The foes strike",
     "surprise": "Surprised",

@@ -1,6 +1,5 @@
 """Copying a variant, changing it in a form, and saving it in the user's own folder."""
 
-import json
 import re
 from pathlib import Path
 from urllib.parse import urlencode
@@ -23,7 +22,7 @@ from hitdice.rules.common.overrides import setting_value
 from hitdice.rules.core import Variant, by_the_book, systems, vary
 from hitdice.web.campaigns import about_system
 from hitdice.web.pages import Visit, page
-from hitdice.web.rules import setting_choices, setting_rows
+from hitdice.web.rules import setting_choices, setting_rows, setting_tables
 
 # What every file system takes, and no list of names splits.
 _NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[^\W_][\w -]{0,39}", re.I)
@@ -60,14 +59,12 @@ def form(visit: Visit) -> Response:
     rows, own = setting_rows(variant.rules), variant.based_on
     names = [own, *(e for e in rows if e != own and (e not in systems() or e in variant.changes))]
     sections = {name: rows[name] for name in names if rows[name]}
-    values = {key: setting_value(text) for each in sections.values() for key, text in each.items()}
-    tables = {key: each for key, each in values.items() if each and isinstance(each, list | dict)}
     return page(
         "lab/variant.html",
         source=source,
         editing=source.source == "yours" and bool(visit["edit"]),
         sections=sections,
-        tables=json.dumps(tables),
+        tables=setting_tables(sections),
         book=setting_rows(by_the_book(own)),
         choices=setting_choices(),
     )

@@ -13,12 +13,16 @@ from hitdice.lab.how import Progress
 from hitdice.web.lab.study import Look, Study
 from hitdice.web.pages import render
 
+_SHORT = 9
+
 
 class Solved(NamedTuple):
     pickled: bytes
     title: str
     tables: str
     """As HTML."""
+    lists: str
+    """Long tables of chances, which say less at a glance than the chart, and so follow it."""
     notes: tuple[str, ...]
     measures: tuple[str, ...]
     """Those of a comparison or a sweep, shown or not."""
@@ -29,10 +33,15 @@ def solve(study: Study, look: Look, pickled: bytes | None, progress: Progress) -
     pickled = pickled or pickle.dumps(study.result(progress))
     whole = pickle.loads(pickled)
     told = results.report(_narrowed(whole, look), look.view)
-    tables = [(each, _columns_of_numbers(each)) for each in told.tables]
-    html = str(render("lab/tables.html", tables=tables, words=words))
+    long = [each for each in told.tables if each.bars and len(each.rows) > _SHORT]
+    tables, lists = _html([each for each in told.tables if each not in long]), _html(long)
     measures = () if isinstance(whole, Answer) else whole.measures
-    return Solved(pickled, told.title, html, told.notes, measures)
+    return Solved(pickled, told.title, tables, lists, told.notes, measures)
+
+
+def _html(tables: list[Table]) -> str:
+    aligned = [(each, _columns_of_numbers(each)) for each in tables]
+    return str(render("lab/tables.html", tables=aligned, words=words))
 
 
 def _narrowed(result: results.Result, look: Look) -> results.Result:

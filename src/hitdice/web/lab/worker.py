@@ -88,14 +88,13 @@ def live() -> None:
             due = monotonic() + _BETWEEN_REPORTS
             tell(("progress", (doing, share)))
 
-    try:
+    with suppress(KeyboardInterrupt, BrokenPipeError):
         Thread(target=_take_orders, args=(orders, waiting), daemon=True).start()
         while True:
             files, work = waiting.get()
             tell(("progress", ("Starting", None)))
             tell(_done(files, work, progress))
-    finally:
-        os._exit(0)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _take_orders(orders: IO[bytes], waiting: SimpleQueue[Any]) -> None:

@@ -46,12 +46,13 @@ function named(table, name) {
 
 function bands(table, name) {
   const nested = Object.values(table).every(isTable);
-  const grid = rows(Object.entries(table).map(([from, value]) => ({ from: +from, ...(nested ? value : { value }) })), name);
+  const grid = rows(Object.entries(table).map(([from, value]) => ({ from: +from, ...(nested ? value : { value }) })), name, 2);
   const band = ([[, from], ...rest]) => [from, nested ? inline(rest) : (rest[0]?.[1] ?? '""')];
   return { node: grid.node, read: () => inline(grid.cells().filter((each) => each.length).map(band)) };
 }
 
-function rows(values, name) {
+// A variant reads a lone band as a change to that band, so a table of bands keeps at least two.
+function rows(values, name, fewest = 1) {
   const kinds = Object.assign({}, ...values);
   const keys = Object.keys(kinds);
   const body = make("tbody");
@@ -77,7 +78,8 @@ function rows(values, name) {
     };
     less.onclick = () => {
       const beside = line.nextElementSibling ?? line.previousElementSibling;
-      if (beside) line.remove();
+      if (body.children.length <= fewest) return;
+      line.remove();
       changed(beside?.querySelector("input"));
     };
     return line;
@@ -101,6 +103,7 @@ for (const [key, value] of Object.entries(JSON.parse(form.dataset.tables))) {
   const box = make("fieldset", { className: "field wide tabled" }, make("legend", {}, ...title.childNodes), node);
   field.hidden = true;
   box.addEventListener("input", () => (field.value = read()));
-  box.append(...[...label.children].slice(1));
+  if (label.querySelector("small")) box.append(make("small", {}, "This differs from the book."));
+  box.append(field);
   label.replaceWith(box);
 }

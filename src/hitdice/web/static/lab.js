@@ -4,6 +4,7 @@ import { ask } from "./parts.js";
 const form = document.getElementById("question");
 const result = () => document.getElementById("result");
 let turn = 0;
+let typing;
 let shown = new URLSearchParams(location.search);
 
 function query() {
@@ -77,6 +78,7 @@ if (form) {
   form.addEventListener("change", describe);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
+    clearTimeout(typing);
     await workOut(query(), true);
     reveal();
   });
@@ -84,7 +86,6 @@ if (form) {
     if (target.closest("details")) target.closest("details").open = true;
   }, true);
 
-  let typing;
   document.addEventListener("input", ({ target }) => {
     if (target.name === "_show") {
       // Only the view changes, whatever has been typed in the form since.
