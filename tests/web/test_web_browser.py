@@ -215,7 +215,7 @@ def test_a_newcomer_on_a_phone_needs_no_terminal(page, served):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
         unlabelled = page.evaluate(
             """[...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
-                .filter((e) => !e.labels.length && !e.ariaLabel).map((e) => e.name)"""
+                .filter((e) => !(e.hidden || e.labels.length || e.ariaLabel)).map((e) => e.name)"""
         )
         assert not unlabelled, path
 

@@ -115,11 +115,17 @@ def test_every_action_has_a_form_with_each_of_its_fields(served):
 
 def test_an_old_campaign_opens_on_a_recap(served, monkeypatch):
     campaign = served.start("wounds", "damage Mira 1 --spend 0", "timer torch 1h")
+    campaign.do("condition Wick blessed --for 2h --modifier 1")
     assert "When we left off" not in served.get("/c/game/").text
     monkeypatch.setattr("hitdice.campaign.campaign._now", lambda: "2020-01-01T00:00:00+00:00")
     campaign.do("note go left")
     recap = words(served.get("/c/game/")).partition("When we left off")[2]
-    for part in ("Day 1, 08:00", "Hurt Mira : light", "torch · 1 hour", "go left"):
+    for part in (
+        "Day 1, 08:00",
+        "Hurt Mira : light",
+        "torch · 1 hour Wick is blessed · 2 hours",
+        "go left",
+    ):
         assert part in recap
     assert "Brakka" not in recap
 

@@ -95,15 +95,26 @@ def events(visit: Visit) -> Response:
 
 
 def hurt(world: World) -> list[Creature]:
-    return [e for e in world.party if not e.alive or e.conditions or not e.system.hale(e)]
+    return [
+        each
+        for each in world.party
+        if not (each.alive and each.system.hale(each))
+        or any(held.helpless or held.modifier < 0 for held in each.conditions)
+    ]
 
 
 def _recap(world: World, entries: list[Entry], away: timedelta) -> dict[str, Any]:
     notes = [e for e in entries if e.order and e.order.action == "note" and not e.void]
+    wearing_off = [
+        Mark(f"{each.name} is {held.name}", held.left, secret=held.secret)
+        for each in world.party
+        for held in each.conditions
+        if held.left and each.alive
+    ]
     return {
         "away": int(away.total_seconds()) // 3600 * 3600,
         "clock": world.clock,
         "hurt": [card(each) for each in hurt(world)],
-        "due": under_way(world),
+        "due": sorted([*under_way(world), *wearing_off], key=lambda e: (e.left is None, e.left)),
         "notes": notes[-RECAP_NOTES:],
     }

@@ -59,8 +59,9 @@ def coded(text: str) -> Markup:
 
 
 def unbroken(odds: object) -> str:
-    """So that no line ends between a figure and its word."""
-    return re.sub(r"(?<=%) | (?=-?[\d.]+(,|$| on ))", "\N{NO-BREAK SPACE}", str(odds))
+    """So that a line ends between the short parts of a list, not inside one."""
+    parts = str(odds).split(", ")
+    return ", ".join(e.replace(" ", "\N{NO-BREAK SPACE}") if len(e) <= 20 else e for e in parts)
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
