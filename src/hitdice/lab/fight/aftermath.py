@@ -56,6 +56,7 @@ def at_hand(kit: Pack) -> Pack:
     return Pack(tuple(replace(each, count=min(each.count, AT_HAND)) for each in items))
 
 
+@lru_cache(maxsize=4096)
 def less(kit: Pack, used: Pack) -> Pack:
     for item in used.items:
         kit = kit.add(item.name, -item.count)

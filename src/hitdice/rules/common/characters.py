@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from hitdice.dice import Dice, parse
-from hitdice.errors import Refused, fold
+from hitdice.errors import Refused, fold, misspelt
 from hitdice.rules.common.editing import ARMOURS, CLASSES, SYSTEMS, checked_name, written
 from hitdice.rules.core import (
     ABILITIES,
@@ -20,6 +20,7 @@ from hitdice.rules.core import (
     Rules,
     Sheet,
     Side,
+    TableRules,
     World,
     action,
     create,
@@ -95,8 +96,18 @@ def add(
             sheet = written(sheet, rules, key, str(value))
     kind = rules[Common].classes.get(sheet.class_)
     if kind and sheet.level > kind.top_level:
-        world.forbid(f"A {sheet.class_} stops at level {kind.top_level}.")
+        world.forbid(f"The {sheet.class_} class stops at level {kind.top_level}.")
+    _query_weapons(dice, sheet, rules)
     return enlist(dice, world, sheet, rules, count, bool(class_) and not scores, hp)
+
+
+def _query_weapons(dice: Dice, sheet: Sheet, rules: Rules) -> None:
+    """Any weapon may be carried, but a slip of the pen should not pass for one."""
+    known = [*rules[TableRules].weapons, *rules[TableRules].weapon_names]
+    for name in dict.fromkeys(each.name for each in sheet.attacks if not each.damage):
+        if meant := misspelt(name, known):
+            note = f"{name} is in no table, so it is an ordinary weapon; did you mean {meant}?"
+            dice.say(note, public=False)
 
 
 def enlist(
@@ -167,7 +178,7 @@ def _newly_rolled(creature: Creature) -> int:
 def swap(dice: Dice, world: World, character: Creature, one: Ability, other: Ability) -> Creature:
     """Swap two of a new character's scores, once.
 
-    If that changes the Con modifier, their health is made afresh.
+    If that changes the Con modifier, their health changes to match.
     """
     if character.sheet.adjusted:
         world.forbid(f"{character} has already {character.sheet.adjusted} scores.")
@@ -178,9 +189,9 @@ def swap(dice: Dice, world: World, character: Creature, one: Ability, other: Abi
     swapped = character.with_score(one, character.score(other))
     swapped = swapped.with_score(other, character.score(one)).with_sheet(adjusted="swapped")
     dice.say(f"{character} now has {_scores(swapped, one, other)}.", character)
-    if swapped.modifier("con") == character.modifier("con") or not swapped.system.uses_con:
+    if swapped.modifier("con") == character.modifier("con"):
         return swapped
-    return swapped.but(health=swapped.system.make(dice, swapped.but(health=None)))
+    return swapped.system.new_con(dice, character, swapped)
 
 
 @action(example="raise Mira wis int", card=_newly_rolled)
@@ -249,7 +260,7 @@ def _level_up(dice: Dice, world: World, before: Creature, class_: str) -> Creatu
     if not sheet.class_ and not sheet.level and before.system.has_scores:
         raise Refused(f"{before} has no class yet; name one with --class.")
     if kind and sheet.level >= kind.top_level:
-        world.forbid(f"A {sheet.class_} stops at level {kind.top_level}.")
+        world.forbid(f"The {sheet.class_} class stops at level {kind.top_level}.")
     after = before.but(sheet=written(sheet, before.rules, "level", str(sheet.level + 1)))
     if sheet.hd and after.sheet.level <= before.rules[Common].last_hit_die_level:
         after = after.with_sheet(hd=replace(sheet.hd, count=sheet.hd.count + 1, half=False))

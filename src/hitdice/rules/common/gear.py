@@ -4,7 +4,7 @@ import re
 from typing import Annotated
 
 from hitdice.dice import Dice, parse
-from hitdice.errors import Refused, fold
+from hitdice.errors import Refused, fold, misspelt
 from hitdice.rules.common.editing import checked_name
 from hitdice.rules.core import (
     RATIONS,
@@ -43,6 +43,9 @@ def give(
     name, number = _amount(dice, world, item, count)
     owner = _owner(world, holder)
     pack = _pack(world, owner).add(name, number, oversized)
+    meant = misspelt(name, (SUPPLIES, RATIONS))
+    if meant and not Pack().add(name, 1).count(meant) and not _pack(world, owner).count(name):
+        world.forbid(f"Did you mean {meant}? To add {name} as it is spelt, use --overrule.")
     return _repacked(dice, world, owner, pack, f"{pack.count(name)} {name}", f"+{number}")
 
 

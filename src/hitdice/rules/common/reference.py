@@ -58,7 +58,7 @@ A new character may `swap` two scores, or `raise` a prime requisite, paying \
 {common.points_per_raise} points of another score for each. **Ruling**: one or the other. Only \
 {", ".join(map(str.title, common.lowerable))} can pay; a prime cannot, nor a thief's Str; no score \
 falls below {common.lowest_lowered} or rises past {common.highest_score}. A swap that changes the \
-Con modifier rolls health afresh.
+Con modifier changes health to match; no hit die is rolled again.
 
 ## Classes
 

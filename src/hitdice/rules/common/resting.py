@@ -32,11 +32,21 @@ class Resting(Task, frozen=True, kw_only=True):
     rest: Rest
 
     def hindrance(self, world: World) -> str:
-        return "" if world[self.actor].alive else f"{self.actor} is dead."
+        return _kept_up(world, self.actor) if world[self.actor].alive else f"{self.actor} is dead."
 
     def ends(self, dice: Dice, world: World) -> World:
         sleeper = world[self.actor]
         return world.put(dice.call(sleeper.system.end_rest, sleeper, self.rest))
+
+
+def _kept_up(world: World, name: str) -> str:
+    return next(filter(None, (each.keeps_up(name) for each in world.ongoing)), "")
+
+
+def _in_danger(world: World) -> list[str]:
+    tended = {task.patient for task in world.all(Task)}
+    untended = [each for each in world.party if each.alive and each.name not in tended]
+    return [f"{e}: {mark.text}." for e in untended for mark in e.summary.marks if mark.urgent]
 
 
 def rest_length(creature: Creature, rest: Rest) -> int:
@@ -48,7 +58,7 @@ def _hurt(creature: Creature) -> int:
     return 0 if creature.out else 1 + (not creature.system.hale(creature))
 
 
-@action(example="rest party --wait", each=True, card=_hurt)
+@action(example="rest party --wait", each=True, card=_hurt, warn=_in_danger)
 def rest(
     dice: Dice, world: World, creatures: Group, *, short: bool = False, unsafe: bool = False
 ) -> World:
@@ -83,7 +93,7 @@ def _takes(way: str) -> Callable[[Creature], int]:
 @action(example=("convert Wick classic", "heal Wick 1d6+1"), each=True, card=_takes("heal"))
 def heal(dice: Dice, patients: Group, amount: Roll) -> list[Creature]:
     """Heal by a number, as a potion or a bandage does. Each patient rolls."""
-    if parse(amount).chance:
+    if (read := parse(amount)).chance or (read.high or 0) < 0:
         raise Refused(f"{amount} is not an amount of healing.")
     return [dice.call(_heal, _living(each), amount) for each in patients]
 
@@ -144,6 +154,8 @@ def downtime(
     """
     if time % DAY:
         raise Refused(f"Downtime is counted in whole days, not {span(time)}; `wait` for less.")
+    for each in world.party:
+        world.forbid(_kept_up(world, each.name))
     healers = [each for each in world.creatures if each.sheet.medical and not each.unable]
     for each in () if doctor else bed_rest:
         nursed = any(e.name != each.name and e.sheet.side == each.sheet.side for e in healers)
@@ -158,7 +170,10 @@ def downtime(
             and world[each.name].alive
         ):
             was, now = world[each.name].summary.headline, each.summary.headline
-            dice.say(f"{each}: {now}" + (f" (was {was})." if was != now else "."), each)
+            marks = (e for e in each.summary.marks if not e.secret and each.alive)
+            ahead = [e.text + (f" ({span(e.left)} more)" if e.left else "") for e in marks]
+            now += f" (was {was})" * (was != now)
+            dice.say(f"{each}: {'; '.join([now, *ahead])}.", each)
     return after
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeVar, overload
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from hitdice.dice import Dice
 from hitdice.errors import Refused, look_up
@@ -149,7 +150,15 @@ class Deed:
                 )
             elif part not in self.world.creatures and changed.setdefault(part.name, part) != part:
                 raise Refused(f"{part} cannot take both parts in {self.action.name}.")
-        return Outcome(world.put(*changed.values()), verdict)
+        return Outcome(world.put(*(self._merged(e, world) for e in changed.values())), verdict)
+
+    def _merged(self, creature: Creature, world: World) -> Creature:
+        """A rule may pay from a purse in the world, and also return its owner changed otherwise."""
+        if world is self.world or creature.name not in self.world or creature.name not in world:
+            return creature
+        was = asdict(self.world[creature.name])
+        changes = {key: each for key, each in asdict(creature).items() if each != was[key]}
+        return world[creature.name].but(**changes)
 
 
 def parts(result: object) -> Iterator[object]:

@@ -63,6 +63,8 @@ class Field(Struct, frozen=True):
             case "flag":
                 return look_up(f"answer for {self.name} called", text, YES_NO)
             case "dice":
+                if re.fullmatch(r"\s*\d+\s*[-–−]\s*\d+\s*", text):
+                    raise Refused(f"{text} may be a range or a sum; give dice, as in 2d4 for 2-8.")
                 return str(parse(text))
             case "duration":
                 return read_duration(text, rules[Common].round_seconds, rules[Common].turn_seconds)

@@ -50,8 +50,6 @@ class Health(Rolls[H], frozen=True):
     """The numbers in `State` that say how tough a creature is, such as its HP."""
 
     has_scores: ClassVar[bool] = True
-    uses_con: ClassVar[bool] = True
-    """Whether `make` reads the Con modifier."""
     healing_adds: ClassVar[bool] = True
     """If not, healing sets a number, whatever was there before."""
 
@@ -186,6 +184,11 @@ class Health(Rolls[H], frozen=True):
     def equip(self, dice: Dice, creature: Creature[H]) -> Creature[H]:
         """Whatever else a new creature starts with."""
         return creature
+
+    def new_con(self, dice: Dice, before: Creature[H], after: Creature[H]) -> Creature[H]:
+        """A new character, whose Con modifier has just been changed."""
+        unmade: Any = after.but(health=None)
+        return after.but(health=self.make(dice, unmade))
 
     def level_up(self, dice: Dice, before: Creature[H], after: Creature[H]) -> Creature[H]:
         """Bring the health of `after`, whose sheet has gained a level, into line."""

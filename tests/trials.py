@@ -1,0 +1,60 @@
+"""Holding the lab's bulk figures to trials that are played one at a time."""
+
+from contextlib import contextmanager
+from math import sqrt
+from pathlib import Path
+from statistics import fmean, variance
+
+from hitdice import plugins
+from hitdice.engine import Sampler, advised
+from hitdice.formats.scenario import parse_scenario
+from hitdice.formats.staging import stage
+from hitdice.rules.core.settings import SECTIONS
+
+SYSTEMS = ("classic", "wounds", "rested", "ostravia", "olog")
+GRIT = Path(__file__).resolve().parent.parent / "examples" / "grit.py"
+SINGLY = 400
+
+
+def staged(text, **changes):
+    pairs = [(key, str(value)) for key, value in changes.items()]
+    return stage(parse_scenario(text), pairs).setting
+
+
+@contextmanager
+def own_system(path=GRIT, name="grit"):
+    """A GM's own health system, which other tests must not find loaded."""
+    plugins.load([path])
+    try:
+        yield name
+    finally:
+        del SECTIONS[name], plugins._LOADED[path]
+
+
+def played(rule):
+    sampler = Sampler(5, advised)
+    return [sampler.run(rule) for _ in range(SINGLY)]
+
+
+def misfits(expected):
+    """Of names to a Figure and the values that trials gave, those over 4 standard errors apart."""
+    found = {}
+    for name, (figure, values) in expected.items():
+        error = sqrt(variance(values) / len(values) + (max(figure.margins) / 2) ** 2)
+        if abs(figure.value - fmean(values)) > 4 * error + 4 / len(values):
+            found[name] = float(figure.value), fmean(values)
+    return found
+
+
+def fates(answer, trials):
+    """What `misfits` takes, for what becomes of the party in a fight or an expedition."""
+    rows = answer.tables[0].rows
+    found = {
+        "deaths": (answer.means["deaths"], [sum(e.dead for e in t.fates) for t in trials]),
+        "maimed": (answer.means["maimed"], [sum(e.maimed for e in t.fates) for t in trials]),
+    }
+    days = [each.days for trial in trials for each in trial.fates if not each.dead]
+    found["days"] = answer.means["days to recover"], days
+    return found | {
+        row[0]: (row[1], [t.fates[at].dead for t in trials]) for at, row in enumerate(rows)
+    }
