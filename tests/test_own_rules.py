@@ -89,3 +89,24 @@ def test_an_error_points_at_its_line(hitdice, tmp_path, old, new, line):
     hitdice("new keep.hitdice --sample")
     said = hitdice("--rules fountain.py do drink Wick --rolls 6", status=1)
     assert f"fountain.py, line {line}:" in said
+
+
+CAROUSE = '''
+from hitdice.rules.core import Creature, World, action
+
+@action
+def carouse(dice, world: World, who: Creature):
+    """Spend a night on the town."""
+    return world.pay(100, who), who.with_score("wis", 3), "hangover"
+'''
+
+
+def test_an_own_rule_loses_no_change_and_its_entries_need_it_to_be_replayed(hitdice, tmp_path):
+    (tmp_path / "town.py").write_text(CAROUSE)
+    hitdice("new keep.hitdice --sample")
+    hitdice("give Wick gp 10")
+    assert "hangover" in hitdice("--rules town.py carouse Wick")
+    shown = hitdice("show Wick")
+    assert "9 gp" in shown
+    assert "Wis 3" in shown
+    assert "not loaded" in hitdice("strike 2", status=1)

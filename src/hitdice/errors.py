@@ -35,6 +35,15 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> Refused:
     return Refused(f"There is no {kind} {name!r}.")
 
 
+def misspelt(name: str, known: Iterable[str]) -> str:
+    """The known name that this one is very like without being it, if there is one."""
+    from difflib import get_close_matches
+
+    names = {fold(each): each for each in known}
+    near = get_close_matches(fold(name), names, n=1, cutoff=0.8)
+    return names[near[0]] if near and near[0] != fold(name) else ""
+
+
 def look_up(kind: str, name: str, known: Mapping[str, T]) -> T:
     """The value under a name as a person would type it."""
     if name in known:

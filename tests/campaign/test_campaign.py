@@ -95,7 +95,7 @@ def test_downtime_warns_of_what_will_not_heal(keep):
         keep.do("downtime 3w", ask=True)
     story = [str(each) for each in keep.do("downtime 3w").story]
     assert "until it is treated" in story[0]
-    assert "Brakka: moderate." in story
+    assert "Brakka: moderate; needs treatment." in story
 
 
 def test_a_preview_leaves_the_campaigns_dice_alone(keep, tmp_path):

@@ -65,3 +65,17 @@ def test_only_what_stands_can_be_corrected(keep):
     for number in (undone, 0, 99):
         with pytest.raises(Refused, match="not an action that stands"):
             keep.correct(number)
+
+
+@pytest.mark.parametrize("rolls", ["1", "[1]"])
+def test_a_corrected_modifier_keeps_the_die(keep, rolls):
+    wrong = keep.do(f"damage Brakka 1d100 --spend 0 --rolls {rolls}").number
+    keep.correct(wrong, "damage Brakka 1d100+1 --spend 0")
+    assert keep.world["Brakka"].summary.headline == "moderate"
+
+
+def test_a_correction_knows_whom_it_kills(keep):
+    wrong = keep.do("damage Brakka 1 --spend 0").number
+    keep.do("wait 1h")
+    assert keep.correction(wrong, "damage Brakka 3 --spend 0").deaths == ("Brakka",)
+    assert keep.correction(wrong, "damage Brakka 2 --spend 0").deaths == ()

@@ -147,3 +147,8 @@ def test_states_and_exact_cycles_are_limited(monkeypatch):
         odds_until(walk, 1, lambda n: n == 0)
     with pytest.raises(TooBig, match="without fractions"):
         odds_until(lambda dice, n: dice.roll("1d80"), 2, lambda n: n == 1, fractions=True)
+
+
+def test_a_loop_that_piles_up_the_cut_off_is_refused():
+    with pytest.raises(TooBig, match="too rare"):
+        odds_until(lambda dice, _: dice.roll("1d6!") > 90, False, bool)

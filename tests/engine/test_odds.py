@@ -269,3 +269,9 @@ def test_catching_an_error_from_a_sub_rule_gives_no_wrong_number():
 
     with pytest.raises(ZeroDivisionError):
         odds(careless)
+
+
+def test_a_rule_that_is_fickle_only_on_a_later_path_is_caught():
+    deck = list(range(100))
+    with pytest.raises(Refused, match="answers differently"):
+        odds(lambda dice: deck.pop() if dice.roll("1d6") > 3 else None)

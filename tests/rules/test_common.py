@@ -148,7 +148,7 @@ def test_swap_or_raise_but_not_both():
     assert table["Ada"].sheet.scores == (15, 9, 9, 12, 12, 10)
     with pytest.raises(Refused, match="already raised"):
         table.do("swap Ada str dex")
-    table = Table("classic", new, "swap Ada wis con --rolls 4")
+    table = Table("classic", new + " --rolls 4", "swap Ada wis con")
     assert (table["Ada"].score("con"), table["Ada"].health.hp) == (13, 5)
     with pytest.raises(Refused, match="not do both"):
         table.do("raise Ada str int")
@@ -286,3 +286,26 @@ def test_attacks_are_read_and_written_alike(text, attacks):
 def test_bad_input_is_named(line, message):
     with pytest.raises(Refused, match=message):
         Table("wounds").do(line)
+
+
+def test_nobody_rests_in_a_fight_or_sleeps_through_one():
+    table = Table("wounds")
+    table.do("rest Mira")
+    assert "The resting stops short" in table.do("fight")
+    for line in ("rest Mira", "downtime 1w"):
+        with pytest.raises(Refused, match="is in a fight"):
+            table.do(line)
+
+
+def test_slips_of_the_pen_are_queried():
+    table = Table("classic")
+    assert "did you mean sword" in table.do("add Fu --class fighter --attacks swrod")
+    table.do("give party supply 1", "give party potions 1")
+    for line, why in [
+        ("give party suplies 3", "mean supplies"),
+        ("roll 2-8", "2d4"),
+        ("heal Fu -3", "not an amount"),
+    ]:
+        with pytest.raises(Refused, match=why):
+            table.do(line)
+    assert table.do("roll d% --rolls 00").endswith("100")

@@ -191,8 +191,16 @@ def test_the_busy_and_the_fallen_are_passed_over_with_a_word():
     assert fight(table).up == "Goblin 1"
 
 
+TENDED = (
+    "add Hob --health wounds",
+    "give party supplies 1",
+    "damage Hob 2",
+    "treat Hob --by Ann",
+)
+
+
 def test_beginning_a_task_does_not_cost_the_next_creature_its_turn():
-    table = skirmish(IN_ORDER, "rest Ann", "next")
+    table = skirmish(IN_ORDER, "set Ann medical yes", *TENDED, "next")
     assert fight(table).up == "Bo"
 
 

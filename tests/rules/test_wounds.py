@@ -220,3 +220,12 @@ def test_cure_serious_scars_once():
     assert (cured.score("str"), len(cured.scars), cured.health.bleeding) == (7, 1, None)
     both = table_with(*SAVED, "treat Ada --wait --rolls 1,3", "cure Ada serious")["Ada"]
     assert (sum(both.sheet.scores), len(both.scars)) == (57, 1)
+
+
+@pytest.mark.parametrize(("roll", "days"), [(1, 7), (4, 13)])
+def test_taking_to_bed_late_keeps_the_shorter_time(roll, days):
+    table = table_with("damage Ada 2 --spend 0", "treat Ada --wait", "downtime 1d --rolls 2")
+    table.do(f"downtime {days - 1}d --bed-rest Ada --rolls {roll}")
+    assert wound(table) == "moderate"
+    table.do("downtime 1d --bed-rest Ada")
+    assert wound(table) == "light"

@@ -1,7 +1,9 @@
 """Striking or correcting an old entry: everything since is played again with the same dice."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
+from random import Random
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,13 +12,15 @@ from hitdice.campaign.entries import Entry, told
 from hitdice.campaign.orders import Order
 from hitdice.campaign.play import Question, Step, perform
 from hitdice.campaign.rows import Rows, changed, reverse, rows_of, world_of
+from hitdice.dice import parse
 from hitdice.engine import Choice, Chosen, Diverged, Event, Rolled, RollNeeded, Said
 from hitdice.errors import Refused
 from hitdice.rules.common.editing import values
-from hitdice.rules.core import Creature, World, date
+from hitdice.rules.core import ACTIONS, Creature, World, date, span
 
 FURTHEST = 2_000
 """Entries back that a correction may reach."""
+_PLAIN = re.compile(r"(?P<count>\d+)d(?P<sides>\d+)(?P<plus>[-+]\d+)?")
 
 
 class Correction(Struct, frozen=True):
@@ -29,6 +33,8 @@ class Correction(Struct, frozen=True):
     """Later entries that no longer apply, or that turn out differently."""
     differences: tuple[str, ...]
     """How the table as it now stands would change."""
+    deaths: tuple[str, ...]
+    """Those, foes apart, who live now and then would not."""
 
     @property
     def lines(self) -> tuple[str, ...]:
@@ -51,6 +57,12 @@ def correction(
         again = order if first else entry.order and entry.order.but(rolls="")
         if entry.void and not first:
             continue
+        for each in (again, *again.more) if again else ():
+            if each.action not in ACTIONS:
+                raise Refused(
+                    f"Entry {entry.number} used {each.action}, a rule that is not loaded; "
+                    "name the Python file that defines it with --rules."
+                )
         try:
             if again is None:
                 raise Refused("Struck out.")
@@ -69,11 +81,15 @@ def correction(
         if fresh or new:
             notes.append(f"{entry.number}. {again.line}: {' '.join([*fresh, *new])}")
     line = f"correct {number} {order.line}" if order else f"strike {number}"
-    return Correction(line, world, tuple(revised), tuple(notes), tuple(_differences(now, world)))
+    living = {each.name for each in now.creatures if each.alive and each.sheet.side != "foes"}
+    deaths = tuple(each.name for each in world.creatures if each.name in living and not each.alive)
+    differences = tuple(_differences(now, world))
+    return Correction(line, world, tuple(revised), tuple(notes), differences, deaths)
 
 
 def _said(story: Sequence[Event]) -> list[str]:
-    return [each.text for each in story if isinstance(each, Said)]
+    """Its lines, less those that only give the time."""
+    return [e.text for e in story if isinstance(e, Said) and not e.text.startswith("[Day ")]
 
 
 def _replayed(
@@ -100,6 +116,8 @@ def _replayed(
                 else old
             )
             story += (same,)
+        elif isinstance(need, RollNeeded) and (again := _refitted(unused, need, seed)):
+            story += (again,)
         elif isinstance(need, Choice):
             answer = need.advice if need.advised else need.options[0]
             story += (Chosen(need.question, need.name, str(answer), need.by),)
@@ -124,6 +142,30 @@ def _fits(old: Rolled | Chosen, need: Choice | RollNeeded) -> bool:
     return (old.notation, old.by, _purpose(old.why)) == (need.notation, need.by, _purpose(need.why))
 
 
+def _refitted(unused: list[Rolled | Chosen], need: RollNeeded, seed: str) -> Rolled | None:
+    """An old roll's dice, taken from `unused`, under a corrected modifier or number of dice."""
+    for old in unused:
+        if not isinstance(old, Rolled) or old.source == "average":
+            continue
+        if (old.by, _purpose(old.why)) != (need.by, _purpose(need.why)):
+            continue
+        was, now = _PLAIN.fullmatch(old.notation), _PLAIN.fullmatch(need.notation)
+        if not was or not now or was["sides"] != now["sides"]:
+            continue
+        if old.faces:
+            shown, rng = list(old.faces), Random(seed)
+            total, faces = parse(need.notation).throw(
+                lambda sides: shown.pop(0) if shown else rng.randint(1, sides)  # noqa: B023
+            )
+        elif was["count"] == now["count"] and not need.faces:
+            total, faces = old.total - int(was["plus"] or 0) + int(now["plus"] or 0), ()
+        else:
+            continue
+        unused.remove(old)
+        return replace(old, notation=need.notation, total=total, faces=tuple(faces), why=need.why)
+    return None
+
+
 def _purpose(why: str) -> str:
     """What a roll is for, less the number that it needed, which a correction may have moved."""
     return why.partition("(")[0]
@@ -136,15 +178,22 @@ def _differences(before: World, after: World) -> list[str]:
     lines += [f"{name} is on the table." for name in new if name not in old]
     for name in (each for each in old if each in new and old[each] != new[each]):
         was, now = old[name], new[name]
-        moved = (f"{k} {was.get(k, 'none')} → {v}" for k, v in now.items() if was.get(k) != v)
+        moved = (
+            f"{k} {was.get(k) or 'none'} → {v or 'none'}" for k, v in now.items() if was.get(k) != v
+        )
         lines.append(f"{name}: {'; '.join(moved)}.")
     return lines
 
 
 def _facts(creature: Creature) -> dict[str, str]:
-    held = ", ".join(each.name for each in creature.conditions) or "none"
-    rest = {"conditions": held, "pack": str(creature.pack)}
-    return {"health": creature.summary.headline} | values(creature) | rest
+    """Its health as its card shows it, and the rest as its sheet does."""
+    summary = creature.summary
+    inner = {each.replace("_", "-") for each in creature.health.__struct_fields__}
+    gauges = {e.label: f"{e.value}" + f"/{e.most}" * bool(e.most) for e in summary.gauges}
+    marks = ", ".join(e.text + (f" ({span(e.left)})" if e.left else "") for e in summary.marks)
+    sheet = {key: each for key, each in values(creature).items() if key not in {*inner, "death"}}
+    health = {"health": summary.headline, **gauges, "state": marks}
+    return health | sheet | {"pack": str(creature.pack)}
 
 
 def _table(world: World) -> dict[str, str]:

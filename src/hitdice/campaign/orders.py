@@ -126,9 +126,8 @@ def read_words(
     if len(loose) > len(places):
         if not places or places[-1].kind not in ("text", "dice", "duration"):
             extra = " ".join(loose[len(places) :])
-            raise Refused(
-                f"{what} has no place for {extra!r}; put quotes round a name with spaces."
-            )
+            hint = "; put quotes round a name with spaces" * bool(places)
+            raise Refused(f"{what} has no place for {extra!r}{hint}.")
         loose[len(places) - 1 :] = [" ".join(loose[len(places) - 1 :])]
     return {each.name: text for each, text in zip(places, loose, strict=False)} | given
 

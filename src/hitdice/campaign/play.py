@@ -12,6 +12,7 @@ from hitdice.dice import Dice
 from hitdice.engine import ASK, Choice, Chosen, Event, Paused, Player, Rolled, Said, split_rolls
 from hitdice.engine.real_dice import spell
 from hitdice.errors import Refused, fold
+from hitdice.rules import BOOKS
 from hitdice.rules.core import ADVISED, ASKED, Deed, Outcome, Task, World, action_named, habit
 
 
@@ -122,7 +123,13 @@ def perform(
                 "Its dice are rolled when it is done; add --wait, or keep them."
             ) from error
         raise
-    asked = {each.name for each in player.story if isinstance(each, Chosen)}
-    for name in order.answers.keys() - asked:
-        player.say(f"--{name} was not needed: that choice did not come up.", public=False)
+    asked = Counter(each.name for each in player.story if isinstance(each, Chosen))
+    for name, answers in policy.given.items():
+        if not asked[name]:
+            player.say(f"--{name} was not needed: that choice did not come up.", public=False)
+        elif spare := answers[asked[name] :]:
+            player.say(f"Of --{name}, {','.join(spare)} was not needed.", public=False)
+    # A GM's own rule need say nothing, and still have its verdict heard.
+    if verdict and errand.first.action.book not in BOOKS:
+        player.say(f"{order.action.capitalize()}: {verdict}.", public=False)
     return Step(after, verdict, tidied(player.story))

@@ -241,7 +241,10 @@ def _summed(
                 seen[_glimpse(before[name])] += untouched
             fates[name] = fates.get(name) or fate(before.get(name), seen.items())
         heard.append({each: spoken[each] for each in sorted(spoken, key=_natural) if each})
-    assumes = [f"{question} {' or '.join(sorted(picks))}" for question, picks in assumed.items()]
+    assumes = [
+        f"{question} {' or '.join(sorted(picks)) if len(picks) < 4 else 'As advised.'}"
+        for question, picks in assumed.items()
+    ]
     found = tuple(filter(None, fates.values()))
     # One circle's verdict says nothing of the whole group's, unless each sees the whole action.
     verdicts = heard[0] if len(heard) == 1 or not apart else {}

@@ -1,6 +1,6 @@
 """Mending a mistake that was noticed some actions later."""
 
-from hitdice.campaign import Order, read_line
+from hitdice.campaign import Order, Unconfirmed, read_line
 from hitdice.cli import screen
 from hitdice.cli.register import command
 from hitdice.cli.screen import say
@@ -45,12 +45,15 @@ def _mend(seat: Seat, number: int, order: Order | None, preview: bool, yes: bool
     version, _ = campaign.snapshot()
     made = campaign.correction(number, order)
     was = next(each for each in campaign.log(version - number + 1) if each.number == number)
-    say(f"{number}. {was.line} → {order.line if order else 'struck out'}", "bold", hang=4)
+    now = order.line + f" --rolls {order.rolls}" * bool(order.rolls) if order else "struck out"
+    say(f"{number}. {was.line} → {now}", "bold", hang=4)
     for each in made.lines:
         say(each, indent=2, hang=2)
     if preview:
         return
     if screen.interactive() and not yes and not screen.confirm("Go on?"):
         raise Refused("Nothing was done.")
+    if made.deaths and not yes and not screen.interactive():
+        raise Unconfirmed([f"{name} would die." for name in made.deaths])
     campaign.correct(number, order, version=version)
     say(f"Done; `{seat.prefix}undo` takes it back.")

@@ -19,6 +19,8 @@ STEPS = -1
 """The key of the mean number of steps, among the numbers of final states."""
 
 _ONE = Fraction(1)
+_MOST_CUT_OFF = 1e-9
+_TOO_RARE = "explosions too rare to follow (under 1e-12 a roll)"
 
 
 def chances(row: Row, exact: bool) -> tuple[Moves, P]:
@@ -59,7 +61,8 @@ class Chain(Generic[S]):
         for members in self._order:
             inside = set(members)
             if all(inside.issuperset(self.moves[each]) for each in members):
-                raise endless(states.values[members[0]])
+                leaks = any(self.lost[each] for each in members)
+                raise endless(states.values[members[0]], f", but for {_TOO_RARE}" * leaks)
 
     def visits(self, starts: Mapping[int, P]) -> Moves:
         """The mean number of times each state is reached: for a final state, its probability."""
@@ -92,12 +95,16 @@ class Chain(Generic[S]):
 
     def cut_off(self, finals: Moves) -> P:
         """What exploding dice took from these probabilities; rounding is not counted."""
-        return max(self.zero, 1 - sum(finals.values())) if self._leaky else self.zero
+        lost: P = max(self.zero, 1 - sum(finals.values())) if self._leaky else self.zero
+        if lost > _MOST_CUT_OFF:
+            raise limits.TooBig(f"How the process ends turns on {_TOO_RARE}.")
+        return lost
 
     def ways(self, starts: Branches) -> Branches:
         """The final states, from weighted starts that are the chain's first states."""
         _, weights, whole = starts
         finals = self.finals(self.visits({n: Fraction(w, whole) for n, w in enumerate(weights)}))
+        self.cut_off(finals)
         return from_fractions([self.states.values[each] for each in finals], [*finals.values()])
 
     def prospects(self) -> list[Moves]:

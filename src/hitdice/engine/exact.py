@@ -67,6 +67,7 @@ class Ending(Generic[S]):
         self._chain = chain
         self._start = start
         self._finals = finals
+        self._cut_off = chain.cut_off(finals)
         self.mean_steps = mean_steps
 
     @cached_property
@@ -74,7 +75,7 @@ class Ending(Generic[S]):
         """The distribution of final states."""
         states = self._chain.states.values
         finals = [(states[each], chance) for each, chance in self._finals.items()]
-        return Distribution(finals, self._chain.cut_off(self._finals))
+        return Distribution(finals, self._cut_off)
 
     def lengths(self, longest: int | None = None) -> Distribution[int]:
         """The odds of each number of steps, up to `longest` or until under 1e-12 is left.

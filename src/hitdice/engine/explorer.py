@@ -1,6 +1,7 @@
 """Enumerating a rule by running it again down every branch and merging equal results."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import count
 from math import lcm
 from typing import Any, TypeVar, TypeVarTuple
 
@@ -21,6 +22,10 @@ Args = TypeVarTuple("Args")
 
 # Going back over this many forks costs about as much as one run of a small rule.
 _FORKS_A_PATH = 4
+_SURE_STEPS = 8
+# Of each rule, one path is run twice for every so many in the budget, to catch a fickle one.
+_PATHS_A_DOUBT = 5_000
+_MOST_DOUBTS = 200
 
 
 class Fork:
@@ -54,7 +59,7 @@ class Explorer(Dice):
         self._memo = Memo() if memo is None else memo
         self._choices = 0
         self._failure: Exception | None = None
-        self._trusted: set[object] = set()
+        self._doubts: dict[object, int] = {}
         self._levels: list[tuple[tuple[Any, ...], list[Fork]]] = []
         self._trail: list[Fork] = []
         self._ahead: Iterator[Fork] = iter(())
@@ -91,7 +96,7 @@ class Explorer(Dice):
     def _walk(self, rule: Callable[..., T], args: tuple[Any, ...], add: Callable[[T], int]) -> Row:
         trail, budget = self._trail, self.budget
         code = getattr(rule, "__code__", type(rule))
-        doubted = code not in self._trusted
+        doubts = self._doubts.get(code, min(_MOST_DOUBTS, 1 + budget.paths // _PATHS_A_DOUBT))
         tally: dict[int, int] = {}
         whole = 1
         while True:
@@ -99,9 +104,8 @@ class Explorer(Dice):
             number = add(rule(self, *args))
             for _ in ahead:
                 raise fickle(rule)
-            if doubted:
-                doubted = False
-                self._trusted.add(code)
+            if doubts:
+                self._doubts[code] = doubts = doubts - 1
                 length, self._ahead = len(trail), iter(trail)
                 if add(rule(self, *args)) != number or len(trail) != length:
                     raise fickle(rule)
@@ -221,15 +225,24 @@ class Explorer(Dice):
         """Every result of a rule."""
         results: Index[Any] = Index()
         tally, whole = self.explore(rule, args, results, (begins,))
+        if whole == 1:
+            return results.values, (1,), 1
         return branches.lowest_terms(results.values, list(tally.values()), whole)
 
     def repeat(self, step: Callable[[Dice, S], S], state: S, done: Callable[[S], object]) -> Any:
         for fork in self._ahead:
             return _again(fork, Step)
         starts = certain(state)
-        while self.script.left and len(starts[0]) == 1 and not done(state := starts[0][0]):
+        # Most repeats end within a few sure steps, and need no chain.
+        for steps in count():
+            if len(starts[0]) > 1 or starts[2] != 1 or done(state := starts[0][0]):
+                break
+            if steps >= _SURE_STEPS and not self.script.left:
+                break
             starts = self.ways(step, (state,), Step(state))
-        return self._fork(Step, self.chain(step, starts[0], done, exact=True).ways(starts))
+        if not all(map(done, starts[0])):
+            starts = self.chain(step, starts[0], done, exact=True).ways(starts)
+        return self._fork(Step, starts)
 
     def chain(
         self,

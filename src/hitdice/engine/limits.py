@@ -33,7 +33,8 @@ class Endless(Refused):
 
 def runaway() -> Endless:
     return Endless(
-        f"The rule was still going after {EVENTS:,} rolls, choices and steps; it may never end."
+        f"The rule was still going after {EVENTS:,} rolls, choices and steps; it may never end, "
+        "or else must be done in smaller parts."
     )
 
 

@@ -56,6 +56,8 @@ def read_roll(item: Typed) -> Real:
         text = re.sub("[−‐-―]", "-", normalize("NFKC", item)).strip()
         if text == "?":
             return None
+        if text == "00":
+            return 100  # As percentile dice show it.
         if _TOTAL.fullmatch(text):
             return int(text)
         if _FACES.fullmatch(text):

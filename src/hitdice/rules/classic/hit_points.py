@@ -89,6 +89,15 @@ class Classic(Health[HitPoints], frozen=True):
     def cure(self, dice: Dice, creature: Mortal, spell: str, caster: Creature | None) -> Mortal:
         return self.heal(dice, creature, cure_roll(dice, self.spells, spell, caster))
 
+    def new_con(self, dice: Dice, before: Mortal, after: Mortal) -> Mortal:
+        if after.sheet.hp:
+            return after
+        count = after.hit_dice.count or 1
+        hp = max(
+            count, after.health.max_hp + count * (after.modifier("con") - before.modifier("con"))
+        )
+        return after.with_health(hp=hp, max_hp=hp)
+
     def level_up(self, dice: Dice, before: Mortal, after: Mortal) -> Mortal:
         was, now, health = before.hit_dice, after.hit_dice, after.health
         gain = now.plus - was.plus

@@ -71,6 +71,9 @@ class Talks(Ongoing, frozen=True, kw_only=True):
     def whom(self) -> str:
         return self.listener or "the listener"
 
+    def keeps_up(self, name: str) -> str:
+        return f"{name} is in a parley; `withdraw` first." if name == self.speaker else ""
+
     def course(self, world: World, edge: Edge = EVEN) -> Course:
         heard = Voice(self.whom, self.score or 10)
         if self.listener:
@@ -78,6 +81,8 @@ class Talks(Ongoing, frozen=True, kw_only=True):
         return Course(world.rules, voice(world[self.speaker], self.abilities[0], edge), heard)
 
     def outlook(self, world: World) -> str:
+        if unable := world[self.speaker].unable:
+            return f"{unable} Another --speaker must take over."
         course = self.course(world)
         try:
             end = odds_until(course.step, (self.resistance, self.rounds_left), course.done)
@@ -237,6 +242,9 @@ def _talks(world: World) -> Talks:
 def _abilities(rules: Rules, approach: str) -> tuple[Ability, Ability]:
     pair = re.split(r"\s*(?:[/,]|\bv(?:s|\b)\.?|\bagainst\b)\s*", approach.strip().lower())
     if len(pair) != 2:
-        return look_up("approach", approach, rules[Parley].approaches)
+        try:
+            return look_up("approach", approach, rules[Parley].approaches)
+        except Refused as error:
+            raise Refused(f"{error} Any other is two abilities, such as str/wis.") from None
     one, other = (look_up("ability", e, dict(zip(ABILITIES, ABILITIES, strict=True))) for e in pair)
     return one, other

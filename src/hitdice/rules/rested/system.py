@@ -46,7 +46,6 @@ def in_words(creature: Sleeper, luxury: Luxury) -> str:
 class Rested(Comforts, frozen=True):
     name: ClassVar[str] = "rested"
     State: ClassVar[type[Reserves]] = Reserves
-    uses_con: ClassVar[bool] = False
     healing_adds: ClassVar[bool] = False
     measures: ClassVar[tuple[str, ...]] = ("hp", "dice")
 
@@ -125,6 +124,11 @@ class Rested(Comforts, frozen=True):
 
     def cure(self, dice: Dice, creature: Sleeper, spell: str, caster: Creature | None) -> Sleeper:
         return self.heal(dice, creature, cure_roll(dice, self.spells, spell, caster))
+
+    def new_con(
+        self, dice: Dice, before: Creature[Reserves], after: Creature[Reserves]
+    ) -> Creature[Reserves]:
+        return after
 
     def level_up(self, dice: Dice, before: Sleeper, after: Sleeper) -> Sleeper:
         after = self.mend(after)

@@ -80,6 +80,10 @@ class Fight(Ongoing, frozen=True, kw_only=True):
     def place(self, name: str) -> Place | None:
         return next((each for each in self.order if each.name == name), None)
 
+    def keeps_up(self, name: str) -> str:
+        place = self.place(name)
+        return f"{name} is in a fight; `end-fight` first." if place and not place.gone else ""
+
     def placed(self, creature: Creature) -> Place:
         if place := self.place(creature.name):
             return place

@@ -63,7 +63,9 @@ def _healer(world: World, patient: Wounded, named: Creature | None) -> Creature:
         return named
     skilled = [each for each in free_hands(world, patient) if each.sheet.medical]
     if not skilled:
-        raise Refused("Nobody with medical skill is free; `set NAME medical yes` gives the skill.")
+        busy = [e for e in world.all(Task) if e.actor and world[e.actor].sheet.medical]
+        why = f": {busy[0]}" if busy else "; `set NAME medical yes` gives the skill"
+        raise Refused(f"Nobody with medical skill is free{why}.")
     return max(skilled, key=lambda each: each.score("int") + each.penalty("check"))
 
 

@@ -53,6 +53,8 @@ def rested(dice: Dice, track: Track, patient: Wounded, seconds: int, pace: Pace)
         patient = _timed(dice, track, patient, pace)
     elif pace != "bed rest":
         patient = out_of_bed(dice, track, patient)
+    elif not patient.health.abed and not track.grade(patient).days:
+        patient = _into_bed(dice, track, patient)
     body = patient.health
     if left := (body.mending or 0) - seconds:
         return patient.with_health(mending=left)
@@ -62,6 +64,13 @@ def rested(dice: Dice, track: Track, patient: Wounded, seconds: int, pace: Pace)
     patient = patient.with_health(filled=body.filled - 1, mending=None, abed=0)
     dice.say(f"{patient}'s wound is now {track.grade(patient).name}.", patient)
     return patient if track.untreated(patient) else _timed(dice, track, patient, pace)
+
+
+def _into_bed(dice: Dice, track: Track, patient: Wounded) -> Wounded:
+    """Bed rest that is begun late counts from then: roll its time, and keep the shorter."""
+    time = min(patient.health.mending or 0, WEEK * _weeks(dice, patient, track.bed_rest_weeks))
+    dice.say(f"{patient} takes to bed, with {span(time)} left to mend.", patient)
+    return patient.with_health(mending=time, abed=-(-time // WEEK))
 
 
 def out_of_bed(dice: Dice, track: Track, patient: Wounded) -> Wounded:

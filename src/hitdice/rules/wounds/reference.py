@@ -85,7 +85,8 @@ drop that where scores never rise, so `wounds.score_loss` (now \
 **Ruling**: Con counts on bed rest too. The loss comes first, so lost Con slows this recovery, and \
 a score stops at {wounds.lowest_score}. One treatment serves every later grade, and each grade \
 rolls its own time, when its rest begins. Leaving bed early rolls the ordinary time and keeps the \
-longer. Fresh damage undoes treatment and progress.
+longer; taking to it late rolls the time in bed and keeps the shorter. Fresh damage \
+undoes treatment and progress.
 
 ## Cure spells
 

@@ -47,8 +47,8 @@ def _weapons() -> dict[str, str]:
     sized = {
         "1d4": ("dagger",),
         "1d6": ("hand axe", "spear", "staff", "bow"),
-        "1d8": ("short sword", "long sword", "broad sword", "bastard sword"),
-        "1d10": ("halberd", "battleaxe", "two-handed sword", "longsword"),
+        "1d8": ("sword", "short sword", "broad sword", "bastard sword"),
+        "1d10": ("halberd", "battleaxe", "two-handed sword", "longsword", "long sword"),
     }
     return {name: die for die, names in sized.items() for name in names}
 
