@@ -79,7 +79,7 @@ def _good_card(fight: Fight, how: How) -> Card:
     """Whichever of a few wins most often, on other dice than the answer's, which it would bias."""
     trying = replace(
         how,
-        trials=_TRIALS_A_CARD,
+        trials=min(_TRIALS_A_CARD, how.trials or TRIALS),
         seed=~how.seed,
         progress=lambda *_: how.progress("Choosing", None),
     )

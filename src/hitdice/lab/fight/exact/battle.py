@@ -28,20 +28,21 @@ class Battle:
 
     def __init__(self, fight: Fight, how: How) -> None:
         room = size.IN_FRACTIONS if how.fractions else size.IN_FLOATS
-        if not size.may_fit(fight, room):
+        if not size.few_enough_orders(fight, room):
             raise too_big()
         self.fight, self.numbers = fight, Numbers(how.fractions)
         self.watching: Callable[[str], Callable[[float | None], None]] = partial(
             partial, how.progress
         )
         self.chooses = any(map(sought, fight.party))
-        odds = Odds(self.numbers, advised, size.PATHS_FOR_BEST if self.chooses else size.PATHS)
+        pressed = self.chooses or how.fractions
+        odds = Odds(self.numbers, advised, size.PATHS_IF_PRESSED if pressed else size.PATHS)
         self.who = who = Members(fight, odds, Plans(odds))
         self.sides = sides = [[*map(who.join, side)] for side in (fight.party, fight.foes)]
+        if not size.may_fit(who, sides, room, self.chooses):
+            raise too_big()
         flow = Flow(who, sides)
         try:
-            if self.chooses and size.ways_to_roll(who, sides) > size.ROLLS_FOR_BEST:
-                raise too_big()
             bands = [opening.bands(who, sides[e], flow.morale[e], self.chooses) for e in (0, 1)]
             self._turns = opening.first_turns(who, sides)
         except Unlike:

@@ -1,6 +1,6 @@
 """What becomes of a party member who leaves a fight in a given state, exactly."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
@@ -15,12 +15,14 @@ from hitdice.rules.core import Creature, Pack
 DEAD, ALIVE, MAIMED, DAYS = range(4)
 """The columns of a fate: three chances, and the mean days in bed, counting none for the dead."""
 
+_HEAD_START = 0.2
+
 Case = tuple[Creature, bool, Creature | None]
 """A member, whether the foes can finish off the fallen, and the healer."""
 Spread = list[tuple[Creature | None, P]]
 
 
-def fates(cases: Iterable[Case], kit: Pack, odds: Odds, pulse: Callable[[], None]) -> Array:
+def fates(cases: Sequence[Case], kit: Pack, odds: Odds, pulse: Callable[[], None]) -> Array:
     """A row for each case."""
     numbers = odds.numbers
 
@@ -28,18 +30,22 @@ def fates(cases: Iterable[Case], kit: Pack, odds: Odds, pulse: Callable[[], None
     def after(rule: Callable[..., Creature], creature: Creature | None, *args: object) -> Spread:
         pulse()
         found = odds(rule, creature, *args) if creature else [(None, numbers.one)]
-        return [(each and aftermath.survivor(each), chance) for each, chance in found]
+        return [(_gist(each), chance) for each, chance in found]
 
     patients: Ids[Creature | None] = Ids(None)
-    homes = [
-        [
-            (patients.add(home), p * q * r)
-            for left, p in after(aftermath.leave, aftermath.survivor(creature), merciless)
-            for tended, q in after(_tended, left, healer, kit)
-            for home, r in after(aftermath.go_home, tended)
-        ]
-        for creature, merciless, healer in cases
-    ]
+    homes = []
+    for done, (creature, merciless, healer) in enumerate(cases, 1):
+        homes.append(
+            [
+                (patients.add(home), p * q * r)
+                for left, p in after(aftermath.leave, aftermath.survivor(creature), merciless)
+                for tended, q in after(_tended, left, healer, kit)
+                for home, r in after(aftermath.go_home, tended)
+            ]
+        )
+        # Give up early if, at this rate, the budget will not last.
+        if 1 - odds.budget.left / odds.budget.paths > _HEAD_START + done / len(cases):
+            raise odds.budget.spent()
     days = [
         [(patients.add(to), chance) for to, chance in after(aftermath.convalesce, each)]
         if each and aftermath.mending(each)
@@ -60,6 +66,10 @@ def fates(cases: Iterable[Case], kit: Pack, odds: Odds, pulse: Callable[[], None
         if (found == before).all():
             break
     return _mixing(homes, odds)(found) if homes else found[:0]
+
+
+def _gist(creature: Creature | None) -> Creature | None:
+    return creature.system.gist(creature) if creature and creature.alive else None
 
 
 def _tended(dice: Dice, creature: Creature, healer: Creature | None, kit: Pack) -> Creature:

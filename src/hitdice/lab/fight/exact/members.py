@@ -21,6 +21,8 @@ from hitdice.rules.table.morale import breaking
 
 AS_IT_WAS = -1
 _UNLIKE = object()
+# Simple blows pay their own way, so the budget stops only intricate rules, and stops them early.
+_PATHS_A_BLOW = 20
 
 Mix = list[tuple[int, P]]
 
@@ -115,11 +117,12 @@ class Members:
         return self._pairs(creature, self.odds(_attempt, arm, creature, guard))
 
     def _struck(self, number: int, blow: Blow, plan: int) -> Mix:
-        return [
-            (self.creatures.add(after), chance * share)
-            for rolled, share in self.mix(number)
-            for after, chance in self.plans.struck(self.creatures.values[rolled], blow, plan)
-        ]
+        if number in self.unrolled:
+            each = ((self.struck(n, blow, plan), share) for n, share in self.unrolled[number])
+            return [(after, chance * share) for mix, share in each for after, chance in mix]
+        self.odds.budget.left += _PATHS_A_BLOW
+        found = self.plans.struck(self.creatures.values[number], blow, plan)
+        return [(self.creatures.add(after), chance) for after, chance in found]
 
     def _mauled(self, number: int, blow: Blow, plan: int) -> Mix:
         """Struck on a foe's own turn, when there may be more to come for whoever falls."""

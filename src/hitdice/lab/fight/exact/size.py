@@ -4,40 +4,49 @@ from collections.abc import Sequence
 from math import factorial, prod
 
 from hitdice.engine.bulk.pair.survey import Room
-from hitdice.lab.fight import moves
 from hitdice.lab.fight.exact.members import Members
-from hitdice.lab.fight.moves import FOES, PARTY
-from hitdice.lab.scenario import Fight, Fighter
+from hitdice.lab.fight.moves import FOES, PARTY, initiative_of
+from hitdice.lab.scenario import Fight
+from hitdice.rules.common.fighting import Targeting
 
 IN_FLOATS = Room(worlds=25_000_000, moves=150_000, nodes=2_000, sums=1_000_000)
 IN_FRACTIONS = Room(worlds=500_000, moves=150_000, nodes=2_000, sums=1_000_000)
-PATHS = 60_000
-"""Runs of a rule in the fight itself."""
-PATHS_FOR_BEST = 600_000
-ROLLS_FOR_BEST = 200
-"""Ways for a side's health to be rolled. Whoever chooses sees it, so it is rolled at the start."""
-PATHS_AFTERWARDS = 25_000
+PATHS = 40_000
+"""Runs of a rule in the fight itself, to which each blow that is worked out adds a few."""
+PATHS_IF_PRESSED = 600_000
+"""For fractions and best play, which a simulation cannot give."""
+PATHS_AFTERWARDS = 60_000
 
 
-def may_fit(fight: Fight, room: Room) -> bool:
+def few_enough_orders(fight: Fight, room: Room) -> bool:
+    return _nodes(fight) <= room.nodes
+
+
+def may_fit(who: Members, sides: Sequence[Sequence[int]], room: Room, rolled: bool) -> bool:
     """Reckoned from vigour alone, so a fight that passes can still prove too large."""
-    sides, heads = (fight.party, fight.foes), len(fight.party + fight.foes)
-    way = moves.initiative_of(fight.tactics, fight.party[0].rules)
-    nodes = 2 * heads * {"alternate": 1, "side": 2, "individual": factorial(heads)}[way]
-    if nodes > room.nodes:
-        return False
-    states = [
-        _states(sides[side], moves.aim_at(fight.tactics, side) == "random")
-        for side in (PARTY, FOES)
+    states = [_states(who, sides[side], who.aims[side], rolled) for side in (PARTY, FOES)]
+    moves = max(states) * (4 + len(sides[PARTY]) + len(sides[FOES]))
+    return prod(states) * _nodes(who.fight) <= room.worlds and moves <= room.moves
+
+
+def _nodes(fight: Fight) -> int:
+    heads = len(fight.party + fight.foes)
+    way = initiative_of(fight.tactics, fight.party[0].rules)
+    return 2 * heads * {"alternate": 1, "side": 2, "individual": factorial(heads)}[way]
+
+
+def _states(who: Members, side: Sequence[int], targeting: Targeting, rolled: bool) -> int:
+    """If `rolled`, everyone's health is rolled at the start, as it is to find the weakest."""
+    vigours = [
+        [
+            one.system.vigour(one)[0]
+            for one in (who.example(rolled) for rolled, _ in who.mix(number))
+        ]
+        for number in side
     ]
-    return prod(states) * nodes <= room.worlds and max(states) * 4 * heads <= room.moves
-
-
-def ways_to_roll(who: Members, sides: Sequence[Sequence[int]]) -> int:
-    return max(prod(len(who.mix(number)) for number in side) for side in sides)
-
-
-def _states(side: Sequence[Fighter], scattered: bool) -> int:
-    kinds = {each: moves.typical(each) for each in dict.fromkeys(side)}
-    vigours = [kinds[each].system.vigour(kinds[each])[0] for each in side]
-    return prod(each + 1 for each in vigours) if scattered else sum(vigours) + 1
+    if targeting == "random":
+        return prod(max(each) + 1 for each in vigours)
+    if rolled or targeting == "weakest":
+        return prod(map(len, vigours)) * max(map(max, vigours))
+    # Someone who rolled 5 and is unhurt may differ from someone who rolled 6 and has lost 1.
+    return sum(sum(set(each)) for each in vigours)

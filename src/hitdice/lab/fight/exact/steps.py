@@ -56,6 +56,7 @@ class Step(Struct, frozen=True, cache_hash=True):
         except Unlike as unlike:
             # Of two who are alike so far, rolling the wrong one first does no harm.
             place = band.members.index(unlike.number)
+            who.odds.budget.spend(len(who.mix(unlike.number)))
             return [
                 (after, signal, note, chance * share)
                 for rolled, share in who.mix(unlike.number)

@@ -52,7 +52,7 @@ class Toll:
         ends = [self._end(band, bool(left), endings[band, left]) for band, left in reached]
         self._made = battle.solver.by_note(visits)
         self._noted: list[int] = np.flatnonzero(self._made != 0).tolist()
-        self._leavers = list({number for n in self._noted for _, number in self._notes[n]})
+        self._leavers = sorted({number for n in self._noted for _, number in self._notes[n]})
         self._follow(ends)
 
         self._totals = self._numbers.zeros(len(battle.fight.party), 4)
@@ -107,10 +107,11 @@ class Toll:
         return End(band, foes_left, chance, care(None), present)
 
     def _follow(self, ends: list[End]) -> None:
-        who, cares = self._who, {end.care for end in ends}
-        wanted = {(number, care) for end in ends for _, number, care in end.present}
-        wanted |= {(number, care) for number in self._leavers for care in cares}
-        cases = list({(each, care) for number, care in wanted for each, _ in who.mix(number)})
+        # No sets: whether the budget lasts depends on the order, and must not change between runs.
+        who, cares = self._who, dict.fromkeys(end.care for end in ends)
+        wanted = dict.fromkeys((number, care) for end in ends for _, number, care in end.present)
+        wanted |= dict.fromkeys((number, care) for number in self._leavers for care in cares)
+        cases = [*dict.fromkeys((e, care) for number, care in wanted for e, _ in who.mix(number))]
         odds = Odds(self._numbers, advised, size.PATHS_AFTERWARDS)
         pulse = partial(self._battle.watching("Tending the hurt"), None)
         creatures = [(who.creatures.values[number], *care) for number, care in cases]

@@ -1,0 +1,186 @@
+"""Every exact figure, against the plain twin's own turns enumerated over whole states."""
+
+from functools import cache, partial
+from math import prod
+
+import pytest
+
+from hitdice.engine import Memo, advised, best_play, odds, odds_until
+from hitdice.formats.scenario import parse_scenario
+from hitdice.formats.staging import stage
+from hitdice.lab.fight import aftermath, fight_odds, moves
+from hitdice.lab.fight.plain import Bout
+from hitdice.lab.fight.sides import Ranks
+from hitdice.lab.how import How
+
+
+class Twin(Bout):
+    """A Bout taken a turn at a time. Its state is the sides, the order, surprise and the turn."""
+
+    def __init__(self, fight, dice, state=None):
+        self._fight, self._dice, self._tactics = fight, dice, fight.tactics
+        if state:
+            sides, self._order, self._unaware, self.at = state
+            self.sides = list(sides)
+
+    def begin(self):
+        fight, dice, rules = self._fight, self._dice, self._fight.party[0].rules
+        joined = [tuple(moves.join(dice, e) for e in side) for side in (fight.party, fight.foes)]
+        order = dice.call(lambda dice: tuple(Twin(fight, dice)._initiative(rules, joined)))
+        unaware = tuple(moves.caught_unawares(dice, rules, fight.tactics, e) for e in (0, 1))
+        return tuple(map(Ranks.of, joined)), order, unaware, 0
+
+    def step(self):
+        side, place = self._order[self.at]
+        if self.sides[side].members[place] and not self._unaware[side]:
+            self._turn(side, place)
+        if self._over():
+            return tuple(self.sides), (), (), None
+        if self.at + 1 < len(self._order):
+            return tuple(self.sides), self._order, self._unaware, self.at + 1
+        return tuple(each.refreshed() for each in self.sides), self._order, (False, False), 0
+
+
+def step(fight, dice, state):
+    return Twin(fight, dice, state).step() if state else Twin(fight, dice).begin()
+
+
+def done(state):
+    return bool(state) and state[-1] is None
+
+
+def holder(fight, state):
+    return Twin(fight, None, state).holder
+
+
+def a_day(dice, state):
+    return dice.call(aftermath.convalesce, state[0]), state[1] + 1
+
+
+def fate(dice, creature, merciless, healer, kit):
+    creature = aftermath.leave(dice, creature, merciless)
+    if creature.alive:
+        creature = dice.call(aftermath.tend, creature, healer, kit)[0]
+    if creature.alive:
+        creature = dice.call(aftermath.go_home, creature)
+    creature, days = dice.repeat(a_day, (creature, 0), lambda e: not aftermath.mending(e[0]))
+    return not creature.alive, aftermath.maimed(creature), days * creature.alive
+
+
+def enumerated(fight):
+    """The headlines, and each character's row."""
+    fight, memo = aftermath.prepared(fight), Memo()
+    healers = aftermath.healers(fight.party)
+
+    @cache
+    def means(*case):
+        found = odds(fate, *case, fight.kit, policy=advised, memo=memo)
+        return [float(found.mean(lambda each, n=n: each[n])) for n in range(3)]
+
+    ending = odds_until(partial(step, fight), None, done, policy=advised)
+    found = dict.fromkeys(("party", "foes", "neither", "anyone dies"), 0)
+    rows = [[0, 0, 0] for _ in fight.party]
+    for state, chance in ending.outcomes.items():
+        twin = Twin(fight, None, state)
+        ranks, merciless = twin.sides[0], twin.holder == "foes" and not fight.tactics.mercy
+        everyone = [each or dict(ranks.gone)[n] for n, each in enumerate(ranks.members)]
+        fates = [means(e, merciless, twin.healer(healers, n)) for n, e in enumerate(everyone)]
+        found[twin.holder] += chance
+        found["anyone dies"] += chance * (1 - prod(1 - each[0] for each in fates))
+        for row, each in zip(rows, fates, strict=True):
+            row[:] = (total + chance * part for total, part in zip(row, each, strict=True))
+    return found, [(dies, maimed, days / (1 - dies)) for dies, maimed, days in rows]
+
+
+def fight_of(text):
+    return stage(parse_scenario(text)).setting
+
+
+PAIR = """
+[[party]]
+name = "Ada"
+hd = "1d2"
+ac = 12
+damage = "1d3"
+medical = true
+[[party]]
+name = "Bo"
+hd = "1"
+hp = 2
+damage = "2"
+"""
+ONE = '[[party]]\nname = "Ada"\nhd = "1d4"\nac = 12\ndamage = "1d4"\n'
+ORC = '[[foes]]\nname = "Orc"\nhd = "1d2"\nac = 11\ndamage = "1d3"\n'
+RATS = '[[foes]]\nname = "Rat"\ncount = 2\nhd = "1"\nhp = 2\nac = 10\ndamage = "1d2"\nmorale = 6\n'
+CLAWS = '[[foes]]\nname = "Cat"\nhd = "1"\nhp = 3\nac = 12\nattacks = "2 claw 1d2, bite 1"\n'
+SHORT = '[rules]\nweeks = "1"\nscore_loss = false\n'
+FRAIL = "[rules]\nlethal = 3\nnonlethal = 3\nmonster_lethal = 2\n"
+IN_TURN = 'initiative = "alternate"\n'
+WOUNDS = f'health = "wounds"\n{IN_TURN}'
+ORCS = f'health = "olog"\n{IN_TURN}'
+FEEBLE = '[[foes]]\nname = "Rat"\nhd = "1"\nhp = 3\nac = 12\ndamage = "1"\n'
+
+FIGHTS = {
+    "rolled initiative": f'initiative = "individual"\n{ONE}{RATS}',
+    "side initiative, surprise": f'initiative = "side"\nsurprise = "rolled"\n{ONE}{RATS}',
+    "random targets, morale": f"{IN_TURN}{PAIR}{RATS}",
+    "weakest": f'{IN_TURN}target = "weakest"\n{PAIR}{RATS}',
+    "first, but foes at random": f'{IN_TURN}target = "first"\nfoes_target = "random"\n{PAIR}{RATS}',
+    "three attacks at random": f"{IN_TURN}{PAIR}{CLAWS}",
+    "three attacks on the weakest": f'{IN_TURN}target = "weakest"\n{PAIR}{CLAWS}',
+    "a party that flees": f"{IN_TURN}flee_below = 0.6\n{PAIR}{ORC}",
+    "a party with morale": f"{IN_TURN}{PAIR}morale = 7\n{ORC}",
+    "one is already down": f"{WOUNDS}{PAIR}state = {{ filled = 3 }}\n{ORC}{SHORT}",
+    "wounds and a healer": f"{WOUNDS}{PAIR}{ORC}{SHORT}",
+    "wounds, mercy and flight": (
+        f"{WOUNDS}mercy = true\nflee_below = 0.5\nmaul = 0.5\n{PAIR}{ORC}{SHORT}"
+    ),
+    "rested": f'health = "rested"\n{IN_TURN}{ONE}{RATS}',
+    "olog": f"{ORCS}{ONE}hp = 2\n{FEEBLE}",
+    "olog, a virtue that is spent and comes back": (
+        f'{ORCS}{ONE}hp = 2\nstate = {{ virtues = "Zeal" }}\n{FEEBLE}'
+        '[rules.virtues.Zeal]\nrerolls = ["attack"]\n'
+    ),
+    "ostravia, runners caught": (
+        f'health = "ostravia"\n{IN_TURN}surprise = "foes"\nflee_below = 0.5\n{ONE}{RATS}{FRAIL}'
+    ),
+    "ostravia, diving": f'health = "ostravia"\n{IN_TURN}{ONE}{ORC}{FRAIL}diving = true\n',
+}
+
+
+@pytest.mark.parametrize("name", FIGHTS)
+def test_every_figure_is_the_twins(name):
+    fight = fight_of(FIGHTS[name])
+    answer, (headlines, rows) = fight_odds(fight, How()), enumerated(fight)
+    assert not any(each.interval for each in answer.headlines.values())
+    found = {name: answer.headlines[name].value for name in headlines}
+    assert found == pytest.approx(headlines, abs=1e-9)
+    for (_, *cells), expected in zip(answer.tables[0].rows, rows, strict=True):
+        assert [each.value for each in cells] == pytest.approx(expected, abs=1e-9)
+
+
+STOUT = '[[party]]\nname = "Ada"\nhd = "3d4"\nac = 12\ndamage = "1d4"\nspend = "best"\n'
+SPENT = '[[foes]]\nname = "Orc"\nhd = "1d4"\nac = 11\ndamage = "1d4"\n'
+# The twin's solver would choose for everyone, so these foes have no choice to make.
+NO_DICE = "state = { dice = 0 }\n"
+CHOICES = {
+    "spend": f"{WOUNDS}{STOUT}{SPENT}{NO_DICE}",
+    "spend, by two struck at random": (
+        f"{WOUNDS}{STOUT.replace('3d4', '1d2')}count = 2\nstate = {{ filled = 1 }}\n"
+        f"{SPENT.replace('1d4', '1d2')}{NO_DICE}[rules]\nadvised_risk = 0.6\n"
+    ),
+    "dive": (
+        f'health = "ostravia"\n{IN_TURN}{ONE}dive = "best"\n{ORC}state = {{ may_dive = false }}\n'
+        f"{FRAIL}diving = true\n"
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CHOICES)
+def test_best_play_is_the_twins(name):
+    fight = fight_of(CHOICES[name])
+    bare = aftermath.prepared(fight)
+    best = best_play(partial(step, bare), None, done, lambda end: holder(bare, end) == "party")
+    advice = odds_until(partial(step, bare), None, done, policy=advised)
+    assert best.value > advice.outcomes.map(partial(holder, bare))["party"] + 1e-4
+    assert fight_odds(fight, How()).outcomes["party"].value == pytest.approx(best.value, abs=1e-10)
