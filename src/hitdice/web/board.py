@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from hitdice.campaign import Entry, Question, read_line, risks
 from hitdice.campaign.sheets import card
-from hitdice.engine import Choice
+from hitdice.engine import Choice, Event
 from hitdice.rules.core import Creature, Mark, World, action_named
 from hitdice.web.filters import label
 from hitdice.web.live import stream
@@ -35,6 +35,7 @@ def board(table: Table) -> str:
         offered = on_the_card(world, each, actions)
         cards[each.sheet.side].append(_card(each, offered, each.name in acting))
     undo, redo = table.campaign.undoable()
+    entries = table.campaign.log(LOG_ENTRIES)[::-1]
     return render(
         "parts/board.html",
         version=version,
@@ -44,7 +45,8 @@ def board(table: Table) -> str:
         panels=[(each, [_button(world, line) for line in each.lines]) for each in panels],
         marks=under_way(world),
         shortcuts=[each for each in SHORTCUTS if each in actions],
-        entries=table.campaign.log(LOG_ENTRIES)[::-1],
+        entries=entries,
+        log=[_logged(e.number, e.line, e.clock, e.void, e.story) for e in entries],
         undo=undo,
         redo=redo,
         asked=_asked(questions[0]) if questions else None,
@@ -55,6 +57,12 @@ def board(table: Table) -> str:
 @lru_cache(maxsize=2048)
 def _card(creature: Creature, offered: tuple[Offer, ...], acting: bool) -> Markup:
     return render("parts/card.html", card=card(creature), offers=offered, acting=acting)
+
+
+@lru_cache(maxsize=8 * LOG_ENTRIES)
+def _logged(number: int, line: str, clock: int, void: str, story: tuple[Event, ...]) -> Markup:
+    entry = Entry(number=number, line=line, clock=clock, void=void, story=story)
+    return render("parts/logged.html", entry=entry)
 
 
 def _button(world: World, line: str) -> tuple[str, str, bool]:

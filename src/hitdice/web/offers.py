@@ -1,7 +1,6 @@
 """What a creature's card offers to do, first things first."""
 
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 from hitdice.campaign import Order, Question, perform
@@ -42,10 +41,18 @@ def offers(world: World, creature: Creature, actions: tuple[str, ...]) -> tuple[
 
 
 def on_the_card(world: World, creature: Creature, actions: tuple[str, ...]) -> tuple[Offer, ...]:
-    """Why a character cannot be treated is worth the room; why a wolf cannot is not."""
-    apt = (each for each in _ranked(creature, actions) if each[1] > BOOKKEEPING)
-    tried = (Offer(name, rank, _barred(world, creature, name)) for name, rank in apt)
-    return tuple(islice((e for e in tried if creature.in_party or not e.barred), ON_A_CARD))
+    """Why a character cannot be treated is worth the room; why a wolf cannot is not.
+
+    Of a horde's offers only the remedies are tried; the form of any other says if it is barred.
+    """
+    found: list[Offer] = []
+    for name, rank in _ranked(creature, actions):
+        if rank <= BOOKKEEPING or len(found) == ON_A_CARD:
+            break
+        barred = _barred(world, creature, name) if creature.in_party or ACTIONS[name].only else ""
+        if creature.in_party or not barred:
+            found.append(Offer(name, rank, barred))
+    return tuple(found)
 
 
 @lru_cache(maxsize=2048)

@@ -43,7 +43,7 @@ def amend(table: Table, orders: list[Order], version: int) -> None:
 
 
 def do(visit: Visit, table: Table) -> Response | None:
-    if step := {("undo",): undo, ("redo",): redo}.get(tuple(words_of(visit["_line"]))):
+    if step := {"undo": undo, "redo": redo}.get(" ".join(words_of(visit["_line"]))):
         return step(visit, table)
     try:
         carry_out(table, order_of(visit, table.campaign.world), visit.number("_version"))
