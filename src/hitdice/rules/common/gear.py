@@ -46,7 +46,7 @@ def give(
     meant = misspelt(name, (SUPPLIES, RATIONS))
     if meant and not Pack().add(name, 1).count(meant) and not _pack(world, owner).count(name):
         world.forbid(f"Did you mean {meant}? To add {name} as it is spelt, use --overrule.")
-    return _repacked(dice, world, owner, pack, f"{pack.count(name)} {name}", f"+{number}")
+    return _repacked(dice, world, owner, pack, name, f"{pack.count(name)} {name}", number)
 
 
 @action(example="take party rations 2")
@@ -69,7 +69,7 @@ def take(
     else:
         pack = pack.add(name, -number)
     left = money(pack.worth(coins), coins) if name in coins else f"{pack.count(name)} {name}"
-    world = _repacked(dice, world, owner, pack, left, f"−{number} {name}")
+    world = _repacked(dice, world, owner, pack, name, left, -number)
     return give(dice, world, to, name, str(number), oversized=oversized) if to else world
 
 
@@ -92,10 +92,15 @@ def _pack(world: World, owner: Creature | None) -> Pack:
 
 
 def _repacked(
-    dice: Dice, world: World, owner: Creature | None, pack: Pack, now: str, change: str
+    dice: Dice, world: World, owner: Creature | None, pack: Pack, item: str, now: str, gain: int
 ) -> World:
+    change = f"+{gain}" if gain >= 0 else f"−{-gain} {item}"
     if owner is None:
-        dice.say(f"The party's stores hold {now} ({change}).", public=True)
+        # The total is for the GM: it would betray a hidden companion who eats from the stores.
+        dice.say(
+            f"The party {'gains' if gain >= 0 else 'gives up'} {abs(gain)} {item}.", public=True
+        )
+        dice.say(f"The party's stores hold {now}.", public=False)
         return world.but(stores=pack)
     dice.say(f"{owner} has {now} ({change}).", owner)
     return world.put(owner.but(pack=pack))
