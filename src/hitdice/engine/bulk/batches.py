@@ -18,7 +18,7 @@ from hitdice.engine.bulk.workers import Job
 _BETWEEN_REPORTS = 0.1
 # A batch under this size spends much of its time on its few longest fights.
 _SMALLEST = 10_000
-_ENOUGH_TO_SHARE = 8
+_ENOUGH_TO_SHARE = 4
 
 
 class Trials(Protocol):

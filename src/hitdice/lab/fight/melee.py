@@ -6,7 +6,7 @@ without the place, is its `camp`.
 
 import numpy as np
 
-from hitdice.engine.bulk.ids import Array, Ints, where
+from hitdice.engine.bulk.ids import Array, Ints, distinct, where
 from hitdice.engine.bulk.table import Luck
 from hitdice.lab.fight import moves
 from hitdice.lab.fight.arena import COUNTS, Arena
@@ -28,6 +28,7 @@ class Melee:
         self._row = 2 * self._half
         places = max(len(party), len(foes))
         self._rows = np.arange(places)[:, None] * self._row
+        self._depths = np.arange(places, dtype=np.int8)[::-1, None]
         everyone = np.zeros((places, 2, self._half), np.int64)
         everyone[: len(party), PARTY, :worlds], everyone[: len(foes), FOES, :worlds] = party, foes
         self._order = turn_order(arena, luck, party, foes, self._half)
@@ -116,9 +117,8 @@ class Melee:
             next_in_line = self._targets.take(self._facing(spots))
             aimed = np.where(self._who.take(aimed) > 0, aimed, next_in_line)
             shaken.append(self._attack(arm, spots, self._who.take(spots), aimed))
-        if arena.tests_morale:
-            for camps in filter(len, shaken):
-                self._waver(camps)
+        if arena.tests_morale and len(camps := np.concatenate(shaken)):
+            self._waver(distinct(camps))
 
     def _facing(self, spots: Ints) -> Ints:
         camps: Ints = spots ^ self._half
@@ -137,6 +137,8 @@ class Melee:
         after, blows = arena.attempts[arm].both(self._luck, attackers, guards)
         self._change(spots, attackers, after)
         hits = where(blows > 0)
+        if not len(hits):
+            return hits
         aimed, targets = aimed.take(hits), targets.take(hits)
         struck = arena.strike(self._luck, targets, blows := blows.take(hits))
         if arena.tactics.maul and not free:
@@ -179,7 +181,8 @@ class Melee:
         else:
             listed = members > 0
         if "random" not in arena.aims:
-            self._targets[camps] = np.where(listed, spots, spots[-1]).min(axis=0)
+            before_last = (listed * self._depths).max(axis=0).astype(np.int64)
+            self._targets[camps] = spots[-1] - before_last * self._row
             return
         # Whoever is not listed is written over by the next who is.
         ends = camps.copy()
@@ -195,8 +198,6 @@ class Melee:
         """Test morale where it is due. All who have the same score share one roll."""
         arena, luck = self._arena, self._luck
         camps = camps[(self._left.take(camps ^ self._half) > 0) & (self._left.take(camps) > 0)]
-        if not len(camps):
-            return
         fallen, before = self._fallen.take(camps), self._size[camps] * COUNTS + self._noted[camps]
         self._noted[camps] = fallen
         camps = camps[arena.morale_due(luck, before, fallen, self._passes.take(camps)) > 0]

@@ -29,8 +29,11 @@ def due(creature: Creature, spent: Spent) -> int | None:
     """Seconds until anything next happens to a creature."""
     if creature.out:
         return None
-    times = [creature.system.due(creature, spent), *(each.left for each in creature.conditions)]
-    return min((max(1, time) for time in times if time is not None), default=None)
+    soonest = creature.system.due(creature, spent)
+    for each in creature.conditions:
+        if each.left is not None and (soonest is None or each.left < soonest):
+            soonest = each.left
+    return None if soonest is None else max(1, soonest)
 
 
 def age(dice: Dice, creature: Creature, seconds: int, spent: Spent, dawn: bool = False) -> Creature:

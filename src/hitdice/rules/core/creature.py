@@ -26,6 +26,10 @@ class Status(IntEnum):
     DEAD = 2
 
 
+# The lab asks for these millions of times, and looking one up on its class is slow.
+_STANDING, _DEAD = Status.STANDING, Status.DEAD
+
+
 class Condition(Struct, frozen=True, omit_defaults=True):
     """Something named that is true of a creature, perhaps for a time, perhaps felt in its rolls."""
 
@@ -81,11 +85,11 @@ class Creature(Struct, Generic[H], frozen=True, cache_hash=True):
 
     @property
     def alive(self) -> bool:
-        return self.status is not Status.DEAD
+        return not self.death and self.rules.health.status(self) is not _DEAD
 
     @property
     def standing(self) -> bool:
-        return self.status is Status.STANDING
+        return not self.death and self.rules.health.status(self) is _STANDING
 
     @property
     def in_party(self) -> bool:
@@ -94,7 +98,7 @@ class Creature(Struct, Generic[H], frozen=True, cache_hash=True):
     @property
     def out(self) -> bool:
         """Dead, or a foe that is down: there is nothing more to track."""
-        return not self.alive or (self.sheet.side == "foes" and not self.standing)
+        return not (self.standing if self.sheet.side == "foes" else self.alive)
 
     @property
     def unable(self) -> str:

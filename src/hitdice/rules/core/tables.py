@@ -19,7 +19,9 @@ Bands = Annotated[dict[int, T], Meta(min_length=1)]
 
 def band(table: Mapping[int, T], number: int) -> T:
     """The row of a banded table for a number; the first row also covers all below it."""
-    return table[max((start for start in table if start <= number), default=min(table))]
+    if number in table:
+        return table[number]
+    return table[max([start for start in table if start <= number] or [min(table)])]
 
 
 class CharacterClass(Data, frozen=True):
