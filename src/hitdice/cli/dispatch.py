@@ -35,7 +35,7 @@ def dispatch(seat: Seat, words: Sequence[str]) -> None:
     named, words = take("campaign", words)
     if len(set(named)) > 1:
         raise Refused("--campaign is given twice.")
-    seat = replace(seat, named=named[0]) if named else seat
+    seat = replace(seat, named=named[0], on_this_line=True) if named else seat
     if words[:1] == ["--version"]:
         from importlib.metadata import version
 
@@ -67,7 +67,7 @@ def _run(seat: Seat, words: list[str], commands: set[str]) -> None:
             return helping.explain_action(seat, ACTIONS[name])
         return acting.act(seat, [name, *rest])
     if name in lab.COMMANDS:
-        return lab.run(name, rest, lambda: seat.campaign)
+        return lab.run(name, rest, lambda: seat.campaign, seat.on_this_line)
     if wants_help:
         return helping.explain(seat.prefix + name.split()[0], COMMANDS[name])
     return call(seat, name, rest)

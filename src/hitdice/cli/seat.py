@@ -18,6 +18,8 @@ class Seat(Struct):
     """What is typed before a command here, for hints."""
     asks: bool = True
     """Whether a person at the terminal may be asked an action's questions."""
+    on_this_line: bool = False
+    """It was named by --campaign, so the lab's questions are asked under its house rules."""
 
     @property
     def path(self) -> Path | None:

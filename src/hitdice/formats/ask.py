@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,14 +11,17 @@ from msgspec.structs import replace
 
 from hitdice.errors import Refused, fold, look_up
 from hitdice.formats.variants import find_variant
+from hitdice.lab.answer import Answer
+from hitdice.lab.cases import Case
+from hitdice.lab.how import How
 from hitdice.lab.register import Question, questions
-from hitdice.lab.studies import Case
 from hitdice.rules.common.overrides import setting_value
-from hitdice.rules.core import Form, Rules, World, vary
+from hitdice.rules.core import Form, Rules, Variant, World, vary
 
 Change = tuple[str, str]
 """A key and its new value, as typed."""
 HEALTH = "health"
+HOUSE_RULES = "Under the campaign's house rules."
 AT_THE_TABLE = "The campaign"
 """The source of a fight for which no scenario is named."""
 
@@ -40,6 +44,8 @@ class Ask(Struct, frozen=True):
     campaign: Callable[[], World] | None = None
     paths: bool = True
     """Whether a name may be a path. A server says no."""
+    its_rules: bool = False
+    """Where no health system is named, the campaign's house rules take the book's place."""
 
     @property
     def is_scenario(self) -> bool:
@@ -70,17 +76,20 @@ class Ask(Struct, frozen=True):
         given = [(k, v) for k, v in args.items() if fold(k) not in (*moving, "scenario") and v]
         shown = [*(given if self.is_scenario or not alone else ()), *fixed]
         told = ", ".join(f"{key}={text}" for key, text in shown)
-        return Prepared(subject, lambda how: answer(how).noting(told and f"Given: {told}."))
+        return Prepared(subject, partial(_noting, told and f"Given: {told}.", answer))
 
     def _registered(self, question: Question, args: dict[str, str]) -> Prepared:
         rules = self._rules(question)
         question.read(args, rules)
         subject = re.split(r"[,:.]", question.form.summary)[0] or question.name
-        return Prepared(subject, lambda how: question.ask(how, args, rules))
+        note = HOUSE_RULES * (self.its_rules and HEALTH not in (fold(k) for k, _ in self.changes))
+        return Prepared(
+            subject, partial(_noting, note, partial(_asked, question.name, args, rules))
+        )
 
     def _rules(self, question: Question) -> Rules:
         named = [text for key, text in self.changes if fold(key) == HEALTH]
-        variant = find_variant(named[-1], paths=self.paths) if named else question.rules.variant
+        variant = find_variant(named[-1], paths=self.paths) if named else self._usual(question)
         for key, text in (each for each in self.changes if fold(each[0]) != HEALTH):
             try:
                 variant = vary(variant, {key: setting_value(text)})
@@ -89,6 +98,12 @@ class Ask(Struct, frozen=True):
                     look_up("option or setting", key, question.form.fields)
                 raise
         return variant.rules
+
+    def _usual(self, question: Question) -> Variant:
+        if not (self.its_rules and self.campaign):
+            return question.rules.variant
+        own = self.campaign().house.own
+        return own if question.fits(own.rules) else replace(own, based_on=question.health)
 
     def _staged(self, kind: str, name: str, party: str, encounter: str = "") -> Prepared:
         from hitdice.formats.scenario import Scenario, find_scenario, parse_scenario
@@ -107,8 +122,17 @@ class Ask(Struct, frozen=True):
             )
             raise Refused(f"{scenario.source} lists {other} in place of {kind}.")
         changes = [*[("party", party)] * bool(party), *self.changes]
-        staged = stage(scenario, changes, self.campaign, encounter)
+        staged = stage(scenario, changes, self.campaign, encounter, self.its_rules)
         return Prepared(staged.title, staged.answer, staged.particulars)
+
+
+# These two are functions, and not closures, so that a case can be sent to another process.
+def _asked(question: str, args: dict[str, str], rules: Rules, how: How) -> Answer:
+    return questions()[question].ask(how, args, rules)
+
+
+def _noting(note: str, case: Case, how: How) -> Answer:
+    return case(how).noting(note)
 
 
 def fight(ask: Ask, scenario: str = "", *, party: str = "", encounter: str = "") -> Prepared:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from hitdice.errors import Refused, fold, look_up, unknown
 from hitdice.formats import roster
-from hitdice.formats.ask import AT_THE_TABLE, HEALTH, Change
+from hitdice.formats.ask import AT_THE_TABLE, HEALTH, HOUSE_RULES, Change
 from hitdice.formats.roster import Roster, text_of
 from hitdice.formats.scenario import CAMPAIGN, KEYS, Scenario
 from hitdice.formats.variants import find_variant, house_of
@@ -72,14 +72,20 @@ def stage(
     changes: Sequence[Change] = (),
     campaign: Callable[[], World] | None = None,
     encounter: str = "",
+    its_rules: bool = False,
 ) -> Staged:
-    """Whatever side the scenario lacks comes from the campaign. `encounter` names saved foes."""
+    """Whatever side the scenario lacks comes from the campaign. `encounter` names saved foes.
+
+    So do the rules, if the scenario names none and a side is the campaign's, or with `its_rules`.
+    """
     scenario, rest = _rewritten(scenario, changes)
     keys = scenario.keys
     own_party = keys.get("party", CAMPAIGN) != CAMPAIGN
     own_foes = scenario.kind != "party" and not encounter
     lacking = "foes" if own_party else "party"
     world = None if own_party and own_foes else _opened(campaign, scenario, lacking)
+    if its_rules and campaign:
+        world = campaign()
     with scenario.blamed():
         variant = _variant(scenario, world)
     if named := dict(rest).get(HEALTH):
@@ -94,7 +100,9 @@ def stage(
         house = replace(house, others=(*world.house.others, *house.others))
     reader = Roster(house, theirs, keys.get("stat_ac"))
     with scenario.blamed():
-        return _built(scenario, reader, world, encounter)
+        staged = _built(scenario, reader, world, encounter)
+    housed = world is not None and HEALTH not in keys and not named
+    return replace(staged, notes=(*staged.notes, HOUSE_RULES * housed))
 
 
 def _opened(campaign: Callable[[], World] | None, scenario: Scenario, lacking: str) -> World:

@@ -37,7 +37,7 @@ _TOTALS = 150_000
 _DICE_THROWN = 3_000_000
 
 
-def _unwatched(doing: str, share: float | None) -> None:
+def unwatched(doing: str, share: float | None) -> None:
     pass
 
 
@@ -54,7 +54,7 @@ class How(Struct, frozen=True, kw_only=True):
     trials: int | None = None
     """Simulate so many times, even where an exact answer could be had."""
     seed: int = 1
-    progress: Progress = _unwatched
+    progress: Progress = unwatched
 
     def __post_init__(self) -> None:
         if self.trials is not None and not 0 < self.trials <= limits.TRIALS:

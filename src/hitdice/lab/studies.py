@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
+from functools import partial
 from math import hypot
 from typing import TypeVar
 
@@ -11,9 +12,9 @@ from msgspec.structs import replace
 
 from hitdice.errors import fold, look_up, unknown
 from hitdice.lab.answer import Answer, Figure
+from hitdice.lab.cases import Case, answer_all
 from hitdice.lab.how import How
 
-Case = Callable[[How], Answer]
 K = TypeVar("K")
 _SLIP = 0.88
 
@@ -104,17 +105,12 @@ def _answered(
     seed_step: int,
     show: Sequence[str],
 ) -> dict[K, Answer]:
-    answers = {}
-    for done, (key, case) in enumerate(cases.items()):
-
-        def progress(doing: str, share: float | None, done: int = done, key: K = key) -> None:
-            how.progress(f"{named(key)}: {doing.lower()}", (done + (share or 0)) / len(cases))
-
-        progress("Starting", 0)
-        answers[key] = case(replace(how, seed=how.seed + done * seed_step, progress=progress))
-        if not done:
-            _catch_slips(show, answers[key])
-    return answers
+    keys = [*cases]
+    seeded = [
+        (cases[key], replace(how, seed=how.seed + n * seed_step)) for n, key in enumerate(keys)
+    ]
+    answers = answer_all(seeded, [*map(named, keys)], partial(_catch_slips, show))
+    return dict(zip(keys, answers, strict=True))
 
 
 def _catch_slips(show: Sequence[str], first: Answer) -> None:

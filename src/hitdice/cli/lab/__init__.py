@@ -1,6 +1,7 @@
 """The lab's commands. Importing this is cheap: their work is imported when one is run."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from hitdice.campaign import Campaign
 
@@ -12,7 +13,9 @@ COMMANDS = {
 }
 
 
-def run(command: str, words: Sequence[str], campaign: Callable[[], Campaign]) -> None:
+def run(
+    command: str, words: Sequence[str], campaign: Callable[[], Campaign], its_rules: bool
+) -> None:
     from hitdice.cli.lab import commands
 
-    commands.run(command, list(words), lambda: campaign().snapshot()[1])
+    commands.run(command, list(words), cache(lambda: campaign().snapshot()[1]), its_rules)

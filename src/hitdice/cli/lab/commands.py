@@ -19,7 +19,7 @@ from hitdice.lab.how import How, Progress
 from hitdice.rules.core import World, by_the_book
 
 
-def run(command: str, words: list[str], campaign: Callable[[], World]) -> None:
+def run(command: str, words: list[str], campaign: Callable[[], World], its_rules: bool) -> None:
     helping = not {"--help", "-h"}.isdisjoint(takewhile("--".__ne__, words))
     if command == "findings":
         from hitdice.cli.lab import findings
@@ -30,7 +30,7 @@ def run(command: str, words: list[str], campaign: Callable[[], World]) -> None:
         return options.explain_command(command)
     if helping:
         return options.explain_question(command, _question(words)[0])
-    request = Request.read(command, words, campaign)
+    request = Request.read(command, words, Ask("", campaign=campaign, its_rules=its_rules))
     output = Output.wanted(request.told)
     with watching() as progress:
         result = request.result(progress)
@@ -44,7 +44,8 @@ class Request(NamedTuple):
     """The command's own options."""
 
     @classmethod
-    def read(cls, command: str, words: list[str], campaign: Callable[[], World] | None) -> Self:
+    def read(cls, command: str, words: list[str], blank: Ask) -> Self:
+        """`blank` holds what the words do not: the campaign."""
         named = bool(words) and not words[0].startswith("-")
         if not named and command == "odds":
             raise Refused(f"Name the question first: {', '.join(forms())}.")
@@ -52,7 +53,9 @@ class Request(NamedTuple):
         args, told = _read(command, question, words)
         changes = [(HEALTH, told["health"])] * bool(told["health"] and command != "compare")
         changes += map(read_change, told["set"])
-        return cls(command, Ask(question, args, tuple(changes), campaign=campaign), told)
+        return cls(
+            command, replace(blank, question=question, args=args, changes=tuple(changes)), told
+        )
 
     def result(self, progress: Progress) -> Result:
         ask, told, show = self.ask, self.told, _listed(self.told.get("show"))

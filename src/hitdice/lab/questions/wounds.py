@@ -36,6 +36,8 @@ def blow(
     hit-die: Their size, such as d6.
     con: The defender's Con score.
     """
+    if parse(damage).chance or parse(damage).unit:
+        raise Refused(f"{damage} is not an amount of damage.")
     track, sides = rules[Wounds], _sides(hit_die)
     defender = subject(rules, con, hd=HitDice(spend, sides))
     how = how.within_reach(parse(damage), parse(f"{spend}d{sides}" if spend else "0"))

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from hitdice.campaign.orders import split_line
 from hitdice.cli.lab.commands import Request
+from hitdice.formats.ask import Ask
 from hitdice.formats.results import Result
 from hitdice.lab.answer import Answer
 from hitdice.lab.how import Progress
@@ -25,7 +26,7 @@ class Bench:
     def run(self, kind: type[R], line: str) -> R:
         command, *words = split_line(line)
         self.commands.append(f"hitdice {line}")
-        result = Request.read(command, words, None).result(self._report)
+        result = Request.read(command, words, Ask("")).result(self._report)
         assert isinstance(result, kind)
         return result
 
