@@ -76,6 +76,7 @@ class _Batches:
         seed: int,
         pulse: Pulse = lambda: None,
     ) -> None:
+        gc.collect()  # The last job's tables.
         self._run, self._trials, self._count = build(), trials, count
         self._seed, self._pulse = seed, pulse
 

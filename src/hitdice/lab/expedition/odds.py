@@ -28,13 +28,16 @@ def answer(trip: Expedition, how: How) -> Answer:
             'is missed later; give a fixed answer or "advised".'
         )
     bare, trials = days.prepared(trip), how.trials or TRIALS
-    creatures = len(trip.party) + most_foes(trip)
+    # A long one meets more states in a batch, so its batches must be smaller to fit in memory.
+    fights = trip.days * days.Timetable(bare).watches
+    creatures = (len(trip.party) + most_foes(trip)) * max(1, fights // 4)
     figures = report.figures_of(
         simulate(partial(Expeditions, bare, strike), creatures, trials, how)
     )
     gauges = days.Timetable(bare).gauges
     means = {name: figures.get(name) for name in (*report.COSTS, "days lost", "fights")}
-    means |= {f"{each.name} used": figures["used", each.name] for each in bare.kit.items}
+    used = {each.name: figures["used", each.name] for each in bare.kit.items}
+    means |= {f"{name} used": e for name, e in used.items() if e.value or trip.kit.count(name)}
     means |= {f"{label} at dusk": figures.get(("gauge", label)) for label in gauges}
     by_day = partial(_by_day, figures, trip.days)
     alive = {day: _as_share(each) for day, each in by_day("alive").items()}

@@ -1,5 +1,7 @@
 """Many expeditions at once. This only puts the camp's tables in order; every rule is in them."""
 
+import gc
+
 import numpy as np
 
 from hitdice.engine.bulk.ids import Array, Column, Ints, where
@@ -29,6 +31,7 @@ class Expeditions:
             > _MOST_CREATURES
         ):
             self._camp = camp = Camp(self._trip, self._strike)
+            gc.collect()
         return _travel(camp, luck, count)
 
 

@@ -184,12 +184,11 @@ class Melee:
             before_last = (listed * self._depths).max(axis=0).astype(np.int64)
             self._targets[camps] = spots[-1] - before_last * self._row
             return
-        # Whoever is not listed is written over by the next who is.
-        ends = camps.copy()
-        for place, counts in zip(spots, listed, strict=True):
-            self._targets[ends] = place
-            ends += counts * self._row
-        choices = ends // self._row
+        self._targets[camps] = spots[-1]
+        counts, at = listed.cumsum(axis=0, dtype=np.int8), where(listed.reshape(-1))
+        chosen, ranks = spots.take(at), counts.take(at).astype(np.int64) - 1
+        self._targets[ranks * self._row + (chosen & (self._row - 1))] = chosen
+        choices = counts[-1]
         if arena.aims[PARTY] != arena.aims[FOES]:
             choices *= (camps >= self._half) == (arena.aims[FOES] == "random")
         self._choices[camps] = choices

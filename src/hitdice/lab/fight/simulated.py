@@ -19,7 +19,7 @@ from hitdice.lab.fight.moves import FOES, PARTY, Strike
 from hitdice.lab.how import How
 from hitdice.lab.scenario import Fight
 
-_CREATURES_A_BATCH = 1 << 18
+_CREATURES_A_BATCH = 1 << 20
 _WORLDS_A_BATCH = 1 << 15
 
 
