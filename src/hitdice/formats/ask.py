@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitdice.errors import Refused, fold, look_up
+from hitdice.errors import Refused, fold, look_up, unknown
 from hitdice.formats.variants import find_variant
 from hitdice.lab.answer import Answer
 from hitdice.lab.cases import Case
@@ -94,9 +94,11 @@ class Ask(Struct, frozen=True):
             try:
                 variant = vary(variant, {key: setting_value(text)})
             except Refused as error:
-                if re.fullmatch(r"There is no setting '[^']*'\.", str(error)):
-                    look_up("option or setting", key, question.form.fields)
-                raise
+                # A key that is no setting may be a slip for one of the question's options.
+                other = unknown("option or setting", key, question.form.fields)
+                likelier = "did you mean" in str(other) or "did you mean" not in str(error)
+                is_unknown = str(error).startswith("There is no setting '")
+                raise (other if is_unknown and likelier else error) from None
         return variant.rules
 
     def _usual(self, question: Question) -> Variant:

@@ -11,22 +11,20 @@ from msgspec.structs import replace
 from hitdice.errors import Refused, fold, look_up, unknown
 from hitdice.formats import roster
 from hitdice.formats.ask import AT_THE_TABLE, HEALTH, HOUSE_RULES, Change
+from hitdice.formats.muster import from_table, stock_of
 from hitdice.formats.roster import Roster, text_of
 from hitdice.formats.scenario import CAMPAIGN, KEYS, Scenario
 from hitdice.formats.variants import find_variant, house_of
 from hitdice.lab.answer import Answer
 from hitdice.lab.how import How
 from hitdice.lab.scenario import Encounter, Expedition, Fight, Fighter, Fresh, Plan, Tactics
-from hitdice.rules.common.editing import edited, read_value
+from hitdice.rules.common.editing import read_value
 from hitdice.rules.common.overrides import setting_value
 from hitdice.rules.core import (
     CHOICES,
-    Common,
     Count,
     Creature,
-    House,
     Pack,
-    Side,
     Variant,
     World,
     counted,
@@ -178,12 +176,12 @@ def _built(scenario: Scenario, reader: Roster, world: World | None, encounter: s
     keys, notes = scenario.keys, []
     tactics = scenario.part(Tactics, Tactics.__struct_fields__)
     if world and keys.get("party", CAMPAIGN) == CAMPAIGN:
-        party = _from_table(world, reader, [each for each in world.party if each.alive], "party")
+        party = from_table(world, reader, [each for each in world.party if each.alive], "party")
         if not party:
             raise Refused("The campaign has nobody alive in its party; `add` someone.")
         same = all(isinstance(each, Creature) for each in party)
         notes.append(f"The campaign's party, {'as they stand' if same else 'made afresh'}.")
-        stock = _stock(world, party)
+        stock = stock_of(world, party)
     else:
         party, stock = reader.fighters(keys["party"], "party"), None
     if scenario.kind == "expedition" and not encounter:
@@ -210,51 +208,13 @@ def _foes(
 ) -> tuple[Fighter, ...]:
     if world and encounter:
         saved = foes_of(encounter_named(world, encounter), world)
-        return _from_table(world, reader, [Fresh(*each) for each in saved], "foes")
+        return from_table(world, reader, [Fresh(*each) for each in saved], "foes")
     if world and scenario.kind == "party":
         present = [each for each in world.creatures if each.sheet.side == "foes" and not each.out]
         if not present:
             raise Refused("No foes are on the table; name a scenario, or a saved --encounter.")
-        return _from_table(world, reader, present, "foes")
+        return from_table(world, reader, present, "foes")
     return reader.fighters(scenario.keys["foes"], "foes")
-
-
-def _from_table(
-    world: World, reader: Roster, present: Sequence[Fighter], side: Side
-) -> tuple[Fighter, ...]:
-    """A campaign's creatures under the rules being tried, with any changes that name them."""
-    found = []
-    for each in present:
-        given = reader.changed(each.sheet.group, side) | reader.changed(each.sheet.name, side)
-        each = _under(reader.house, world.house, each)
-        own = dict(each.sheet.habits) | dict(roster.habits(given))
-        each = replace(each, sheet=replace(each.sheet, habits=tuple(sorted(own.items()))))
-        for key in (key for key in given if key not in CHOICES):
-            if not isinstance(each, Creature):
-                raise Refused(
-                    f"To change {each.sheet.name}'s {key}, write them in a scenario file."
-                )
-            each = edited(each, key, given[key])
-        found.append(each)
-    return tuple(found)
-
-
-def _under(house: House, was: House, fighter: Fighter) -> Fighter:
-    rules = house.rules("" if fighter.rules.name == was.own.name else fighter.rules.name)
-    if rules == fighter.rules:
-        return fighter
-    if isinstance(fighter, Creature) and type(rules.health) is type(fighter.system):
-        return rules.health.mend(fighter.but(rules=rules))
-    return Fresh(fighter.sheet, rules)
-
-
-def _stock(world: World, party: Sequence[Fighter]) -> Pack:
-    """The party's stores but for coin, and the packs of any who are made afresh without them."""
-    stock, coins = Pack(), world.rules[Common].coins
-    for pack in (world.stores, *(world[e.sheet.name].pack for e in party if isinstance(e, Fresh))):
-        for item in (each for each in pack.items if each.name not in coins):
-            stock = stock.add(item.name, item.count)
-    return stock
 
 
 def _kit(kit: Pack, keys: dict[str, Any]) -> Pack:

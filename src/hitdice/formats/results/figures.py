@@ -86,9 +86,8 @@ def _margin(figure: Figure) -> float:
 
 def _value(figure: Figure, places: int) -> str:
     """An exact figure takes more places if it would be lost in so few."""
-    size = abs(float(figure.value))
-    nearest = min(size, 1 - size) if figure.chance else size
-    small = not figure.interval and 0 < nearest * _scale(figure) < 10**-places
+    nearest = float(1 - figure.value if figure.chance and figure.value > 0.5 else figure.value)
+    small = not figure.interval and 0 < abs(nearest) * _scale(figure) < 10**-places
     return _to_places(figure, _MOST_PLACES if small else places)
 
 

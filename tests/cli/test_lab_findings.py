@@ -1,0 +1,48 @@
+import re
+from fractions import Fraction
+from xml.etree import ElementTree
+
+from hitdice.cli.lab.findings import medic
+from hitdice.cli.lab.findings.page import highest
+from hitdice.lab.answer import Answer, Figure
+from hitdice.lab.studies import Comparison
+
+
+def test_the_page_answers_five_questions_with_charts(run, tmp_path):
+    run("findings --trials 4")
+    page = (tmp_path / "docs" / "findings.md").read_text(encoding="utf-8")
+    assert len(re.findall(r"^## .*\?$", page, re.M)) == page.count("*What it rests on.*") == 5
+    charts = re.findall(r"!\[.*\]\((.*)\)", page)
+    assert len(charts) >= 5
+    assert all(ElementTree.parse(tmp_path / "docs" / e).getroot().tag[-3:] == "svg" for e in charts)
+    assert "| 5 | 31.18% |" in page
+    assert "| 0 | 50.00% | 66.67% |" in page
+    # One d6, rerolled on 1 to 3, shows 4.25 on average.
+    assert "| 1 | 3.50 | +0.75 |" in page
+
+
+def test_someone_elses_page_is_left_alone(run, tmp_path):
+    (page := tmp_path / "findings.md").write_text("# My findings")
+    assert "not written by this command" in run("findings --folder .", status=1).err
+    assert page.read_text() == "# My findings"
+
+
+def test_the_verdict_follows_the_figures():
+    def verdict(finished_without):
+        answers = {
+            name: Answer(
+                title="",
+                outcomes={"completed": Figure.seen(count, 1000)},
+                means={"supplies used": Figure(Fraction(1))},
+            )
+            for name, count in ((medic.WITH, 900), (medic.WITHOUT, finished_without))
+        }
+        return medic._verdict({"3": Comparison("", answers, ())})
+
+    assert verdict(300).startswith("At level 3, yes.")
+    assert verdict(850).startswith("No.")
+
+
+def test_what_the_margin_cannot_part_is_a_tie():
+    figures = {name: Figure.seen(n, 1000) for name, n in {"a": 490, "b": 500, "c": 300}.items()}
+    assert (highest(figures), highest(figures, -1)) == (["b", "a"], ["c"])

@@ -1,0 +1,102 @@
+from fractions import Fraction
+from time import monotonic, sleep
+
+import pytest
+
+from hitdice.errors import Refused
+from hitdice.formats import asking
+from hitdice.formats.ask import Ask
+from hitdice.lab import cases
+from hitdice.lab.answer import Figure
+from hitdice.lab.how import How
+from hitdice.lab.studies import difference
+
+BLOW = Ask("blow", {"damage": "d8"})
+
+
+def test_a_difference_has_the_bounds_in_newcombes_paper():
+    # Statistics in Medicine 17 (1998), example (a), method 10.
+    gap = difference(Figure.seen(56, 70), Figure.seen(48, 80))
+    assert gap.interval == pytest.approx((0.0524, 0.3339), abs=5e-5)
+
+
+def test_an_outcome_that_one_variant_lacks_never_comes_up_there():
+    found = asking.compare(BLOW, How(), alternatives=["five-slots"])
+    assert found.difference("five-slots", "grazed").value == Fraction(1, 8)
+    assert found.difference("five-slots", "critical").value == Fraction(-1, 8)
+
+
+def test_an_alternative_takes_a_label_and_several_changes():
+    found = asking.compare(BLOW, How(), alternatives=["a dagger: five-slots; damage=d4"])
+    assert [*found.answers] == ["unchanged", "a dagger"]
+    assert found.figure("a dagger", "serious").value == Fraction(1, 4)
+
+
+def test_compared_simulations_are_independent():
+    found = asking.compare(Ask("dice", {"roll": "d100"}), How(trials=50), [], ["roll=1d100"])
+    assert found.difference("roll=1d100", "total").value != 0
+
+
+@pytest.mark.parametrize(
+    ("axis", "means"),
+    [
+        ("roll=1..3d6", [3.5, 7, 10.5]),
+        ("roll=d6+0..4:2", [3.5, 5.5, 7.5]),
+        ("roll=d4, d8", [2.5, 4.5]),
+        ("roll=-1..1", [-1, 0, 1]),
+    ],
+)
+def test_an_axis_is_a_range_or_a_list(axis, means):
+    found = asking.sweep(Ask("dice"), How(), [axis])
+    assert [each.means["total"].value for each in found.answers.values()] == means
+
+
+def test_options_hold_ranges_and_lists():
+    found = asking.sweep(Ask("blow", {"damage": "d4,d6", "spend": "0..1"}), How())
+    assert [*found.answers] == [("d4", "0"), ("d4", "1"), ("d6", "0"), ("d6", "1")]
+    assert found.figure(("d6", "0"), "critical").value == Fraction(1, 2)
+
+
+@pytest.mark.parametrize(
+    ("over", "said"),
+    [
+        ([], "one or two axes"),
+        (["spend=1..2", "con=3..4", "hit-die=d4,d6"], "one or two axes"),
+        (["spend=3..1"], "is empty"),
+        (["spend=0..999999999"], "at most 2,500"),
+        (["spend=0..99", "con=1..99"], "at most 2,500"),
+        (["spend=0..1", "Spend=2,3"], "swept twice"),
+        (["spend=99..101"], "With spend=101"),
+        (["spnd=0..1"], "did you mean spend"),
+    ],
+)
+def test_a_bad_sweep_is_refused_before_any_work(over, said):
+    how = How(progress=lambda *_: pytest.fail("work began"))
+    with pytest.raises(Refused, match=said):
+        asking.sweep(BLOW, how, over)
+
+
+def test_a_misspelt_measure_is_refused_after_one_case():
+    doing = []
+    with pytest.raises(Refused, match="did you mean critical"):
+        how = How(progress=lambda words, share: doing.append(words))
+        asking.sweep(BLOW, how, ["spend=0..6"], ["critcal"])
+    assert {each.partition(":")[0] for each in doing} == {"spend 0"}
+
+
+def test_cases_done_by_a_worker_have_the_same_answers(monkeypatch):
+    ask, over = Ask("blow", {"damage": "d8"}), ["spend=0..3"]
+    alone, jobs, here = asking.sweep(ask, How(trials=50), over), [], set()
+    share = cases._share
+    monkeypatch.setattr(cases, "_ALONE", -1)
+    monkeypatch.setattr(cases, "_share", lambda job, all_: (jobs.append(job), share(job, all_)))
+    monkeypatch.setattr("hitdice.engine.bulk.batches.cores", lambda: 2)
+
+    def dawdle(doing, share):
+        here.add(doing.partition(":")[0])
+        deadline = monotonic() + 30
+        while jobs and not jobs[0].done and monotonic() < deadline:
+            sleep(0.02)
+
+    assert asking.sweep(ask, How(trials=50, progress=dawdle), over) == alone
+    assert "spend 3" not in here
