@@ -14,6 +14,7 @@ from typing import Protocol
 from hitdice.engine.bulk.table import Luck, Pulse
 from hitdice.engine.bulk.tally import Tally
 from hitdice.engine.bulk.workers import Job
+from hitdice.engine.fickle import watched
 
 _BETWEEN_REPORTS = 0.1
 # A batch under this size spends much of its time on its few longest fights.
@@ -82,7 +83,7 @@ class _Batches:
 
     def __call__(self, batch: int) -> Tally:
         size = (self._trials + batch) // self._count
-        with _uncollected():
+        with _uncollected(), watched():
             return self._run(Luck(self._seed, batch, self._pulse), size)
 
 

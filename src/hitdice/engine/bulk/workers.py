@@ -96,7 +96,7 @@ def _hire() -> None:
     pipe, command = subprocess.PIPE, [sys.executable, "-P", "-c", _START]
     worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
     _WORKERS.add(worker)
-    Thread(target=_manage, args=(worker,), daemon=True).start()
+    Thread(target=_manage, args=(worker,), name="hitdice worker", daemon=True).start()
 
 
 def _manage(worker: Worker) -> None:
