@@ -30,7 +30,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> Refused:
     near = near or [each for each in names if name.strip() and fold(name) in each]
     if near:
         return Refused(f"There is no {kind} {name!r}; did you mean {names[near[0]]}?")
-    if 0 < len(names) <= 16:
+    if 0 < len(names) <= 26:
         return Refused(f"There is no {kind} {name!r}; choose from {', '.join(names.values())}.")
     return Refused(f"There is no {kind} {name!r}.")
 

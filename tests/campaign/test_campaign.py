@@ -127,3 +127,9 @@ def test_players_read_nothing_of_a_monsters_numbers_or_of_the_hidden(keep):
 def test_a_logged_line_reads_back(text):
     order = read_line("note x").but(args={"text": text})
     assert read_line(order.line).args == order.args
+
+
+def test_only_the_gm_sees_the_number_that_an_attack_needs(keep):
+    entry = keep.do("attack Mira Orc --rolls 2")
+    assert str(entry.story[0]) == "Mira rolls 1d20 for an attack (13 or more): 2"
+    assert entry.public[0] == "Mira rolls 1d20 for an attack: 2"

@@ -158,3 +158,12 @@ def test_the_manuals_examples_are_sound():
     assert len(examples) >= 2
     for example in examples:
         assert house_of(parse_variant(example, "house")).own.changes
+
+
+def test_a_shipped_variant_can_be_built_on():
+    variant = parse_variant('based_on = "rested-d8"\nshield = 2', "mine")
+    assert (variant.based_on, variant.rules.health.die, variant.rules[Common].shield) == (
+        "rested",
+        8,
+        2,
+    )

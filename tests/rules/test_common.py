@@ -309,3 +309,36 @@ def test_slips_of_the_pen_are_queried():
         with pytest.raises(Refused, match=why):
             table.do(line)
     assert table.do("roll d% --rolls 00").endswith("100")
+
+
+@pytest.mark.parametrize("typed", ["+1 sword", "sword +1", "sword+1"])
+def test_a_magic_weapon_adds_to_hit_and_to_damage(typed):
+    table = Table("classic", f'add Di --class fighter {PLAIN} --attacks "{typed}"')
+    table.do("add Orc --hd 2 --hp 9 --ac 13", "attack Di Orc --rolls 12,7")
+    assert table["Orc"].health.hp == 1
+    assert read_attacks(str(table["Di"].sheet.attacks[0])) == table["Di"].sheet.attacks
+
+
+def test_a_plus_after_dice_belongs_to_the_dice():
+    assert read_attacks("bite 1d6+1, claw d4 +2") == (
+        Attack("bite", "1d6+1"),
+        Attack("claw", "1d4+2"),
+    )
+
+
+def test_any_bow_is_a_missile():
+    ed = made("--class fighter --scores 18,10,10,3,10,10", "setting bonuses basic")
+    assert [ed.system.to_hit(ed, Attack(e)) for e in ("longbow", "sling", "cleaver")] == [-3, -3, 3]
+
+
+def test_a_sleeper_who_wins_initiative_has_the_first_turn():
+    table = Table("classic", f"add Ann --class fighter {PLAIN}", "rest Ann", "add Orc --hd 1")
+    assert table.do("fight --rolls 10,1").endswith("Ann's turn.")
+
+
+def test_things_are_given_as_people_say_them():
+    table = Table("classic")
+    table.do("give Wick 10 gp", "give party 300 xp")
+    assert (table["Wick"].pack.count("gp"), table["Wick"].sheet.xp) == (10, 100)
+    with pytest.raises(Refused, match="set max-hp first"):
+        table.do("set Wick hp 99")

@@ -141,3 +141,11 @@ def test_alone_it_unsettles_wis_10_but_not_9():
 
 def test_in_company_it_unsettles_nobody():
     assert unsettled(seated("classic", "normal-human Other", "meet Clerk,Other")) == []
+
+
+def test_a_bare_roll_has_no_better_direction():
+    table = Table("rested", "normal-human Clerk")
+    assert ": 9 " in table.do("roll 3d6 --by Clerk")
+    assert ": 12 " in table.do("roll 3d6 --by Clerk --good high")
+    table.do("potion Clerk")
+    assert table["Clerk"].health.hp == 4

@@ -247,7 +247,7 @@ def test_values_set_by_hand_start_and_stop_their_clocks():
     table = table_with("set Ada infection fever", "set Ada concussion 1", "set Ada nonlethal 0")
     table.do("wait 1d --rolls 20,1")
     assert (table["Ada"].standing, pools(table).fever_failures) == (True, 1)
-    table.do("set Ada infection none", "set Ada lethal 99")
+    table.do("set Ada infection none", "set Ada lethal 7")
     assert table.do("downtime 1w").count("fever") == 0
     assert pools(table) == pools(table_with())
 
@@ -257,3 +257,11 @@ def test_the_reference_follows_the_house_rules():
     for write in (reference.text, reference.brief):
         assert "60 minutes" in write(by_the_book("ostravia"))
         assert "45 minutes" in write(house)
+
+
+def test_the_healers_die_comes_before_the_secret_roll_for_infection():
+    table = Table("ostravia")
+    story = table.do("damage Brakka 9", "bind Brakka --by Mira --wait --rolls 20")
+    assert "infection" not in story
+    assert table["Brakka"].health.bleeding is None
+    assert "for infection" in table.do("wait 1turn")

@@ -1,5 +1,6 @@
 """What the journal holds."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct, ValidationError
@@ -109,4 +110,11 @@ def public_lines(story: tuple[Event, ...], before: World, after: World) -> tuple
             return event.public and hidden.isdisjoint(event.about)
         return isinstance(event, Rolled) and not event.secret and event.by in party
 
-    return tuple(str(event) for event in story if seen(event))
+    return tuple(for_players(event) for event in story if seen(event))
+
+
+def for_players(event: Event) -> str:
+    """The number that a roll needs would give away a monster's armour class."""
+    if isinstance(event, Rolled):
+        return str(replace(event, why=re.sub(r" \(-?\d+ or (more|less)\)$", "", event.why)))
+    return str(event)

@@ -66,10 +66,15 @@ class Fate(Struct, frozen=True):
         return ", ".join(words) or "no change"
 
 
+def _lack(glimpse: Glimpse) -> int:
+    """Orders those who have no vigour left, as at 0 and −3 HP."""
+    return -glimpse.gauges[0][1] if glimpse.gauges and not glimpse.vigour else 0
+
+
 def fate(before: Creature | None, chances: Iterable[tuple[Glimpse, float]]) -> Fate | None:
     """Nothing, if the creature is sure to stay as it is."""
     was = Glimpse.of(before) if before else None
-    seen = sorted(chances, key=lambda each: (each[0].status, -each[0].vigour))
+    seen = sorted(chances, key=lambda each: (each[0].status, -each[0].vigour, _lack(each[0])))
     if all(glimpse == was for glimpse, _ in seen):
         return None
     headlines: dict[str, float] = defaultdict(float)

@@ -92,7 +92,8 @@ def preview(world: World, order: Order, patience: float = 1) -> Preview:
     if unfinished:
         # The odds of a task are those of its end.
         order, longest = order.but(wait=True), max(each.left or 0 for each in begun)
-        policy.assumed["It is carried through, which takes"].add(span(longest))
+        length = "the time that is rolled" if trial.rolls else span(longest)
+        policy.assumed["It is carried through, which takes"].add(length)
     stand_ins = _stand_ins(Errand(order, world), circles)
     worked = list(dict.fromkeys(stand_ins.values()))
     # Any focus at all leaves out what bystanders make of it, such as a rout.
@@ -245,6 +246,8 @@ def _summed(
         f"{question} {' or '.join(sorted(picks)) if len(picks) < 4 else 'As advised.'}"
         for question, picks in assumed.items()
     ]
+    if len(assumes) > 3:
+        assumes[1:] = ["Every other choice follows the advice."]
     found = tuple(filter(None, fates.values()))
     # One circle's verdict says nothing of the whole group's, unless each sees the whole action.
     verdicts = heard[0] if len(heard) == 1 or not apart else {}

@@ -68,7 +68,9 @@ def panel(panel: Panel) -> None:
         line = f"{'▸' if row.current else ' '} {row.text}" + f" ({row.note})" * bool(row.note)
         say(line, "bold" if row.current else "", hang=4)
     if panel.lines:
-        say(f"Next: {' | '.join(map(glued, panel.lines))}", "dim", indent=2, hang=6)
+        lines = panel.lines
+        lines = (*lines[:4], "…", *lines[-3:]) if len(lines) > 8 else lines
+        say(f"Next: {' | '.join(map(glued, lines))}", "dim", indent=2, hang=6)
 
 
 def under_way(marks: Sequence[Mark]) -> None:

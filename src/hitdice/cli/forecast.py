@@ -20,7 +20,8 @@ def draw_preview(line: str, odds: Preview) -> None:
         _bars(odds.verdicts)
     for fate in odds.fates:
         say(f"{fate.name}{f', now {fate.now}' * bool(fate.now)}: {fate}", hang=2)
-        _bars(fate.headlines)
+        in_doubt = {text: p for text, p in fate.marks.items() if 0.005 < p < 0.995}
+        _bars(in_doubt if list(fate.headlines) == [fate.now] else fate.headlines)
     if not (odds.lines or odds.verdicts or odds.fates):
         say("Nobody's health would change.")
     for each in odds.assumes:

@@ -18,6 +18,7 @@ Real: TypeAlias = int | tuple[int, ...] | None
 """A total, the faces, or None for the computer."""
 
 _TOTAL = re.compile(r"[-+]?\d{1,18}")
+_MODIFIED = re.compile(r"1d\d+[-+*].+")
 _FACES = re.compile(r"\d{1,9}(\s*\+\s*\d{1,9})+|\[\s*\d{1,9}(\s*[+, ]\s*\d{1,9})*\s*\]")
 
 
@@ -91,7 +92,8 @@ def shown(
         low, high = dice.low, dice.high
         outside = low is not None and high is not None and not low <= real <= high
         reach = f"; it runs from {low} to {high}" if outside else ""
-        raise Refused(f"{need} cannot total {real}{reach}.")
+        face = f" For the die's own face, type [{real}]." * bool(_MODIFIED.fullmatch(str(dice)))
+        raise Refused(f"{need} cannot total {real}{reach}.{face}")
     return real, ()
 
 

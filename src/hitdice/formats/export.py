@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from hitdice.campaign import Entry
+from hitdice.campaign.entries import for_players
 from hitdice.engine import Said
 from hitdice.formats.spreadsheet import Cell, write_csv
 from hitdice.formats.text import unmarked
@@ -55,7 +56,7 @@ def report(title: str, entries: Iterable[Entry], public: bool = False, dice: boo
     for entry in entries:
         story = [str(each) for each in entry.story if dice or isinstance(each, Said)]
         if public:
-            rolls = {str(each) for each in entry.story if not dice and not isinstance(each, Said)}
+            rolls = {for_players(e) for e in entry.story if not dice and not isinstance(e, Said)}
             story = [each for each in entry.public if each not in rolls]
         if entry.void or entry.kind != "do" or not story:
             continue

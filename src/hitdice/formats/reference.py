@@ -61,10 +61,17 @@ def books(rules: Rules | None = None) -> dict[str, Book]:
         if find_spec(path := f"hitdice.rules.{package}.reference"):
             module, name = import_module(path), fold(package)
             under = rules or by_the_book(name if name in systems() else "classic")
-            found[name] = Book(
-                name, module.TITLE, module.CREDIT, module.text(under), module.brief(under)
-            )
+            credit = module.CREDIT + _house_rules(under, package)
+            found[name] = Book(name, module.TITLE, credit, module.text(under), module.brief(under))
     return found
+
+
+def _house_rules(rules: Rules, package: str) -> str:
+    """Numbers that a GM has changed must not pass for the author's."""
+    changes = rules.variant.changes
+    sections = [each for each in changes if each == package or each not in BOOKS]
+    keys = ", ".join(f"`{section}.{key}`" for section in sections for key in changes[section])
+    return f" **House rules** stand in place of the book's for {keys}." * bool(keys)
 
 
 def by_book(actions: Iterable[Action]) -> dict[str, list[Action]]:

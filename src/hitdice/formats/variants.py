@@ -11,7 +11,7 @@ from hitdice.errors import Refused, fold, unknown
 from hitdice.formats.text import read_text, visible
 from hitdice.formats.toml import parse_toml
 from hitdice.rules.common.editing import checked_name
-from hitdice.rules.core import Common, House, Variant, World, read_variant, systems
+from hitdice.rules.core import Common, House, Variant, World, read_variant, systems, vary
 
 SHIPPED = Path(__file__).parent.parent / "variants"
 
@@ -47,7 +47,12 @@ def parse_variant(text: str, name: str, source: str = "The variant") -> Variant:
     written = parse_toml(text, source)
     try:
         name = checked_name(str(written.pop("name", name)))
-        variant = read_variant(name, written)
+        shipped = {fold(each.stem): each for each in SHIPPED.glob("*.toml")}
+        if base := shipped.get(fold(str(written.get("based_on")))):
+            del written["based_on"]
+            variant = vary(_under(name, load_variant(base)), written)
+        else:
+            variant = read_variant(name, written)
     except Refused as error:
         raise Refused(f"{source}: {error}") from None
     if fold(name) in map(fold, systems()) and variant != Variant(name, name):

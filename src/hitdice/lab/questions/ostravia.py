@@ -106,7 +106,7 @@ def bleeding(
         },
         notes=[
             f"The healer has Int {int_}, is {'un' * (not trained)}trained, "
-            f"and has time for {time // each} of the tries.",
+            f"and has time to finish {time // each} of the tries.",
             SUPPLIED,
         ],
     )

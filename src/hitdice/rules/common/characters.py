@@ -97,6 +97,8 @@ def add(
     kind = rules[Common].classes.get(sheet.class_)
     if kind and sheet.level > kind.top_level:
         world.forbid(f"The {sheet.class_} class stops at level {kind.top_level}.")
+    if any(" or " in each.name and not each.damage for each in sheet.attacks):
+        world.forbid("Name the usual weapon alone; an attack takes --weapon for any other.")
     _query_weapons(dice, sheet, rules)
     return enlist(dice, world, sheet, rules, count, bool(class_) and not scores, hp)
 

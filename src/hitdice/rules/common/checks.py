@@ -1,5 +1,7 @@
 """Ability checks, reactions, and dice rolled for their own sake."""
 
+from typing import Literal
+
 from hitdice.dice import Dice, parse
 from hitdice.errors import Refused
 from hitdice.rules.core import (
@@ -74,15 +76,17 @@ def roll(
     by: Creature | None = None,
     why: str = "",
     secret: bool = False,
+    good: Literal["high", "low"] | None = None,
 ) -> str:
     """Roll any dice.
 
     by: Who rolls. Players see their own characters' rolls.
     why: What for.
     secret: The players are not shown it.
+    good: Which way is better for the roller; advantage takes it to be high.
     """
     read = parse(notation)
-    total = edge.roll(dice, notation, by=by, why=why, secret=secret) + edge.modifier
+    total = edge.roll(dice, notation, by=by, why=why, good=good, secret=secret) + edge.modifier
     result = ("yes" if total > 0 else "no") if read.chance else f"{total} {read.unit}".strip()
     if edge != EVEN or not read.pools:
         dice.say(f"In all: {result}.", *filter(None, [by]), public=False if secret else None)

@@ -12,8 +12,8 @@ from hitdice.rules.core import (
     Among,
     Common,
     Creature,
+    Group,
     Pack,
-    Roll,
     World,
     action,
     money,
@@ -29,19 +29,21 @@ def give(
     world: World,
     holder: Holder,
     item: Thing,
-    count: Roll = "1",
+    count: str = "1",
     *,
     oversized: bool = False,
 ) -> World:
     """Add gear or coin to someone's pack, or to the party's stores.
 
     holder: A name, or `party`.
-    item: Such as supplies, rations, gp or rope.
+    item: Such as supplies, rations, gp or rope. `xp` goes on the sheet, shared if to the party.
     count: A number, or dice.
     oversized: Each is worth a whole point of encumbrance.
     """
     name, number = _amount(dice, world, item, count)
     owner = _owner(world, holder)
+    if fold(name) == "xp":
+        return _rewarded(dice, world, (owner,) if owner else world.group("party"), number)
     pack = _pack(world, owner).add(name, number, oversized)
     meant = misspelt(name, (SUPPLIES, RATIONS))
     if meant and not Pack().add(name, 1).count(meant) and not _pack(world, owner).count(name):
@@ -51,7 +53,7 @@ def give(
 
 @action(example="take party rations 2")
 def take(
-    dice: Dice, world: World, holder: Holder, item: Thing, count: Roll = "1", *, to: Holder = ""
+    dice: Dice, world: World, holder: Holder, item: Thing, count: str = "1", *, to: Holder = ""
 ) -> World:
     """Use up, spend or hand over gear or coin. Coin is changed as needed.
 
@@ -74,13 +76,22 @@ def take(
 
 
 def _amount(dice: Dice, world: World, item: str, count: str) -> tuple[str, int]:
-    """`supplies 6` is the form, but people also type `50gp`."""
+    """`supplies 6` is the form, but people also type `50gp` and `3 torches`."""
+    if re.fullmatch(r"\d[\d,d+x*]*", item.strip()) and count[:1].isalpha():
+        item, count = count, item
     if count == "1" and (counted := re.fullmatch(r"(\d+)\s*([^\W\d]{2}.*)", item.strip())):
         count, item = counted.groups()
     if (parse(count).low or 0) < 0:
         raise Refused("The count cannot be negative; `give` adds and `take` removes.")
     coin = fold(item) in world.rules[Common].coins
     return fold(item) if coin else checked_name(item), dice.roll(count, why=item)
+
+
+def _rewarded(dice: Dice, world: World, earners: Group, xp: int) -> World:
+    share = xp // len(earners)
+    for each in earners:
+        dice.say(f"{each} has {each.sheet.xp + share:,} XP (+{share:,}).", each)
+    return world.put(*(each.with_sheet(xp=each.sheet.xp + share) for each in earners))
 
 
 def _owner(world: World, holder: str) -> Creature | None:

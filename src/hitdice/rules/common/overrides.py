@@ -51,6 +51,11 @@ def set_(dice: Dice, creatures: Group, key: str, value: str) -> list[Creature]:
     for before, after in zip(creatures, changed, strict=True):
         old, new = values(before), values(after)
         moved = [f"{name} {old[name]} → {new[name]}" for name in new if new[name] != old[name]]
+        held = new.get(fold(key), "")
+        if value.isdecimal() and held.isdecimal() and int(held) < int(value):
+            tops = [e for e in (f"max-{fold(key)}", f"base-{fold(key)}") if e in new]
+            hint = f"; set {tops[0]} first" if tops else ""
+            raise Refused(f"{before}'s {key} can be {held} at the most{hint}.")
         dice.say(f"{before}: {', '.join(moved) or 'no change'}.", before, public=False)
     return changed
 
@@ -174,6 +179,8 @@ def convert(
 ) -> list[Creature]:
     """Move creatures to another health system, in full health."""
     rules = world.house.rules(health)
+    for each in creatures:
+        world.forbid(" ".join(filter(None, (e.bars_change(each.name) for e in world.ongoing))))
     moved = [each.but(rules=rules, health=None) for each in creatures]
     for each in moved:
         dice.say(f"{each} now uses {rules.name}.", each)

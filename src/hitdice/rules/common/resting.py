@@ -81,7 +81,7 @@ def rest(
 
 def _living(patient: Creature) -> Creature:
     if not patient.alive:
-        raise Refused(f"{patient} is dead, and past healing.")
+        raise Refused(f"{patient} is dead, and past healing; only `set` or `undo` revives.")
     return patient
 
 

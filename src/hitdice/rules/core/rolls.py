@@ -20,7 +20,9 @@ def weapon_named(rules: Rules, name: str) -> tuple[str, Weapon]:
     rows = {fold(key): key for key in table.weapons}
     others = {fold(key): fold(row) for key, row in table.weapon_names.items()}
     key = rows.get(fold(name)) or rows.get(others.get(fold(name), ""))
-    return (key, table.weapons[key]) if key else (name, Weapon(table.other_weapon))
+    if key:
+        return key, table.weapons[key]
+    return name, Weapon(table.other_weapon, missile=fold(name).endswith(table.other_missiles))
 
 
 def dangers(rules: Rules) -> dict[str, Ability]:
@@ -75,7 +77,7 @@ class Rolls(Settings, Generic[H], frozen=True):
         """Everything that it adds to the d20 of an attack."""
         by_strength = _basic(creature) and not _is_missile(creature, attack)
         aim = creature.modifier("str" if by_strength else "dex")
-        return creature.attack_bonus + attack.bonus + aim + creature.penalty("attack")
+        return creature.attack_bonus + attack.bonus + attack.plus + aim + creature.penalty("attack")
 
     def blow(self, creature: Creature[H], attack: Attack, guard: Guard, over: int = 0) -> Blow:
         """What a hit deals, when the roll was `over` the target by so much."""
@@ -88,7 +90,7 @@ class Rolls(Settings, Generic[H], frozen=True):
         harms = damage != "0"  # A wight's touch has only its effect.
         return Blow(
             damage,
-            bonus=harms * (force + degrees * guard.degree_damage),
+            bonus=harms * (force + attack.plus + degrees * guard.degree_damage),
             least=harms * creature.rules[Common].least_damage,
             by=Hand(creature.name, creature.average),
             weapon=name,
@@ -104,11 +106,12 @@ class Rolls(Settings, Generic[H], frozen=True):
         """Roll to hit. A miss is no blow."""
         need = guard.target - self.to_hit(creature, attack) - edge.modifier
         natural = min(20, max(2, need))
+        why = f"an attack ({natural} or more)"
         if guard.degree:
-            roll = dice.roll(edge.d20(), by=creature, why="an attack", good="high")
+            roll = dice.roll(edge.d20(), by=creature, why=why, good="high")
             hit, over = roll >= natural, roll - need
         else:
-            hit, over = dice.check(edge.d20(), at_least=natural, by=creature, why="an attack"), 0
+            hit, over = dice.check(edge.d20(), at_least=natural, by=creature, why=why), 0
         return creature, self.blow(creature, attack, guard, over) if hit else None
 
     def check(

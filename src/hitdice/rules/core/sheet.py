@@ -17,6 +17,7 @@ _ATTACK = re.compile(
     r"(?:(?P<count>[1-9]\d?) ?[x×]? (?=[^\W\d]{2}))?(?P<name>[^\d@(]*?) ?"
     r"(?P<damage>(?:\b[dD](?=[\d%])|[\d(])[^@]*?)? ?(?:@(?P<bonus>[+-]?\d{1,3}))?"
 )
+_PLUS = re.compile(r"^[+-]\d(?= [^\W\d]{2})|(?<=[^\W\d]{2}) ?[+-]\d(?= |$)")
 
 
 class HitDice(Struct, frozen=True, omit_defaults=True):
@@ -53,18 +54,23 @@ class Attack(Struct, frozen=True, omit_defaults=True):
     kind: Kind | None = None
     missile: bool = False
     shoddy: bool = False
+    plus: int = 0
+    """A magic weapon's, to hit and to damage."""
 
     def __str__(self) -> str:
         bonus = f"@{self.bonus:+}" * bool(self.bonus)
+        plus = f"{self.plus:+}" * bool(self.plus)
         marks = [self.kind or "", "missile" * self.missile, "shoddy" * self.shoddy]
-        return " ".join(filter(None, [*marks, self.name, self.damage, bonus]))
+        return " ".join(filter(None, [plus, *marks, self.name, self.damage, bonus]))
 
 
 def read_attacks(text: str) -> tuple[Attack, ...]:
-    """A round's attacks: `sword`, `1d6`, `2 claw 1d4, piercing bite 1d8 @+2` or `none`."""
+    """A round's attacks: `+1 sword`, `1d6`, `2 claw 1d4, piercing bite 1d8 @+2` or `none`."""
     attacks: list[Attack] = []
     for typed in [] if text.strip().lower() == "none" else re.split(r"[,;]", text):
-        match = _ATTACK.fullmatch(" ".join(typed.split()))
+        plain = " ".join(typed.split())
+        magic = _PLUS.search(plain)
+        match = _ATTACK.fullmatch(" ".join(_PLUS.sub(" ", plain, count=1).split()))
         if not match or not (match["name"] or match["damage"]):
             raise Refused(f"{typed!r} is not an attack; try sword, 1d6, or 2 claw 1d4, bite 1d8.")
         words = (match["name"] or "").split()
@@ -76,6 +82,7 @@ def read_attacks(text: str) -> tuple[Attack, ...]:
             next((kind for kind in get_args(Kind) if kind in marks), None),
             "missile" in marks,
             "shoddy" in marks,
+            int(magic[0]) if magic else 0,
         )
         attacks += [attack] * int(match["count"] or 1)
     if len(attacks) > MOST_ATTACKS:

@@ -182,6 +182,8 @@ class TableRules(Settings, frozen=True):
     weapons: dict[str, Weapon] = field(default_factory=_weapons)
     weapon_names: dict[str, str] = field(default_factory=_weapon_names)
     other_weapon: Roll = "1d6"
+    other_missiles: tuple[str, ...] = ("bow", "sling", "dart", "javelin")
+    """A weapon that is not in the table is a missile if its name ends so."""
     dangers: dict[str, Ability] = field(default_factory=_dangers)
     class_save_bonus: int = 2
     prime_save_bonus: int = 2

@@ -42,6 +42,10 @@ class Ongoing(Struct, frozen=True, kw_only=True, tag=True, tag_field="kind"):
         gone = not {each.name for each in world.creatures}.issuperset(self.names)
         return world.without(self) if gone else world
 
+    def bars_change(self, name: str) -> str:
+        """Why a creature cannot move to another health system now, or nothing if it can."""
+        return ""
+
     def keeps_up(self, name: str) -> str:
         """Why a creature cannot rest while this goes on, or nothing if it can."""
         return ""

@@ -37,7 +37,7 @@ health system.
 Each die that it rolls shows its average, with a half rounded in its favour: {_averages(rules)}. \
 That holds in play, in the odds and in your own rules, wherever a roll names it with `by=`. \
 **Ruling**: where neither way is better, the half rounds down. Its {book.hp} HP are not rolled, \
-and no rest raises them. A health system without hit points treats it as any monster of its hit \
+and no healing raises them. A health system without hit points treats it as any monster of its hit \
 dice.
 
 ## Crowds and meetings

@@ -74,6 +74,10 @@ class Theft(Ongoing, frozen=True, kw_only=True):
             return world.put(after).with_(replace(self, drift=drift, left=DAY))
         return _replaced(dice, world, after, restored(after, drift), self.thief)
 
+    def bars_change(self, name: str) -> str:
+        taken = f"The theft of {name}'s name could not then be undone; `thief-dies` ends it first."
+        return taken if name == self.victim and self.drift.health else ""
+
     def describe(self, world: World) -> Mark:
         return Mark(f"{self.victim}'s name is being stolen: next step", self.left, secret=True)
 

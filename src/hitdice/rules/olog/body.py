@@ -66,5 +66,10 @@ class Body(Struct, frozen=True, omit_defaults=True):
     strain_waiver: Count = 0
     """Dawns until the waiver of one point of strain lapses."""
 
+    @property
+    def hands(self) -> int:
+        lost = sum(each.part == "arm" and each.prosthetic != "advanced" for each in self.stumps)
+        return max(0, 2 - lost)
+
 
 Orc = Creature[Body]

@@ -5,6 +5,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from hitdice.dice import Dice, Pool, parse
+from hitdice.errors import Refused
 from hitdice.rules.core import Ability, Attack, Attempt, Blow, Edge, Guard
 from hitdice.rules.olog import virtues
 from hitdice.rules.olog.body import Orc
@@ -55,24 +56,30 @@ class Combat(Book, frozen=True):
     def to_hit(self, creature: Orc, attack: Attack) -> int:
         return super().to_hit(_scoreless(creature), attack)
 
+    def blow(self, creature: Orc, attack: Attack, guard: Guard, over: int = 0) -> Blow:
+        return super().blow(_scoreless(creature), attack, guard, over)
+
     def swing(
         self, dice: Dice, creature: Orc, attack: Attack, guard: Guard, edge: Edge
     ) -> tuple[Orc, Blow | None]:
+        harnessed = any(each.holds == "weapon" for each in creature.health.stumps)
+        if not (creature.health.hands or harnessed or creature.is_monster):
+            raise Refused(f"{creature} has no hand or harness to hold a weapon.")
         need = guard.target - self.to_hit(creature, attack) - edge.modifier
         purposes: tuple[Purpose, ...] = (
             ("attack", "protect") if creature.health.protecting else ("attack",)
         )
-        creature, face = virtues.d20(
-            dice, creature, virtues.natural(need), edge, "an attack", *purposes
-        )
-        if face < virtues.natural(need):
+        least = virtues.natural(need)
+        why = f"an attack ({least} or more)"
+        creature, face = virtues.d20(dice, creature, least, edge, why, *purposes)
+        if face < least:
             return creature, None
         wider = self.medic.wider_critical * knows(creature, self.medic.surgeon)
         critical = face >= self.critical - wider
         explodes = edge.lean > 0 and knows(creature, self.medic.anatomist)
         if critical:
             dice.say(f"{creature}'s hit is critical.", creature)
-        blow = self.blow(_scoreless(creature), attack, guard, face - need)
+        blow = self.blow(creature, attack, guard, face - need)
         return creature, replace(blow, damage=_worse(blow.damage, critical, explodes))
 
     def check(self, dice: Dice, creature: Orc, ability: Ability, edge: Edge) -> tuple[Orc, bool]:

@@ -134,7 +134,10 @@ def second_opinion(
     failure = _failure(world, patient, danger)
     medic = by or ally(world, patient, _readiness)
     if not by and not _readiness(medic):
-        raise Refused(f"No other Medic with Second Opinion is free to help {patient}.")
+        raise Refused(
+            f"No other Medic with Second Opinion (template {book(patient).medic.second_opinion}) "
+            f"is free to help {patient}."
+        )
     if medic.name == patient.name:
         raise Refused("A Second Opinion is for an ally, never for the Medic.")
     world.forbid(medic.sheet.side != patient.sheet.side and f"{patient} is not {medic}'s ally.")

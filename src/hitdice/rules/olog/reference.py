@@ -140,9 +140,9 @@ the points below 0 + the injuries already held.
 {banded(death.parts)}).
 - Over {death.more_fatal_over}: a further fatal wound for each point.
 
-Fatal wounds kill in {counted(death.rounds, "round")} unless all are gone. Each round one clears \
-on a {death.clears_on} on {death.clears}, and one for each ally who spends the round on a Check \
-(`staunch`) and passes.
+**Supplied** too: fatal wounds kill in {counted(death.rounds, "round")} unless all are gone. Each \
+round one clears on a {death.clears_on} on {death.clears}, and one for each ally who spends \
+the round on a Check (`staunch`) and passes.
 
 **Ruling**: several allies may try in one round. \
 HP stays negative until healed, and the orc is down until it reaches 0. Every further \
@@ -162,8 +162,9 @@ and a night's rest, with food found where the party is staying.
 
 `shop` buys supplies at {prices.get("supplies", 0)} sp and cocktails at \
 {prices.get(COCKTAILS, 0)} sp, for someone with room. A slot holds {per_slot}, or one of most \
-other things; a satchel holds {olog.satchel_holds} supplies in its one slot. Of these figures, \
-all but those for supplies are **supplied**. **Ruling**: slots take the place of encumbrance \
+other things; a satchel holds {olog.satchel_holds} supplies in its one slot. The two prices \
+and the room for supplies are the author's; the rest are **supplied**. \
+**Ruling**: slots take the place of encumbrance \
 points, which do not slow an orc. Someone given more than their slots hold is marked overloaded, \
 and what that costs is the GM's to say.
 
@@ -238,6 +239,7 @@ Only a patient who uses `olog` takes the strain.
 
 ## In the lab
 
+**Supplied**: the lab plays by these habits. \
 After a fight an ally staunches fatal wounds every round. First aid follows if the patient is down \
 or lacks 2 HP or more, and their strain, with any penalty for treating themselves, is \
 {olog.first_aid.advised_strain} or less. A Medic treats themselves, repeats with Gentle Hands on \

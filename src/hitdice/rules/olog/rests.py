@@ -44,7 +44,8 @@ def ended(dice: Dice, orc: Orc, rest: Rest) -> Orc:
         return refreshed(dice, _mended(dice, orc, rules.lunch_heals, "lunch")).with_health(
             lunch=today
         )
-    nursed = body.bedside == "asleep"
+    if nursed := body.bedside == "asleep":
+        dice.say(f"Bedside Manner adds {rules.medic.bedside_heals} to {orc}'s rest.", orc)
     orc = _mended(
         dice, orc, rules.night_heals, "a night's rest", nursed * rules.medic.bedside_heals
     )

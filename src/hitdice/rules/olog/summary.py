@@ -52,7 +52,7 @@ def _limb(stump: Stump) -> str:
 def _day(orc: Orc) -> Iterator[Mark]:
     body = orc.health
     if body.first_aid is not None and missing(orc) and not orc.is_monster:
-        yield Mark("can have first aid", body.first_aid)
+        yield Mark("can have first aid", body.first_aid or None)
     marks = {
         "has had lunch": body.lunch == "taken",
         "has had a night's rest": body.night == "taken",

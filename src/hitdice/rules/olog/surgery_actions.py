@@ -90,6 +90,8 @@ def _surgeon(world: World, patient: Orc, named: Creature | None) -> Creature:
             "No trained surgeon is free; --hire one, or name someone untrained with --by."
         )
     ready(world, surgeon)
+    handless = isinstance(surgeon.health, Body) and not surgeon.health.hands
+    world.forbid(handless and f"{surgeon} has no working hand to operate with.")
     if not world.stock(TOOLS, surgeon, patient):
         world.forbid(f'Surgery calls for tools; add them with `give party "{TOOLS}"`.')
     return surgeon
@@ -133,6 +135,8 @@ def surgery(
         raise Refused("Name a surgeon with --by or --hire one, not both.")
     if amputate and target.part not in LIMBS:
         raise Refused(f"Only an arm or a leg can be amputated, not a {target.part}.")
+    if amputate and sum(each.part == target.part for each in patient.health.stumps) >= 2:
+        raise Refused(f"{patient} has no {target.part} left to amputate.")
     if busy := task_of(world, patient.name):
         world.forbid(f"{busy}; `wait` for that, or `stop` it.")
     noisy = unclean or bool(patient.health.battle)
@@ -162,6 +166,9 @@ def _paid_for(
         if not world.stock(ETHER, *holders):
             world.forbid("There is no ether, and alcohol is not anaesthetic; try --no-anaesthetic.")
         world = world.use(ETHER, 1, *holders)
+    if surgeon is None:
+        share = rules.amputation_fee if plan.amputation else 1
+        world.pay(round(max(0, parse(rules.fee_gp).low or 0) * coins["gp"] * share), patient)
     world.use(SUPPLIES, max(0, parse(rules.supplies).low or 0), *holders)
     units = max(0, dice.roll(rules.supplies, by=surgeon, why="units of supplies", good="low"))
     if (have := world.stock(SUPPLIES, *holders)) < units and not world.overruled:

@@ -33,8 +33,11 @@ COUNTDOWNS: dict[str, Callable[[Dice, Mortal], Mortal]] = {
 AFTER_THE_FIGHT = ("daze_ends_in", "infection_roll_in")
 
 
-def _running(pools: Pools) -> dict[str, int]:
-    names = (name for name in COUNTDOWNS if not (pools.fighting and name in AFTER_THE_FIGHT))
+def _running(pools: Pools, tasks: frozenset[str] = frozenset()) -> dict[str, int]:
+    # The secret roll waits while they are tended, or it would take the healer's real die.
+    tended = ("infection_roll_in",) * (not tasks.isdisjoint((care.BINDING, "treating")))
+    paused = AFTER_THE_FIGHT if pools.fighting else tended
+    names = (name for name in COUNTDOWNS if name not in paused)
     return {name: left for name in names if (left := getattr(pools, name))}
 
 
@@ -102,12 +105,16 @@ class Ostravia(Numbers, frozen=True):
 
     def due(self, creature: Mortal, spent: Spent) -> int | None:
         pools = creature.health
-        times = (pools.bleeding, *_running(pools).values(), *(e.lingers for e in pools.wounds))
+        times = (
+            pools.bleeding,
+            *_running(pools, spent.tasks).values(),
+            *(e.lingers for e in pools.wounds),
+        )
         return min((time for time in times if time is not None), default=None)
 
     def pass_time(self, dice: Dice, creature: Mortal, seconds: int, spent: Spent) -> Mortal:
         creature = care.bled(dice, creature, seconds, care.BINDING in spent.tasks)
-        running = _running(creature.health)
+        running = _running(creature.health, spent.tasks)
         if running:
             left = {name: max(0, time - seconds) or None for name, time in running.items()}
             creature = creature.with_health(**left)

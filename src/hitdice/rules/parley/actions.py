@@ -72,7 +72,7 @@ class Talks(Ongoing, frozen=True, kw_only=True):
         return self.listener or "the listener"
 
     def keeps_up(self, name: str) -> str:
-        return f"{name} is in a parley; `withdraw` first." if name == self.speaker else ""
+        return f"{name} is in a parley." if name == self.speaker else ""
 
     def course(self, world: World, edge: Edge = EVEN) -> Course:
         heard = Voice(self.whom, self.score or 10)

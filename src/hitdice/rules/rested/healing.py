@@ -21,7 +21,7 @@ def with_hp(book: Comforts, creature: Sleeper, hp: int, worn: bool) -> Sleeper:
 
 
 def become(dice: Dice, book: Comforts, creature: Sleeper, number: int) -> Sleeper:
-    hp = creature.health.hp
+    hp, number = creature.health.hp, _fixed(creature, number)
     if number <= hp:
         dice.say(f"{creature} stays at {hp} HP: {number} is no higher.", creature)
         return creature
@@ -47,7 +47,7 @@ def long_rest(dice: Dice, book: Comforts, creature: Sleeper, asked: bool = True)
         asked,
     )
     shown = long_roll(dice, night, len(luxuries) * book.rerolls_per_luxury)
-    creature = become(dice, book, creature, _fixed(creature, pool.total(shown)))
+    creature = become(dice, book, creature, pool.total(shown))
     if shown <= night.poor:
         dice.say(f"{creature} is having a bad day.", creature)
         creature = creature.with_health(bad_day=book.bad_day_hours * HOUR)
@@ -64,7 +64,7 @@ def short_rest(dice: Dice, book: Comforts, creature: Sleeper) -> Sleeper:
         return creature
     shown = dice.roll(pool.notation, by=creature, why="a short rest", good="high")
     needed = -(-len(pool.sizes) // book.dice_per_luxury)
-    return _used(dice, become(dice, book, creature, _fixed(creature, shown)), luxuries[:needed])
+    return _used(dice, become(dice, book, creature, shown), luxuries[:needed])
 
 
 def highest(book: Comforts, creature: Sleeper) -> int:
@@ -79,7 +79,7 @@ def week_off(dice: Dice, book: Comforts, creature: Sleeper) -> Sleeper:
 
 
 def _fixed(creature: Sleeper, total: int) -> int:
-    """Dice that always show their average never rest a creature past the HP that it was given."""
+    """Dice that always show their average never heal a creature past the HP that it was given."""
     return min(total, creature.sheet.hp or total) if creature.average else total
 
 

@@ -38,8 +38,9 @@ current HP and no maximum, which was a reader's idea that the author took up.
 
 A hit die is a d{book.die} (`rested.die`) unless it is given another size. **Ruling**: a class's \
 own die and the Con modifier do not count. A new creature rolls all its dice, unless its HP is \
-given. At 0 HP it is dead. Half a hit die, or level 0, is one d{common.half_hit_die}. A monster's \
-plus, and the flat HP past level {common.last_hit_die_level}, go with any total of all the dice.
+given. At 0 HP it is dead. **Ruling**: half a hit die, or level 0, is one d{common.half_hit_die}. \
+A monster's plus, and the flat HP past level {common.last_hit_die_level}, go with \
+any total of all the dice.
 
 ## Healing
 
@@ -75,7 +76,8 @@ low that a plain roll of the same dice does no better at most {book.bad_day_shar
 ## Luxuries
 
 A luxury is a comfort that nobody needs: brandy, tea, a masseuse, a bad habit. It counts only if \
-it costs something to bring. `luxury` takes one up and `drop-luxury` ends it; a sheet holds \
+it costs something to bring. `luxury` takes one up and `drop-luxury` ends it; \
+hitdice's own limit is \
 {MOST_LUXURIES}. **Ruling**: the sheet records the cost, and only a luxury with `--uses` runs out.
 
 | Cost | What happens |

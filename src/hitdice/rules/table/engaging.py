@@ -19,6 +19,7 @@ from hitdice.rules.core import (
     Roll,
     Side,
     TableRules,
+    Task,
     World,
     action,
 )
@@ -73,7 +74,10 @@ def fight(
     world, begun = _enter(dice, world, Fight(since=world.clock, surprised=caught), fighters, edge)
     order = ", ".join(f"{each.name} ({each.initiative})" for each in begun.order)
     dice.say(f"Turn order: {order}.", public=False)
-    return world.with_(begun.onward(dice, world))
+    world = world.with_(begun)
+    for task in world.all(Task):
+        world = task.settle(dice, world)  # Sleepers wake before the first turn is called.
+    return world.swap(begun, begun.onward(dice, world))
 
 
 def _named(dice: Dice, world: World, text: str) -> tuple[World, Group]:

@@ -82,7 +82,7 @@ class Fight(Ongoing, frozen=True, kw_only=True):
 
     def keeps_up(self, name: str) -> str:
         place = self.place(name)
-        return f"{name} is in a fight; `end-fight` first." if place and not place.gone else ""
+        return f"{name} is in a fight." if place and not place.gone else ""
 
     def placed(self, creature: Creature) -> Place:
         if place := self.place(creature.name):
@@ -126,7 +126,9 @@ class Fight(Ongoing, frozen=True, kw_only=True):
                     dice.say(f"{creature}'s turn.", creature, public=True)
                 return fight.but(up=place.name)
             if not creature.out and not self.is_surprised(creature):
-                dice.say(f"No turn: {excuse}", creature, public=False)
+                may_try = f" They may still try: `hit NAME --by {typed(creature.name)}`."
+                may_try *= not creature.standing and not creature.unable
+                dice.say(f"No turn: {excuse}{may_try}", creature, public=False)
             fight = fight.marked(place.name, done=True)
         dice.say(f"Round {self.round} is over.", public=True)
         return fight.but(up="")

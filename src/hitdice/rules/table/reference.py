@@ -64,7 +64,7 @@ Initiative is {_initiative(rules)}, highest first (`table.initiative`: `individu
 | `end-fight` | call it off |
 
 Every other action works at any time, and ends nobody's turn. Anyone down, helpless or busy with \
-a task is passed over. A fight ends when a side has nobody standing, or after \
+a task is passed over. A fight ends when a side has nobody standing, or (**supplied**) after \
 {counted(rules[FightRules].lapse_minutes, "minute")} in which no round is played.
 
 **Supplied**: foes pick their targets by `fight.targets` (`first`, `random` or `weakest`; now \
