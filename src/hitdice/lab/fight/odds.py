@@ -2,14 +2,12 @@
 
 from functools import partial
 
-from msgspec.structs import replace
-
 from hitdice.engine import TooBig
 from hitdice.engine.fickle import watched
 from hitdice.errors import Refused
 from hitdice.lab.answer import Answer
 from hitdice.lab.fight import aftermath, report
-from hitdice.lab.fight.best import optimum, thrift
+from hitdice.lab.fight.best import optimum
 from hitdice.lab.fight.best.card import Card
 from hitdice.lab.fight.best.plans import sought
 from hitdice.lab.fight.exact import figures
@@ -19,8 +17,6 @@ from hitdice.lab.fight.report import Figures, fight_answer, figures_of
 from hitdice.lab.how import TRIALS, How
 from hitdice.lab.scenario import Fight
 from hitdice.rules.core import strike
-
-_TRIALS_A_CARD = 30_000
 
 
 def answer(fight: Fight, how: How) -> Answer:
@@ -69,6 +65,7 @@ def _solved(fight: Fight, battle: Battle, how: How) -> Answer:
 
 
 def _simulated(fight: Fight, meeting: Strike, how: How) -> Figures:
+    # An exact answer does not wait for this import.
     from hitdice.lab.fight.simulated import Fights, simulate
 
     heads = len(fight.party + fight.foes)
@@ -76,18 +73,9 @@ def _simulated(fight: Fight, meeting: Strike, how: How) -> Figures:
 
 
 def _good_card(fight: Fight, how: How) -> Card:
-    """Whichever of a few wins most often, on other dice than the answer's, which it would bias."""
-    trying = replace(
-        how,
-        trials=min(_TRIALS_A_CARD, how.trials or TRIALS),
-        seed=~how.seed,
-        progress=lambda *_: how.progress("Choosing", None),
-    )
-    ways = thrift.Thrift(fight, partial(how.progress, "Choosing", None))
-    cards = [*dict.fromkeys(Card(ways.decisions(each)) for each in (None, *thrift.OUTLOOKS))]
-    if len(cards) == 1:
-        return cards[0]
-    return max(cards, key=lambda card: _simulated(fight, card, trying)["party"].value)
+    from hitdice.lab.fight.best.contest import good_card
+
+    return good_card(fight, how)
 
 
 def _with_card(found: Answer, fight: Fight, bare: Fight, card: Card, note: str) -> Answer:

@@ -18,7 +18,9 @@ from hitdice.engine.bulk.pair.numbers import Numbers
 from hitdice.engine.bulk.pair.survey import END, Moves, Survey, too_big
 from hitdice.engine.graph import components
 
+# What takes as much time, or memory, as a world.
 _MOVES_A_WORLD = 5
+_WORLDS_A_ROW = 10
 
 
 class Groups:
@@ -104,9 +106,12 @@ class Grid:
         self.shape = ours.count, theirs.count, len(self.order), ours.width, theirs.width
         self.worlds = ours.count * theirs.count * self.slots
         self.strides = theirs.count * self.slots, self.slots
-        others = [len(survey.states[1 - side].values) for side in (0, 1)]
-        moves = sum(len(each.rows) * others[each.step.side] for _, each in self.nodes())
-        if max(self.worlds, moves // _MOVES_A_WORLD) > survey.room.worlds:
+        rows = [0, 0]
+        for _, moves in self.nodes():
+            rows[moves.step.side] += len(moves.rows)
+        laid = rows[0] * theirs.width, rows[1] * ours.width
+        made = laid[0] * theirs.count + laid[1] * ours.count
+        if max(self.worlds, made // _MOVES_A_WORLD, sum(laid) * _WORLDS_A_ROW) > survey.room.worlds:
             raise too_big()
         self.halves = [Half(self, side) for side in (0, 1)]
 

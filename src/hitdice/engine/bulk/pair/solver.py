@@ -14,7 +14,7 @@ from hitdice.engine.limits import Endless
 
 Watch: TypeAlias = Callable[[float], None]
 
-_WORLDS_FACTORED_TOGETHER = 1 << 18
+_WORLDS_TOGETHER = 1 << 18
 # Floats that differ by less than this share of their size are tied.
 _TIE = 1e-11
 
@@ -120,8 +120,10 @@ class Solver:
                 cell
             ]
         else:
-            after = values.reshape(shape)[half.to_group[noted], :, half.to[noted]]
-            flows = (visits.reshape(shape)[group, :, source] * after).sum(axis=1)
+            flows, step = self._numbers.zeros(len(noted)), 1 + _WORLDS_TOGETHER // shape[1]
+            for part in (slice(at, at + step) for at in range(0, len(noted), step)):
+                after = values.reshape(shape)[half.to_group[noted[part]], :, half.to[noted[part]]]
+                flows[part] = (visits.reshape(shape)[group[part], :, source[part]] * after).sum(1)
         count = len(grid.survey.notes.values)
         return self._numbers.sums(count, half.note[noted], flows * half.chance[noted])
 
@@ -171,7 +173,7 @@ class Solver:
         grid, way = self.grid, -1 if backwards else 1
         batches: dict[int, list[tuple[int, int]]] = {}
         for level in grid.levels[::way]:
-            batches.setdefault(level[0] * grid.slots // _WORLDS_FACTORED_TOGETHER, []).append(level)
+            batches.setdefault(level[0] * grid.slots // _WORLDS_TOGETHER, []).append(level)
         done = 0
         for levels in batches.values():
             first, last = min(levels)[0], max(levels)[1]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 from hitdice.dice import Dice
@@ -80,10 +81,13 @@ def _table(title: str, name: str, headings: tuple[str, ...], cells: Cells) -> Ta
     columns: dict[tuple[Any, ...], str] = {(): name}
     for axis in across:
         columns = {(run,): f"{headings[axis]} {_span(run)}" for run in runs[axis]}
-    lines: list[tuple[Cell, ...]] = [
-        (_blows(blows), *map(_span, others), *(row.get(each, NEVER_MET) for each in columns))
-        for (blows, *others), row in sorted(rows.items())
-    ]
+    lines: list[tuple[Cell, ...]] = []
+    # Readings that matter for one blow may not for another, so the last gauge's rows merge again.
+    kept = max(1, len(down) - 1)
+    answered = [(key, [rows[key].get(each, NEVER_MET) for each in columns]) for key in sorted(rows)]
+    for ((blows, *others), answers), alike in groupby(answered, lambda e: (e[0][:kept], e[1])):
+        last = tuple(reading for key, _ in alike for run in key[kept:] for reading in run)
+        lines.append((_blows(blows), *map(_span, filter(None, [*others, last])), *answers))
     return Table(title, (*(headings[e] for e in down), *columns.values()), tuple(lines))
 
 
