@@ -120,16 +120,21 @@ def test_every_tactic_agrees_with_the_exact_answer(changes):
         assert figure.value == pytest.approx(truth.value, abs=2 * max(figure.margins) + 1e-9), name
 
 
-def test_those_who_break_under_ostravia_may_be_struck_as_they_run():
+@pytest.mark.parametrize(("disengaging", "deaths"), [(-99, 1), (99, 3)])
+def test_each_who_breaks_and_cannot_disengage_is_struck(disengaging, deaths):
+    # The ogre's dice show their average, so every blow fells. The two who are left always break.
     fight = staged(
         """
         health = "ostravia"
-        party = [{ name = "Ada", hd = 1, damage = "1d8" }]
-        foes = [{ name = "Rat", count = 4, hd = "1/2", damage = "1d2", morale = 5 }]
+        initiative = "alternate"
+        party = [{ name = "Porter", count = 3, attacks = "none", morale = 6 }]
+        foes = [{ name = "Ogre", hd = 4, damage = "20", average = true }]
         """,
-        disengage_target=18,
+        morale_dice="12",
+        disengage_target=disengaging,
     )
-    assert not against_plain_play(fight)
+    answer = fight_odds(fight, How(trials=50))
+    assert (answer.means["deaths"].value, answer.means["rounds"].value) == (deaths, 1)
 
 
 @pytest.mark.parametrize("health", SYSTEMS)

@@ -78,6 +78,8 @@ class _Batches:
         pulse: Pulse = lambda: None,
     ) -> None:
         gc.collect()  # The last job's tables.
+        # Once glibc has freed a block this large, it stops handing arrays' memory back at once.
+        bytes(30_000_000)
         self._run, self._trials, self._count = build(), trials, count
         self._seed, self._pulse = seed, pulse
 
