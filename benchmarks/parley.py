@@ -3,6 +3,7 @@
 python benchmarks/parley.py [RUNS]
 
 Each side starts with nothing worked out, and its best time in CPU seconds is shown.
+icepool 2.2 is the fairer peer, being faster at this than 2.1; it needs Python 3.12 or later.
 """
 
 import sys

@@ -4,12 +4,15 @@ from xml.etree import ElementTree
 
 from hitdice.cli.lab.findings import medic
 from hitdice.cli.lab.findings.page import highest
+from hitdice.formats.ask import read_change
+from hitdice.formats.scenario import find_scenario
+from hitdice.formats.staging import stage
 from hitdice.lab.answer import Answer, Figure
 from hitdice.lab.studies import Comparison
 
 
 def test_the_page_answers_five_questions_with_charts(run, tmp_path):
-    run("findings --trials 4")
+    run("findings --trials 2")
     page = (tmp_path / "docs" / "findings.md").read_text(encoding="utf-8")
     assert len(re.findall(r"^## .*\?$", page, re.M)) == page.count("*What it rests on.*") == 5
     charts = re.findall(r"!\[.*\]\((.*)\)", page)
@@ -41,6 +44,12 @@ def test_the_verdict_follows_the_figures():
 
     assert verdict(300).startswith("At level 3, yes.")
     assert verdict(850).startswith("No.")
+
+
+def test_the_setting_that_gives_a_medic_a_full_die_steps_no_die_down():
+    changes = [("health", "olog"), read_change(medic.FULL_DIE)]
+    rules = stage(find_scenario("deeps"), changes).setting.party[0].rules
+    assert all(before == after for before, after in rules.health.medic.smaller_dice.items())
 
 
 def test_what_the_margin_cannot_part_is_a_tie():

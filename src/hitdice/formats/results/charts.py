@@ -35,9 +35,8 @@ def spec(result: Result, view: View) -> dict[str, Any]:
             drawn = _comparison(result)
         case Sweep():
             drawn = _sweep(result)
-    caption = wrap(
-        visible(" ".join(notes(result)).replace("`", "")), 135, max_lines=_MOST_CAPTION_LINES
-    )
+    told = " ".join(notes(result)).replace("± is", "±, a band or a whisker is").replace("`", "")
+    caption = wrap(visible(told), 135, max_lines=_MOST_CAPTION_LINES)
     foot = alt.Title(
         caption, orient="bottom", fontSize=11, fontWeight="normal", color="#555", offset=18
     )

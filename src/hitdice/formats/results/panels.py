@@ -21,6 +21,7 @@ COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#5
 COLOURS += ["#332288", "#882255", "#999999", "#117733"]
 _MOST_COLUMNS = 400
 _MOST_DOTS = 40
+_DASHES = [[1, 0], [8, 3], [3, 3], [10, 3, 2, 3], [14, 5], [6, 3, 2, 3, 2, 3], [2, 5]]
 _STROKES: dict[str, Any] = {"symbolType": "stroke", "symbolSize": 700, "symbolStrokeWidth": 2}
 
 
@@ -132,7 +133,9 @@ def lines(
         along = alt.X("at:Q", title=_heading(x), scale=scale, axis=ticks)
     # Dashes tell the lines apart without colour, as in print.
     key = None if "" in named else alt.Legend(title=_heading(legend), **_STROKES)
-    dashes = alt.StrokeDash("name:N", scale=alt.Scale(domain=[*map(visible, named)]), legend=key)
+    dashes = alt.StrokeDash(
+        "name:N", scale=alt.Scale(domain=[*map(visible, named)], range=_DASHES), legend=key
+    )
     base = _chart(rows).encode(along, color=_colour("name", named, key))
     plain = base.encode(color=_colour("name", named, None))
     figures = [figure for points in named.values() for figure in points.values()]

@@ -14,6 +14,7 @@ from hitdice.lab.studies import Axis, Comparison, Sweep
 R = TypeVar("R", Answer, Comparison, Sweep)
 DUNGEONS = {"1": "warren", "3": "crypt", "6": "deeps"}
 """The ready-made dungeon for each level of the ready-made party."""
+_OWN_DUNGEON = "Each level has a dungeon of its own."
 
 
 class Bench:
@@ -43,7 +44,9 @@ def by_level(title: str, cases: str, found: Mapping[str, Comparison], show: Sequ
     """Like comparisons, one for each level, as one chart."""
     names = tuple(next(iter(found.values())).answers)
     answers: dict[tuple[str, ...], Answer] = {
-        (level, name): each.answers[name] for level, each in found.items() for name in names
+        (level, name): each.answers[name].noting(_OWN_DUNGEON)
+        for level, each in found.items()
+        for name in names
     }
     axes = Axis("party level", tuple(found)), Axis(cases, names)
     return Sweep(title, axes, answers, tuple(show), chosen=True)

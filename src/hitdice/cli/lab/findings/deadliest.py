@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from hitdice.cli.lab.findings.bench import DUNGEONS, Bench, by_level
-from hitdice.cli.lab.findings.page import Finding, highest, levels, series, table
-from hitdice.formats.results.figures import roughly
+from hitdice.cli.lab.findings.page import Finding, highest, lean, levels, series, table
+from hitdice.formats.results.figures import roughly, words
 from hitdice.lab.answer import Answer, Cell
 from hitdice.lab.studies import Comparison
 
 _SHOWN = ("deaths", "anyone dies", "all die", "fights", "days to recover")
 _MOSTLY = 0.5
+MIDDLE, MAUL = "3", 0.25
 
 
 def find(bench: Bench) -> Finding:
@@ -27,6 +28,7 @@ def find(bench: Bench) -> Finding:
         bench.chart("deadliest", chart),
         " ".join(_safest(level, trip) for level, trip in trips.items()),
         _all_at_once(trips),
+        _mauled(bench, trips[MIDDLE]),
     ]
     rests_on = (
         "Classic, wounds and rested use their authors' numbers and B/X's, but for a **supplied** "
@@ -64,6 +66,26 @@ def _all_at_once(trips: dict[str, Comparison]) -> str:
         f"Under {series(names)}, at every level, most of the dead belong to parties that die to "
         "the last. Foes who hold the field finish off the fallen here; `--set mercy=yes` shows "
         "how much hangs on that."
+    )
+
+
+def _mauled(bench: Bench, spared: Comparison) -> str:
+    mauled = bench.run(
+        Comparison, f"compare {DUNGEONS[MIDDLE]} --set maul={MAUL} --trials {bench.trials}"
+    )
+    deaths = {name: each.means["deaths"] for name, each in mauled.answers.items()}
+    rises = [
+        f"from {words(before)} to {words(after)} under {name}"
+        for name, after in deaths.items()
+        if lean(after, before := spared.answers[name].means["deaths"]) > 0
+    ]
+    effect = f"deaths rise {series(rises)}" if rises else "no system's deaths clearly rise"
+    return (
+        "Foes here never strike the fallen during a fight, and only that causes an Ostravian "
+        f"wound. If they strike again at {MAUL:.0%} of those they fell, at level {MIDDLE} "
+        f"{effect}. The deadliest is then {series(highest(deaths), 'or')}. "
+        "[Simulation](simulation.md#reading-the-five-systems-side-by-side) has more on reading "
+        "these rows."
     )
 
 

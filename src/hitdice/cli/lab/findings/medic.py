@@ -3,13 +3,15 @@
 from hitdice.cli.lab.findings.bench import DUNGEONS, Bench, by_level
 from hitdice.cli.lab.findings.page import Finding, lean, levels, series, table
 from hitdice.formats.results.figures import change, roughly, words
-from hitdice.lab.answer import Figure
+from hitdice.lab.answer import Answer, Figure
 from hitdice.lab.studies import Comparison, difference
 
 DAYS, RATIONS, SUPPLIES = 21, 168, 24
 MANDATORY = 0.75
 """A Medic is called mandatory if, without one, under this share as many parties finish."""
+FULL_DIE = "medic.smaller_dice={12=12, 10=10, 8=8, 6=6, 4=4}"
 WITH, WITHOUT = "with a Medic", "without"
+_OUTFIT = f"--set days={DAYS} --set kit.rations={RATIONS} --set kit.supplies={SUPPLIES}"
 _EFFECTS = {"completed": "the chance of finishing", "deaths": "deaths", "strain at dusk": "strain"}
 _SHOWN = (*_EFFECTS, "days lost", "supplies used")
 
@@ -27,7 +29,8 @@ def find(bench: Bench) -> Finding:
         "is a Medic, with a template for each level; in the other she has no medical skill, and "
         "so keeps her full damage die.",
         table(("level", "measure", WITH, WITHOUT, "the Medic adds"), rows),
-        f"A Medic {'; '.join(_effect(trips, *each) for each in _EFFECTS.items())}.",
+        f"A Medic {series(_effect(trips, *each) for each in _EFFECTS.items())}.",
+        _with_a_full_die(bench, trips),
         bench.chart("medic", by_level(title, "party", trips, ("completed", "strain at dusk"))),
         _one_patient(bench),
     ]
@@ -44,8 +47,7 @@ def _trip(bench: Bench, dungeon: str) -> Comparison:
     found = bench.run(
         Comparison,
         f'compare {dungeon} --health olog --with "no Medic: Mira.class=cleric; Mira.medical=no" '
-        f"--set days={DAYS} --set kit.rations={RATIONS} --set kit.supplies={SUPPLIES} "
-        f"--trials {bench.trials}",
+        f"{_OUTFIT} --trials {bench.trials}",
     )
     return Comparison("", dict(zip((WITH, WITHOUT), found.answers.values(), strict=True)), ())
 
@@ -77,6 +79,24 @@ def _effect(trips: dict[str, Comparison], measure: str, noun: str) -> str:
         if (where := [level for level, each in leans.items() if each == sign])
     ]
     return series(told) if told else f"makes no clear difference to {noun}"
+
+
+def _with_a_full_die(bench: Bench, trips: dict[str, Comparison]) -> str:
+    """Where a Medic does most harm, whether the smaller damage die accounts for it."""
+    ends = {level: _both(trip, "completed") for level, trip in trips.items()}
+    level = min(ends, key=lambda each: difference(*ends[each]).value)
+    if lean(*ends[level]) >= 0:
+        return ""
+    armed = bench.run(
+        Answer,
+        f'odds {DUNGEONS[level]} --health olog --set "{FULL_DIE}" '
+        f"{_OUTFIT} --trials {bench.trials}",
+    ).outcomes["completed"]
+    blame = "does not explain" if lean(armed, ends[level][1]) < 0 else "is enough to explain"
+    return (
+        f"The smaller damage die {blame} the loss at level {level}: with a Medic who keeps the "
+        f"full die, {words(armed)} of parties finish."
+    )
 
 
 def _one_patient(bench: Bench) -> str:
