@@ -161,9 +161,5 @@ def test_the_manuals_examples_are_sound():
 
 
 def test_a_shipped_variant_can_be_built_on():
-    variant = parse_variant('based_on = "rested-d8"\nshield = 2', "mine")
-    assert (variant.based_on, variant.rules.health.die, variant.rules[Common].shield) == (
-        "rested",
-        8,
-        2,
-    )
+    health = parse_variant('based_on = "five-slots"\nweeks = "2d4"', "mine").rules.health
+    assert (health.name, len(health.grades), health.weeks) == ("wounds", 5, "2d4")
