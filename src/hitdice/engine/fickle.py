@@ -8,6 +8,9 @@ from contextlib import contextmanager
 from hitdice.engine.limits import bottomless
 from hitdice.errors import Refused
 
+OWN_THREAD = "hitdice worker"
+"""The name of the engine's own threads, which draw on no randomness."""
+
 
 def fickle(rule: object = None) -> Refused:
     name = getattr(rule, "__name__", "<")
@@ -27,7 +30,10 @@ def watched() -> Iterator[None]:
     except RecursionError:
         raise bottomless() from None
     # With other threads about, the draw may have been theirs.
-    if random.getstate() != before and threading.active_count() == 1:
+    if (
+        random.getstate() != before
+        and sum(e.name != OWN_THREAD for e in threading.enumerate()) == 1
+    ):
         raise Refused(
             "A rule or policy draws on the random module, so it answers differently for the same "
             "dice; roll with dice.roll instead."

@@ -15,6 +15,8 @@ from queue import Empty, SimpleQueue
 from threading import Condition, Thread
 from typing import IO, Any, Generic, TypeVar
 
+from hitdice.engine.fickle import OWN_THREAD
+
 T = TypeVar("T")
 
 _IDLE_SECONDS = 5
@@ -96,7 +98,7 @@ def _hire() -> None:
     pipe, command = subprocess.PIPE, [sys.executable, "-P", "-c", _START]
     worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
     _WORKERS.add(worker)
-    Thread(target=_manage, args=(worker,), name="hitdice worker", daemon=True).start()
+    Thread(target=_manage, args=(worker,), name=OWN_THREAD, daemon=True).start()
 
 
 def _manage(worker: Worker) -> None:
