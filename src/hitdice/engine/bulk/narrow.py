@@ -18,6 +18,7 @@ from hitdice.engine.bulk.watched import Unread, Watched, watching, written
 
 FEW = 400
 """Up to this many values, a row for each is quicker."""
+_UNCHANGED = 1
 _SLOT_BITS = 18
 _SCATTER = 0x61C8864680B583EB
 
@@ -37,7 +38,7 @@ class NarrowTable(Table):
         self._parts, self._of, self._watchable = parts, of, True
         self._without = dict.fromkeys(parts)
         self._read: set[tuple[type, str]] = set()
-        self._changes: Ids[_Change] = Ids()
+        self._changes: Ids[_Change] = Ids(_Change(None, ()))
         self._changed = _Remembered(self._change)
         self._begin()
 
@@ -67,8 +68,9 @@ class NarrowTable(Table):
     def _applied(self, firsts: Ints, leaves: Ints) -> Ints:
         shift = HALF * (len(self._outputs) - 1)
         noted = leaves >> shift
-        results = noted >> 1
-        if len(at := where(noted & 1 == 1)):
+        same = noted == _UNCHANGED
+        results: Ints = (noted >> 1) + firsts * same
+        if len(at := where((noted & 1 == 1) ^ same)):
             results[at] = self._changed(firsts.take(at) << HALF | results.take(at))
         return results << HALF | leaves & LOW if shift else results
 
@@ -78,6 +80,7 @@ class NarrowTable(Table):
         row = self._rows.setdefault(key, len(self._copies))
         if row == len(self._copies):
             self._copies.append(replace(whole, **parts))
+            self._untouched.add(id(self._copies[-1]))
         return row
 
     def _watch(self, part: Any) -> Any:
@@ -113,7 +116,9 @@ class NarrowTable(Table):
             for name in self._parts
             if isinstance(part := getattr(result, name, None), Watched)
         }
-        if changed:
+        if id(result) in self._untouched and self._outputs[0] == self._of.add:
+            noted = _UNCHANGED
+        elif changed:
             change = _Change(replace(result, **dict.fromkeys(changed)), tuple(changed.items()))
             noted = 2 * self._changes.add(change) + 1
         else:
