@@ -65,6 +65,8 @@ def test(words):
     call(TOOLS / "ruff", "format", "--check", cwd=ROOT)
     call(TOOLS / "mypy", cwd=ROOT)
     call(TOOLS / "lint-imports", cwd=ROOT)
+    # Many tests start a process, and PYTHONDONTWRITEBYTECODE would have each compile it all anew.
+    call(TOOLS / "python", "-m", "compileall", "-q", "src", cwd=ROOT)
     call(TOOLS / "pytest", "-q", "-n", "auto", *words, cwd=ROOT)
 
 

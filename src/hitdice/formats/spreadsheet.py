@@ -5,7 +5,9 @@ import io
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 from pathlib import PurePath
 from typing import NamedTuple
 from xml.parsers import expat
@@ -88,14 +90,19 @@ def _text(cell: object) -> str:
     return text[1:].strip() if text.startswith("'") and _FORMULA.match(text) else text
 
 
-def _read_csv(text: str, filename: str) -> Iterable[list[str]]:
-    from clevercsv import Detector
+def _evenness(sample: str, delimiter: str) -> tuple[int, int]:
+    """The most rows that it cuts into the same number of cells, and that number."""
+    rows = csv.reader(io.StringIO(sample), delimiter=delimiter, skipinitialspace=True)
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(((times, width) for width, times in widths.items()), default=(0, 0))
 
+
+def _read_csv(text: str, filename: str) -> Iterable[list[str]]:
     if hint := re.match(r'"?sep=([,;\t|])"?[,;\t]*\n', text, re.I):
         delimiter, text = hint[1], text[hint.end() :]  # Excel does not show or count this line
     else:
-        dialect = Detector().detect(text[:20_000], delimiters=[",", ";", "\t"])
-        delimiter = (dialect and dialect.delimiter) or ","
+        # csv.Sniffer gives up at a title row, and CleverCSV has no wheel for the newest Python.
+        delimiter = max(",;\t", key=partial(_evenness, text[:20_000]))
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     whole_lines = 0
     try:
