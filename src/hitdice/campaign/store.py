@@ -170,7 +170,7 @@ def _damaged(path: Path) -> str:
 def _connect(path: Path) -> sqlite3.Connection:
     # A rollback journal, not WAL: between transactions the one file is the whole campaign.
     address = f"{path.resolve().as_uri()}?mode=rw"
-    return sqlite3.connect(address, WAIT_SECONDS, isolation_level=None, uri=True)
+    return sqlite3.connect(address, timeout=WAIT_SECONDS, isolation_level=None, uri=True)
 
 
 @contextmanager
