@@ -10,6 +10,7 @@ import vl_convert
 from hitdice.formats.results import panels
 from hitdice.formats.results.figures import capital, words
 from hitdice.formats.results.report import (
+    MOST_ROWS,
     Result,
     View,
     is_spread,
@@ -41,7 +42,7 @@ def spec(result: Result, view: View) -> dict[str, Any]:
         caption, orient="bottom", fontSize=11, fontWeight="normal", color="#555", offset=18
     )
     body = alt.vconcat(*drawn, spacing=28, title=foot).resolve_scale(
-        color="independent", strokeDash="independent"
+        color="independent", fill="independent", strokeDash="independent"
     )
     gist = wrap(visible(_gist(result)), 110, max_lines=2) if isinstance(result, Answer) else []
     head = alt.Title(
@@ -82,7 +83,8 @@ def _answer(answer: Answer, view: View) -> list[panels.Panel]:
     figures = running(answer, view)
     axis = f"chance of {view.running}" if view.running else "chance"
     if answer.numeric:
-        drawn = [panels.columns("", answer.of, axis, {int(k): e for k, e in figures.items()})]
+        points = {int(label): figures[label] for label in _worth_drawing(answer)}
+        drawn = [panels.columns("", answer.of, axis, points)]
     else:
         drawn = [panels.bars("", answer.of, axis, figures)]
     spreads = [each for each in answer.series if is_spread(each)]
@@ -94,6 +96,14 @@ def _answer(answer: Answer, view: View) -> list[panels.Panel]:
             for each in moving[:_MOST_SMALL]
         ]
     )
+
+
+def _worth_drawing(answer: Answer) -> list[str]:
+    """Of very many totals, those between the first and the last that would show."""
+    labels, figures = [*answer.outcomes], answer.outcomes.values()
+    least = max(each.value for each in figures) / 10_000
+    seen = [at for at, each in enumerate(figures) if each.value >= least]
+    return labels[seen[0] : seen[-1] + 1] if len(labels) > MOST_ROWS else labels
 
 
 def _moves(figures: Collection[Figure]) -> bool:
