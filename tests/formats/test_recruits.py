@@ -130,3 +130,12 @@ def test_a_sheet_may_name_a_variant_but_never_a_file(tmp_path):
 )
 def test_each_of_a_plain_plural_is_named_as_one(head, first):
     assert pasted(f"{head}: AC 6 [13], HD 1, ML 7").world.creatures[0].name == first
+
+
+@pytest.mark.parametrize(
+    ("offence", "harmless"),
+    [("#AT 2, D paralysis", 2), ("Att 1 x bite (1d10), 1 x gaze", 1), ("#AT 1, D by weapon", 0)],
+)
+def test_an_effect_deals_no_damage(offence, harmless):
+    [beast] = pasted(f"Beast: AC 6 [13], HD 3, {offence}").world.creatures
+    assert [each.damage for each in beast.sheet.attacks].count("0") == harmless

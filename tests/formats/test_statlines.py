@@ -217,3 +217,67 @@ def test_mangled_text_is_refused_or_gives_dice_that_can_be_rolled(text, edits, s
         attacks = sum(monster.alternatives, monster.attacks or ())
         for dice in filter(None, [monster.count, monster.hp_dice, *(a.damage for a in attacks)]):
             assert str(parse(dice)) == dice
+
+
+@pytest.mark.parametrize(
+    ("offence", "damage"),
+    [
+        ("Atk claw/claw/bite (1d3/1d3/1d6)", "1d3 1d3 1d6"),
+        ("Att 2 claws, bite (1d4/1d4/1d8 + poison)", "1d4 1d4 1d8"),
+        ("Attack 13 Bite 1d8", "1d8"),
+        ("Attacks 10 arms (1d2)", " ".join(["1d2"] * 10)),
+        ("#At 2 claws/1 bite + hug, Dam 1d4/1d4/1d6 + 2d6", "1d4 1d4 1d6"),
+        ("#At 1 bite, Dam 1d4 + 1d4/round blood drain", "1d4"),
+        ("#At 1 bite, Dam 1d4 + 1d6 fire", "1d4+1d6"),
+        ("#AT 2, D l-8/ldl0", "1d8 1d10"),
+    ],
+)
+def test_damage_goes_to_the_right_attacks(offence, damage):
+    assert gist(one(f"Beast: HD 3, AC 14, {offence}, ML 8"))[4] == damage
+
+
+@pytest.mark.parametrize("gap", ["\t", "    "])
+def test_monsters_side_by_side(gap):
+    rows = [
+        "Dun;Pale",
+        "Armor Class:;6;8",
+        "Hit Dice:;4;5",
+        "Attacks:;1 bite;2 claws",
+        "Damage:;1-6;1-4/1-4",
+        "Save As:;Fighter: 2;Fighter: 3",
+        "Morale:;7;9",
+    ]
+    text = "\n".join(rows)
+    assert list(map(gist, read_monsters(text.replace(";", gap)))) == [
+        ("Dun", None, 13, "4", "1d6", 7),
+        ("Pale", None, 11, "5", "1d4 1d4", 9),
+    ]
+    with pytest.raises(Refused, match="side by side"):
+        read_monsters(text.replace(";", " "))
+
+
+def test_wide_gaps_inside_one_block_are_not_columns():
+    text = "Newt\nArmor Class:  5  [14]\nHit Dice:  4  (18hp)\nMove:  90'  (30')\nDamage:  1d6"
+    assert gist(one(text)) == ("Newt", None, 14, "4", "1d6", None)
+
+
+def test_a_mention_in_prose_takes_its_pages_dialect_and_no_head_count():
+    _, leader = read_monsters(
+        'Fen men: AC 7; MV 9"; HD 1; #AT 1; D 1-6\n\nFor every 10 there is a leader (AC 3, 5 HD).'
+    )
+    assert (leader.name, leader.count, leader.ac) == ("leader", None, 17)
+
+
+@pytest.mark.parametrize(("answer", "ac"), [("ascending", 8), ("descending", 11)])
+def test_an_answer_leaves_alone_the_lines_that_did_not_need_it(answer, ac):
+    page = (
+        "Imp: AC 7, HD 1, #AT 1, D 1-6, Save F1\n"
+        "Cat: AC 15, HD 2, #At 1 bite, Dam 1d6, Mv 40', Sv F2\n"
+        "Blob: AC 8, HD 2"
+    )
+    assert [each.ac for each in read_monsters(page, ac=answer)] == [12, 15, ac]
+
+
+def test_morale_over_12_tells_the_advanced_game():
+    roc = one("Roc: Init +2; AC 4; HD 9; #AT 1; Dmg 2-8; ML 14")
+    assert (roc.name, roc.ac, roc.dialect) == ("Roc", 16, "AD&D")

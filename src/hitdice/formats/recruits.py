@@ -177,21 +177,22 @@ def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W\d_][^\W\d_]+(?:[-'][^\W\d_]+)*", _DICE.sub("", name)))
 
 
-def _damage(attack: Attack, rules: Rules) -> str:
+def _damage(attack: Attack, rules: Rules, has_dice: bool) -> str:
     """A weapon without dice has those of the tables; a gaze or a draining touch does none."""
-    if attack.damage or not attack.note:
+    if attack.damage or not (attack.note or has_dice):
         return attack.damage or ""
     name, _ = weapon_named(rules, attack.name or "")
-    return "" if name in rules[TableRules].weapons or "weapon" in fold(name + attack.note) else "0"
+    is_weapon = name in rules[TableRules].weapons or "weapon" in fold(f"{name} {attack.note}")
+    return "" if is_weapon else "0"
 
 
 def _routine(attacks: Sequence[Attack], rules: Rules) -> str:
     """A round's attacks as `--attacks` takes them."""
-    typed = []
+    typed, has_dice = [], any(each.damage for each in attacks)
     for attack, alike in groupby(attacks):
         times, name = len(list(alike)), _words(attack.name or "") or "attack"
         bonus = f"@{attack.bonus:+}" if attack.bonus else ""
-        parts = (str(times) if times > 1 else "", name, _damage(attack, rules), bonus)
+        parts = (str(times) if times > 1 else "", name, _damage(attack, rules, has_dice), bonus)
         typed.append(" ".join(filter(None, parts)))
     return ", ".join(typed) or "none"
 

@@ -1,8 +1,8 @@
 """Monster stat lines and blocks, as old-school games print them."""
 
 from hitdice.errors import Refused, look_up
-from hitdice.formats.statlines.armour import DIALECTS
-from hitdice.formats.statlines.blocks import find_blocks
+from hitdice.formats.statlines.armour import DIALECTS, Dialect, page_dialect, read_ac, tell_dialect
+from hitdice.formats.statlines.blocks import Block, find_blocks
 from hitdice.formats.statlines.monster import read_block
 from hitdice.formats.statlines.records import AmbiguousAC, Attack, Direction, Monster
 from hitdice.formats.statlines.tidy import tidy
@@ -33,4 +33,21 @@ def read_monsters(
         )
     if len(blocks) > MOST_MONSTERS:
         raise Refused(f"That is over {MOST_MONSTERS:,} monsters; read it in smaller parts.")
-    return [read_block(block, direction, game) for block in blocks]
+    page = page_dialect(blocks)
+    games = [game or tell_dialect(block) or page for block in blocks]
+    untold = [_is_untold(*each) for each in zip(blocks, games, strict=True)]
+    if not any(untold):
+        untold = [True] * len(blocks)
+    # An answer for the lines that need one leaves alone those that tell their own direction.
+    return [
+        read_block(block, direction if asked else None, its_game)
+        for block, its_game, asked in zip(blocks, games, untold, strict=True)
+    ]
+
+
+def _is_untold(block: Block, dialect: Dialect | None) -> bool:
+    try:
+        read_ac(block, None, dialect, None)
+    except AmbiguousAC:
+        return True
+    return False

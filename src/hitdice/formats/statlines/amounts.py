@@ -8,8 +8,9 @@ from hitdice.errors import Refused
 _SIDES = (4, 6, 8, 10, 12, 20, 100)
 # What follows a number that measures something other than harm.
 _UNIT = r" ?(?:['\"%]|(?:turn|round|rd|hour|day|minute|level|feet|ft|to hit|in \d|-in-)s?)"
+_LASTING = r"(?:/| per | a | each )(?:round|rd|turn)"
 _DIE = r"\d{0,3}d\d{1,3}(?!\d)"
-_PLUS = rf"(?: ?[-+] ?(?:{_DIE}|\d{{1,3}})(?!\d|d\d|-\d|{_UNIT})){{0,4}}"
+_PLUS = rf"(?: ?[-+] ?(?:{_DIE}|\d{{1,3}})(?!\d|d\d|-\d|{_UNIT}|{_LASTING})){{0,4}}"
 # `1d4 x 2` is two attacks, but `1d4 x 10` is a lot of damage.
 _PLUS += r"(?: ?x ?[1-9]0{1,2}\b)?"
 ROLL = re.compile(

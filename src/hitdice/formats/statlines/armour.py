@@ -69,6 +69,12 @@ def tell_dialect(block: Block) -> Dialect | None:
     return HACK if number and int(number[0]) > UNARMOURED else None
 
 
+def page_dialect(blocks: list[Block]) -> Dialect | None:
+    """The one game that a page is written for, to read a mention too brief to tell by itself."""
+    told = {dialect for block in blocks if (dialect := tell_dialect(block))}
+    return told.pop() if len(told) == 1 else None
+
+
 def _has_two_paces(block: Block) -> bool:
     """B/X gives a turn's move and a round's, 90' (30'); Basic Fantasy's bracket is 15' at most."""
     pair = re.match(r"(\d{1,3})'? ?\((\d{1,3})'?\)", block.get("move"))
@@ -81,7 +87,9 @@ def _is_adnd_line(block: Block) -> bool:
     if block.get("save") or not re.match(r"$|\d{1,2}(?![\d']| ?f)", block.get("move")):
         return False
     counts_attacks = block.has("#at", "#att", "thac0", "thaco", "d")
-    return block.has("sa", "sd", "sz", "mr") or (keys[:2] == ["ac", "move"] and counts_attacks)
+    on_2d10 = bool(re.match(r"\D*(?:1[3-9]|20)\b", block.get("morale")))
+    opens_so = keys[:2] == ["ac", "move"]
+    return block.has("sa", "sd", "sz", "mr") or (counts_attacks and (opens_so or on_2d10))
 
 
 def read_ac(
@@ -105,7 +113,7 @@ def read_ac(
     printed = int(number[0])
     if stated or block.has("dac", "descendingac"):
         direction, why = "ascending" if stated else "descending", "so labelled"
-    elif told:
+    elif told and not (told == "descending" and printed > UNARMOURED + 1 and _is_sure(dialect)):
         direction, why = told, "as asked"
     elif dialect and (fitting := _direction(printed, dialect)):
         direction, why = fitting, dialect.name
@@ -116,6 +124,11 @@ def read_ac(
         )
     ac = printed if direction == "ascending" else (dialect or BX).base - printed
     return ac, f"AC {text} is {direction} ({why}): {ac}"
+
+
+def _is_sure(dialect: Dialect | None) -> bool:
+    """An answer meant for other lines must not turn Basic Fantasy's AC 15 into 4."""
+    return dialect in (BF, GLOG)
 
 
 def _direction(printed: int, dialect: Dialect) -> Direction | None:

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from hitdice.errors import Refused
 from hitdice.formats.statlines.amounts import ROLL, notation
 from hitdice.formats.statlines.records import Attack, Routine
@@ -10,7 +12,7 @@ from hitdice.formats.statlines.records import Attack, Routine
 MOST_ATTACKS = 100
 _OR = re.compile(r",? or ", re.I)
 _AND = re.compile(
-    r",? (?:and|&) |, ?|(?<!\bw)/"
+    r",? (?:and|&) |, ?|(?<!\bw)/(?!round|rd|turn)"
     # A plus joins two attacks, unless it is a bonus to the dice before it.
     r"|(?<!\d)(?<!\d )(?<!\dx)(?<!\d x)(?<!\d x ) ?\+ ?(?=\d (?:x )?[a-z]{3,}(?: \(|,|$))"
     r"| ?\+ ?(?=[a-z]+ \(\d)",
@@ -19,10 +21,12 @@ _AND = re.compile(
 _TIMES_BEFORE = re.compile(r"(\d{1,3})(?:(?: to |-)\d{1,2})? ?x(?![a-z]) ?", re.I)
 _NUMBER_BEFORE = re.compile(r"(\d{1,3})(?:(?: to |-)\d{1,2})?(?: |$|(?=\())")
 _TIMES_AFTER = re.compile(r"\(x ?(\d{1,2})\)|(?<![a-z])x ?(\d{1,2})\b", re.I)
-_BONUS = re.compile(r"(?<![\w)])([-+]\d{1,2})(?![\dd])(?: to hit)?", re.I)
+_BONUS = re.compile(r"(?<![\w)])(?:at )?([-+]\d{1,2})(?![\dd])(?: to hit)?", re.I)
 _FLAT = re.compile(
     r"(\d{1,3})(?: ?(?:hp|points?|pts?|damage|dmg)\b|(?=$| ?[+,()]| or | each| plus))", re.I
 )
+_ROLLS_AFTER = re.compile(r"([^()]+) \(((?:[-+\dd ]{3,12}/ ?)+\d?d?\d[^()]*)\)")
+_RIDER = re.compile(r"(.*\d) ?\+ ?(\d{0,2}d\d+|\d+-\d+)(?: [a-z]+)?")
 _NOTHING = re.compile(r"none|nil|n/a|-+|0", re.I)
 
 
@@ -38,6 +42,14 @@ def read_attacks(attacks: str, damage: str) -> tuple[list[Routine], list[str]]:
     if _NOTHING.fullmatch(attacks or damage):
         return [()], []
     doubts = []
+    # `claw/claw/bite (1d3/1d3/1d6)` lists the attacks and then their damage.
+    if not damage and (both := _ROLLS_AFTER.fullmatch(attacks)) and " or " not in both[1]:
+        attacks, damage = both[1], both[2]
+    # In `1 bite + hug` with `1d6 + 2d6`, the second dice are the hug's, which is not every round.
+    extra, rider = re.search(r"\+ ?([a-z]+)$", attacks), _RIDER.fullmatch(damage)
+    if extra and rider:
+        doubts.append(f"The {extra[1]}'s {rider[2]} is left to the GM")
+        damage = rider[1]
     if uneven := re.match(r"(\d)/([12])(?![\d/d-])", attacks):
         doubts.append(f"Attacks {uneven[0]} is rounded to a whole number each round")
         attacks = str(max(1, int(uneven[1]) // int(uneven[2]))) + attacks[uneven.end() :]
@@ -113,6 +125,8 @@ def _part(text: str, *, is_damage: bool) -> Part:
     name, *effect = re.split(r"(?:^| )(?=(?:\+|plus|for|each|by|and|with|special)(?: |$))", name)
     note = " ".join([*effect, note.replace("(", " ").replace(")", " ")])
     attack = Attack(_words(name), damage, int(bonus[1]) if bonus else 0, _words(note))
+    if attack.note == "each":
+        attack = replace(attack, note=None)
     return Part(times, attack)
 
 
@@ -148,7 +162,7 @@ def _paired(
     for at, (attack, namesake) in enumerate(zip(attacks, namesakes, strict=True)):
         in_order = listed[min(at, len(listed) - 1)]
         harm = in_order if _namesake(attack, [in_order]) else namesake or in_order
-        remark = harm.name if attack.name and not namesake else None
+        remark = harm.name if (attack.name or not harm.damage) and not namesake else None
         note = ", ".join(filter(None, (attack.note, remark, harm.note))) or None
         name, bonus = attack.name or harm.name, attack.bonus or harm.bonus
         routine.append(Attack(name, attack.damage or harm.damage, bonus, note))

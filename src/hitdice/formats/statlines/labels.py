@@ -29,7 +29,8 @@ FIELDS = {
     ),
     "damage": (
         "D|Dam|Dmg|DM|DG|Damage|Damage/Attack|Dmg/Att",
-        r"\(?\d|d\d|by |special|spec\b|nil|none|weapon|see |poison|[a-z]{2,12} \(?\d{1,2}[d~-]\d",
+        r"\(?\d|d\d|by |special|spec\b|nil|none|weapon|see |[a-z]{2,12} \(?\d{1,2}[d~-]\d"
+        r"|poison|paraly|petrif|(?:energy |level )?drain|disease|rust|charm|sleep|stun|death",
     ),
     "thac0": ("THAC0|THACO", rf"{NUMBER}|by\s"),
     "bonus": ("AB|BAB|Attack Bonus|Atk Bonus|To Hit|To-Hit|BHB", NUMBER),
@@ -51,8 +52,8 @@ FIELDS = {
         "Alignment|Treasure|Treasure Type|Hoard Class|Hoard|Frequency|% in Lair|Size|Intelligence"
         "|Magic Resistance|Psionic Ability|Climate/Terrain|Organization|Activity Cycle|Diet"
         "|XP Value|Level/XP|Level/XP Value|Challenge Level/XP|Challenge Level|Equipment"
-        "|Appearance|Wants|Voice|Disposition|Dis|Possessions|Spells",
-        r"\d|law|neutral|chao",
+        "|Appearance|Wants|Voice|Disposition|Dis|Possessions|Spells|Init|Initiative",
+        r"[-+]?\d|law|neutral|chao",
     ),
 }
 # Short labels that are labels wherever they stand, so long as they are in capitals.

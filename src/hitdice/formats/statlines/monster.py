@@ -6,19 +6,27 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from hitdice.dice.notation import parse
-from hitdice.formats.statlines.armour import ADND, BX, GLOG, HACK, Dialect, read_ac, tell_dialect
+from hitdice.errors import Refused
+from hitdice.formats.statlines.armour import ADND, BX, GLOG, HACK, Dialect, read_ac
 from hitdice.formats.statlines.attacks import read_attacks
 from hitdice.formats.statlines.blocks import Block
 from hitdice.formats.statlines.records import Direction, Monster, Routine
 from hitdice.formats.statlines.vitals import Toughness, read_class, read_title, read_toughness
 
 BEST_MORALE = 12
+_SEVERAL = re.compile(r"-?\d[-+/\d]*(?: ?[(\[][^()\[\]]*[)\]])? -?\d+(?![\d/]| ?hp)")
+# The GLOG's `Attack 13` is a target, where `10 tentacles` and `12 x bite` are counts.
+_ROLL_UNDER = re.compile(r"(\d\d)(?:$|, ?| (?!x |to |[a-z]+s\b)| (?=[A-Z]))")
 
 
 def read_block(block: Block, direction: Direction | None, dialect: Dialect | None) -> Monster:
-    """The monster in a block. `direction` and `dialect` are what the user said, if anything."""
-    dialect = dialect or tell_dialect(block)
+    """The monster in a block. `direction` is what the user said, if anything."""
     name, count = read_title(block.title)
+    if all(_SEVERAL.match(block.get(key)) for key in ("ac", "hd")):
+        raise Refused(
+            f"{name or 'That'} is several monsters side by side, and their columns cannot be told "
+            "apart; put a tab or | between the columns, or paste one monster at a time."
+        )
     ac, ac_reading = read_ac(block, name, dialect, direction)
     toughness = read_toughness(block)
     character_class, level = read_class(block)
@@ -58,6 +66,8 @@ def _toughness_reading(block: Block, toughness: Toughness, level: int | None) ->
     lines = []
     if hd:
         lines.append(f"Hit dice: {hd.replace('..', ' to ')}")
+        if plus := re.match(r"\d+ ?\+ ?(\d+-\d+|\d*d\d+)", block.get("hd")):
+            lines += [f"Not understood: {plus[1]} more hit points"] * (not hp)
     if hp or hp_dice:
         lines.append(f"Hit points: {', '.join(map(str, hp)) if hp else hp_dice}")
     if not lines and level is None:
@@ -73,9 +83,9 @@ def _read_offence(
     bonus, bonus_line = _attack_bonus(block, dialect)
     if whole := re.match(r"([-+]\d{1,2})(?: to hit)?(?:$|, ?)", attacks):
         bonus, attacks = int(whole[1]), attacks[whole.end() :]
-    elif dialect in (GLOG, HACK) and re.fullmatch(r"\d\d", attacks):
-        lines.append(f"Not understood: Attack {attacks}, which may be a number to roll under")
-        attacks = ""
+    elif dialect in (GLOG, HACK) and (under := _ROLL_UNDER.match(attacks)):
+        lines.append(f"Not understood: Attack {under[1]}, which may be a number to roll under")
+        attacks = attacks[under.end() :]
     routines, doubts = read_attacks(attacks, block.get("damage"))
     first = routines[0][0].bonus if routines and routines[0] else 0
     if dialect in (GLOG, HACK) and bonus is None and first:
@@ -87,6 +97,10 @@ def _read_offence(
         ]
     for at, routine in enumerate(routines):
         lines.append(f"{'Or' if at else 'Attacks'}: {_describe(routine)}")
+    if not routines:
+        lines.append("No attack is given: it is played as one of 1d6")
+    elif not all(each.damage for each in routines[0]):
+        lines.append("Without dice, a weapon does its usual damage and an effect does none")
     if bonus is not None:
         lines.append(f"{bonus_line or 'Attack bonus'}: {bonus:+}")
     elif bonus_line:

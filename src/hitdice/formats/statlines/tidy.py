@@ -20,6 +20,8 @@ _MARKUP = [
     (re.compile(pattern, re.M), plain)
     for pattern, plain in [
         (r" +", " "),
+        # A scanned page has the letter l for the figure 1.
+        (r"(?<![\w'-])l(?=d[\dl]|-\d)|(?<=\b[\dl]d)l(?=[02]\b)|(?<=\bF)l(?=[,;)])", "1"),
         # Basic Fantasy lists each monster's hit points before a row of boxes to tick.
         (r"[☐□❏❑][☐□❏❑ ]*", "☐"),
         (r"☐\s{0,3}(?=\d{1,3} ?☐)", ", "),
@@ -41,6 +43,7 @@ def tidy(text: str) -> str:
     """The same words with one kind of dash, quote and space, and no markup or tables."""
     text = "\n".join(html.unescape(re.sub(r"&#\d{8,}", "", text)).splitlines())
     text = normalize("NFKC", visible(text).translate(_MARKS))
+    text = "\n".join(_tabbed(text.split("\n")))
     for pattern, plain in _MARKUP:
         text = pattern.sub(plain, text)
     rows = [_cells(line) for line in text.split("\n") if not re.fullmatch(r"[-=|: ]{3,}", line)]
@@ -49,6 +52,31 @@ def tidy(text: str) -> str:
         table = list(alike)
         lines += _untabled(table) if width > 1 else [row[0] for row in table]
     return "\n".join(" ".join(line.split()) for line in lines)
+
+
+def _tabbed(lines: list[str]) -> list[str]:
+    """Monsters side by side, in columns held apart by spaces or tabs, as a table with its names."""
+    rows = [
+        re.split(r"\s{2,}|\t", line.strip().replace(": ", ":  ", 1), maxsplit=40) for line in lines
+    ]
+    lines, at = list(lines), 0
+    for width, alike in groupby(rows, key=_columns):
+        keys = [KEYS.get(squeeze(row[0]).rstrip(":")) for row in alike]
+        height = len(keys)
+        if width > 1 and height >= 3 and {"ac", "hd"} <= set(keys):
+            lines[at : at + height] = map("\t".join, rows[at : at + height])
+            if at and len(rows[at - 1]) == width and ":" not in lines[at - 1]:
+                lines[at - 1] = "\t".join(["Name", *rows[at - 1]])
+        at += height
+    return lines
+
+
+def _columns(row: list[str]) -> int:
+    """How many values follow the one label in a row."""
+    label, *cells = row
+    if any(cell[:1] in "([|" or _is_label(cell.partition(":")[0]) for cell in cells):
+        return 0
+    return len(cells) if _is_label(label) else 0
 
 
 def _cells(line: str) -> list[str]:

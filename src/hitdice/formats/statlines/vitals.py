@@ -11,7 +11,7 @@ _COUNTS = {word: str(n) for n, word in enumerate((*_WORDS, "eleven", "twelve"), 
 _AMOUNT = r"\d{0,3}d\d{1,3}(?:[-+]\d{1,2})?|\d{1,3}(?: ?- ?\d{1,4})?"
 _COUNT_BEFORE = re.compile(
     rf"(?:^|(?<= ))({_AMOUNT}|{'|'.join(_COUNTS)})(?: ?x)? (?!headed)"
-    r"([^\W\d]\S*(?: [^\W\d]\S*){0,4}) ?$",
+    r"(?!.*\b(?:is|are|will be) )([^\W\d]\S*(?: [^\W\d]\S*){0,4}) ?$",
     re.I,
 )
 _COUNT_AFTER = re.compile(rf" ?(?:[(\[]x? ?({_AMOUNT})[)\]]|\bx ?(\d{{1,3}})$)", re.I)
@@ -63,11 +63,13 @@ def read_title(title: str) -> tuple[str | None, str | None]:
     title = re.sub(r"(?i)^(?:name|monster) ?[:|] ?", "", title)
     title = re.sub(r" ?\([^()]*\)?", "", title).rpartition(": ")[2]
     title = re.sub(rf", (?:{_CLASS}) ?\d+$", "", title)
+    title = re.sub(r" (?:here|there|inside|within)$", "", title)
     before = _COUNT_BEFORE.search(title)
     if before and not count and not title[: before.start()].lower().endswith(("level ", "lvl ")):
         count, title = before[1], before[2]
     elif len(title.split()) > 6 or re.search(r" an? [a-z]", title):
         title = re.split(r"\b(?:an?|the|some|is|are) ", title)[-1]
+    title = re.sub(r"^(?:[Tt]heir|[Hh]is|[Hh]er|[Ii]ts) (?=[a-z])", "", title)
     return title.strip(" ,;:|-'\"")[:80] or None, count and _head_count(count)
 
 
