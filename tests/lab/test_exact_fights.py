@@ -82,15 +82,14 @@ def test_fights_that_other_solvers_have_worked_out(health, sheet, wins):
 
 
 @pytest.mark.parametrize("health", ["classic", "wounds", "rested", "olog", "ostravia"])
-def test_a_simulation_agrees(health, monkeypatch):
+def test_a_simulation_agrees(health):
     party = {"count": 2, "hd": "1", "ac": 13, "damage": "1d6", "medical": True}
     foes = {"count": 3, "hd": "1/2", "ac": 11, "damage": "1d3", "morale": 7}
     if health == "olog":
         party |= {"count": 1, "hp": 3}
     asked = fight(party, foes, health=health, initiative="side", surprise="rolled", mercy=True)
-    # Or, where the aftermath is simulated in both, this would wait for 100,000 trials.
-    monkeypatch.setattr("hitdice.lab.fight.odds.TRIALS", 20_000)
-    exact, simulated = fight_odds(asked, How()), fight_odds(asked, How(trials=20_000))
+    exact = fight_odds(asked, How(usual_trials=20_000))
+    simulated = fight_odds(asked, How(trials=20_000))
     assert (exact.method, simulated.method) == ("exact", "simulated")
     assert exact.headlines.keys() == simulated.headlines.keys()
     for name, figure in simulated.headlines.items():

@@ -32,6 +32,7 @@ Progress = Callable[[str, float | None], None]
 """Told what is being done and the share that is finished, if known. It raises to cancel."""
 
 TRIALS = 100_000
+TRIALS_A_CASE = 10_000
 _BETWEEN_REPORTS = 500
 _TOTALS = 150_000
 _DICE_THROWN = 3_000_000
@@ -53,6 +54,8 @@ class How(Struct, frozen=True, kw_only=True):
     fractions: bool = False
     trials: int | None = None
     """Simulate so many times, even where an exact answer could be had."""
+    usual_trials: int = TRIALS
+    """The most to simulate where `trials` is not given. Each case of a study has fewer."""
     seed: int = 1
     progress: Progress = unwatched
 
@@ -71,7 +74,7 @@ class How(Struct, frozen=True, kw_only=True):
             if len(rolls) == 1 or prod(totals) <= _TOTALS:
                 return self
         dice = sum(pool.count for each in rolls for pool in each.pools)
-        return replace(self, trials=min(TRIALS, _DICE_THROWN // dice))
+        return replace(self, trials=min(self.usual_trials, _DICE_THROWN // dice))
 
     def odds(self, rule: Callable[..., T], *args: Any, policy: Policy = advised) -> Distribution[T]:
         """The results of `rule(dice, *args)`."""
@@ -108,7 +111,7 @@ class How(Struct, frozen=True, kw_only=True):
     def _simulated(
         self, rule: Callable[..., T], args: tuple[Any, ...], policy: Policy
     ) -> Frequencies[T]:
-        sampler, trials = Sampler(self.seed, policy), self.trials or TRIALS
+        sampler, trials = Sampler(self.seed, policy), self.trials or self.usual_trials
         counts: Counter[T] = Counter()
         for run in range(0, trials, _BETWEEN_REPORTS):
             self.progress("Simulating", run / trials)

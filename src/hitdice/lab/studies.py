@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from hitdice.errors import fold, look_up, unknown
 from hitdice.lab.answer import Answer, Figure
 from hitdice.lab.cases import Case, answer_all
-from hitdice.lab.how import How
+from hitdice.lab.how import TRIALS_A_CASE, How
 
 K = TypeVar("K")
 _SLIP = 0.88
@@ -105,7 +105,7 @@ def _answered(
     seed_step: int,
     show: Sequence[str],
 ) -> dict[K, Answer]:
-    keys = [*cases]
+    keys, how = [*cases], replace(how, usual_trials=TRIALS_A_CASE)
     seeded = [
         (cases[key], replace(how, seed=how.seed + n * seed_step)) for n, key in enumerate(keys)
     ]

@@ -14,7 +14,7 @@ from hitdice.lab.fight.exact import figures
 from hitdice.lab.fight.exact.battle import Battle
 from hitdice.lab.fight.moves import Strike
 from hitdice.lab.fight.report import Figures, fight_answer, figures_of
-from hitdice.lab.how import TRIALS, How
+from hitdice.lab.how import How
 from hitdice.lab.scenario import Fight
 from hitdice.rules.core import strike
 
@@ -39,7 +39,7 @@ def answer(fight: Fight, how: How) -> Answer:
             return _solved(fight, battle, how)
     card = _good_card(bare, how) if any(map(sought, bare.party)) else None
     found = fight_answer(fight, _simulated(bare, card or strike, how))
-    found = found.but(trials=how.trials or TRIALS, seed=how.seed)
+    found = found.but(trials=how.trials or how.usual_trials, seed=how.seed)
     return _with_card(found, fight, bare, card, report.APPROXIMATE) if card else found
 
 
@@ -54,7 +54,7 @@ def _solved(fight: Fight, battle: Battle, how: How) -> Answer:
             rest: Figures = figures.of_the_aftermath(battle, visits)
     except TooBig:
         rest = _simulated(battle.fight, card or strike, how)
-        note = report.simulated_aftermath(TRIALS, how.seed, bool(card and card.names()))
+        note = report.simulated_aftermath(how.usual_trials, how.seed, bool(card and card.names()))
     found = fight_answer(fight, {**rest, **field}).noting(note)
     found = found.but(cut_off=figures.cut_off(battle, visits))
     if not card:
@@ -69,7 +69,9 @@ def _simulated(fight: Fight, meeting: Strike, how: How) -> Figures:
     from hitdice.lab.fight.simulated import Fights, simulate
 
     heads = len(fight.party + fight.foes)
-    return figures_of(simulate(partial(Fights, fight, meeting), heads, how.trials or TRIALS, how))
+    return figures_of(
+        simulate(partial(Fights, fight, meeting), heads, how.trials or how.usual_trials, how)
+    )
 
 
 def _good_card(fight: Fight, how: How) -> Card:

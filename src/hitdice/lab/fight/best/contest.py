@@ -16,7 +16,7 @@ from hitdice.lab.fight.best.thrift import OUTLOOKS, Thrift
 from hitdice.lab.fight.melee import Melee
 from hitdice.lab.fight.report import figures_of
 from hitdice.lab.fight.simulated import simulate
-from hitdice.lab.how import TRIALS, How
+from hitdice.lab.how import How
 from hitdice.lab.scenario import Fight
 
 _TRIALS_A_CARD = 30_000
@@ -26,7 +26,10 @@ def good_card(fight: Fight, how: How) -> Card:
     """Whichever wins most often, on other dice than the answer's, which it would bias."""
     pulse = partial(how.progress, "Choosing", None)
     trying = replace(how, seed=~how.seed, progress=lambda *_: pulse())
-    heads, trials = len(fight.party + fight.foes), min(_TRIALS_A_CARD, how.trials or TRIALS)
+    heads, trials = (
+        len(fight.party + fight.foes),
+        min(_TRIALS_A_CARD, how.trials or how.usual_trials),
+    )
 
     def wins(card: Card) -> float:
         try:
