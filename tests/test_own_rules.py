@@ -110,3 +110,47 @@ def test_an_own_rule_loses_no_change_and_its_entries_need_it_to_be_replayed(hitd
     assert "9 gp" in shown
     assert "Wis 3" in shown
     assert "not loaded" in hitdice("strike 2", status=1)
+
+
+FIGHT = "odds fight duel --health grit --trials 50"
+BLOW = "damage Wick 1"
+HURT = "        through = "
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "command", "at", "says"),
+    [
+        ("def vigour", "def vigor", BLOW, "class Grit", "Grit needs vigour"),
+        ("(Struct, frozen=True)", "(Struct)", BLOW, "class Grit", "frozen=True"),
+        ('= "grit"', '= "wounds"', BLOW, "class Grit", "takes the name 'wounds'"),
+        ("return creature.with_health(\n", "creature.with_health(\n", BLOW, "def hurt", "None"),
+        ("return body.grit + body.flesh, ", "return ", FIGHT, "def vigour", "not (int, int)"),
+        (HURT, f"        dice.roll('1dd6')\n{HURT}", BLOW, "1dd6", "Cannot read"),
+        (HURT, f"        dice.choose('Duck?', 'yn')\n{HURT}", FIGHT, "Duck", "advice="),
+    ],
+)
+def test_a_slip_in_a_health_system_is_placed(hitdice, tmp_path, old, new, command, at, says):
+    hitdice("--rules grit.py new grim.hitdice --health grit --sample")
+    text = (tmp_path / "grit.py").read_text().replace(old, new)
+    (tmp_path / "slip.py").write_text(text)
+    said = hitdice(f"--rules slip.py {command}", status=1)
+    line = text[: text.index(at)].count("\n") + 1
+    assert f"slip.py, line {line}:" in said
+    assert says in said
+
+
+def test_an_error_in_an_installed_rule_points_at_its_line(hitdice, tmp_path):
+    about = tmp_path / "spring-1.dist-info"
+    about.mkdir()
+    (about / "METADATA").write_text("Name: spring\nVersion: 1\n")
+    (about / "entry_points.txt").write_text("[hitdice.rules]\nspring = fountain\n")
+    path = tmp_path / "fountain.py"
+    path.write_text(path.read_text().replace("grows fairer.", "{1 / 0}"))
+    hitdice("new keep.hitdice --sample")
+    assert "fountain.py, line 13:" in hitdice("do drink Wick --rolls 6", status=1)
+
+
+def test_an_export_that_needs_its_rules_is_not_called_broken(hitdice):
+    hitdice("--rules grit.py new grim.hitdice --health grit --sample")
+    hitdice("--rules grit.py export copy.json")
+    assert hitdice("import copy.json", status=1).startswith("The health system 'grit' is not")

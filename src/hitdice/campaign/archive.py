@@ -40,6 +40,8 @@ def restored(text: str, path: str | Path) -> Campaign:
         }
         world_of(rows)
     except (msgspec.DecodeError, RecursionError) as error:
+        if isinstance(error.__cause__, Refused):  # A health system that is not loaded.
+            raise error.__cause__ from None
         raise Refused(f"That is not a whole hitdice export: {error}.") from None
     _check(archive.journal, rows)
     with store.created(Path(path), archive.seed) as pages:
