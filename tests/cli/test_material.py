@@ -80,3 +80,13 @@ def test_saved_encounters_are_listed_with_their_odds(run):
     assert run("show --json").json["creatures"] == []
     run("add Ada --class fighter --level 9 --hp 500")
     assert ">99.9" in run("encounters").out
+
+
+def test_an_import_reads_abbreviations_and_lists_the_columns_it_did_not_use(keep, tmp_path):
+    (tmp_path / "band.csv").write_text(
+        "Name,Class,S,I,W,D,C,Ch,Damage,Notes\nKay,M-U,9,12,10,11,10,10,1d8,shy\n"
+    )
+    assert "no effect on play: Damage." in keep("import band.csv").out
+    shown = keep("show Kay").out
+    assert "magic-user" in shown
+    assert "Str 9  Int 12" in shown

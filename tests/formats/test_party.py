@@ -183,3 +183,8 @@ def test_a_damaged_file_is_refused_or_gives_named_characters(how, at, junk):
     except Refused:
         return
     assert rows and all(row.name for row in rows)
+
+
+def test_columns_of_saves_are_not_scores():
+    [kay] = party("Name,Dex,D,W,P,B,S\nKay,9,12,13,14,15,16\n")
+    assert (kay.dexterity, kay.strength, kay.unread) == (9, None, tuple("DWPBS"))

@@ -47,7 +47,10 @@ def import_(
 
     world, data, name = seat.campaign.world, read_bytes(path), path.name
     rows = with_direction(lambda way: read_party(data, name, ac=way, sheet=sheet or None), ac, True)
-    return carry_out(seat, add_party(rows, world, name))
+    carry_out(seat, add_party(rows, world, name))
+    if unread := dict.fromkeys(heading for row in rows for heading in row.unread):
+        screen.say(f"Kept as notes only, with no effect on play: {', '.join(unread)}.", "yellow")
+    return None
 
 
 @command

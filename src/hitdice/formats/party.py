@@ -8,7 +8,7 @@ from unicodedata import normalize
 from msgspec import Struct
 
 from hitdice.errors import Refused, fold, look_up
-from hitdice.formats.party_cells import SCORES, field_of, gold, hit_points, is_blank, tick, whole
+from hitdice.formats.party_cells import SCORES, fields_of, gold, hit_points, is_blank, tick, whole
 from hitdice.formats.spreadsheet import Sheet, read_sheets
 from hitdice.formats.statlines import AmbiguousAC, Direction
 from hitdice.formats.statlines.armour import BX, UNARMOURED
@@ -55,6 +55,7 @@ class PartyRow(Struct, frozen=True):
     medic: bool | None = None
     coin: float | None = None  # in gp
     notes: str | None = None
+    unread: tuple[str, ...] = ()  # the headings of cells that only went into the notes
 
 
 class Table(NamedTuple):
@@ -102,7 +103,7 @@ def _find_table(sheet: Sheet) -> Table | None:
     columns = [list(column) for column in zip(*sheet.rows, strict=True)]
     for unit, lines in (("row", sheet.rows), ("column", columns)):
         for at, line in enumerate(lines[:50]):
-            fields = [field_of(cell) if cell else None for cell in line]
+            fields = fields_of(line)
             if "name" in fields and len(set(fields) - {None}) > best:
                 best = len(set(fields) - {None})
                 fields = _one_name(line, fields)
@@ -190,7 +191,7 @@ def _member(
     if len(name) > LONGEST_NAME:
         raise Refused(f"{place}: the name is over {LONGEST_NAME} characters long.")
     values: dict[str, Any] = {}
-    notes = []
+    notes, unread = [], []
     for heading, field, cell in zip(table.headings, table.fields, cells, strict=True):
         if field == "name" or is_blank(cell):
             continue
@@ -201,6 +202,7 @@ def _member(
         if "notes" in read:
             is_plain = field == "notes" or not heading
             notes.append(read.pop("notes") if is_plain else f"{heading}: {read.pop('notes')}")
+            unread += [heading] * (not is_plain and not read)
         for key, value in read.items():
             if values.setdefault(key, value) != value:
                 raise Refused(f"{place} ({name}): {heading} {cell!r} disagrees with another cell.")
@@ -208,7 +210,7 @@ def _member(
         raise Refused(
             f"{place} ({name}): HP {values['hp']} is over the maximum {values['max_hp']}."
         )
-    return PartyRow(number, name, notes="; ".join(notes) or None, **values)
+    return PartyRow(number, name, notes="; ".join(notes) or None, unread=tuple(unread), **values)
 
 
 def _read_cell(field: str | None, cell: str, direction: Direction) -> dict[str, Any]:

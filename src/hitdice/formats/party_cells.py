@@ -33,6 +33,7 @@ _FIELDS = {
     for field, headings in _HEADINGS.items()
     for heading in headings.split("|")
 }
+_INITIALS = dict(zip(("s", "i", "w", "d", "c", "ch"), SCORES, strict=True)) | {"co": "constitution"}
 _BLANK = {"", "-", "–", "—", "?", "n/a", "na", "null", "nan"}
 _YES = {"yes", "y", "true", "x", "1", "+1", "✓", "✔", "☑", "✅", "shield"}
 _NO = {"no", "n", "false", "0", "none", "☐"}
@@ -47,6 +48,16 @@ _SUM = re.compile(rf"(\d(?:[\d.,' ]{{0,14}}\d)?) ?({'|'.join(_GOLD)}|$)\b[ ,+]*"
 def field_of(heading: str) -> str | None:
     """The field that a column heading names."""
     return _FIELDS.get("".join(filter(str.isalnum, heading[:60].casefold())))
+
+
+def fields_of(headings: list[str]) -> list[str | None]:
+    """The field under each heading. Initials count only as all six: D, W and S are saves too."""
+    fields = [field_of(each) if each else None for each in headings]
+    initials = [_INITIALS.get(each.strip().lower()) for each in headings]
+    for at in range(len(headings) - 5):
+        if initials[at] and set(initials[at : at + 6]) == set(SCORES):
+            fields[at : at + 6] = initials[at : at + 6]
+    return fields
 
 
 def is_blank(cell: str) -> bool:

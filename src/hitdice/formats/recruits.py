@@ -9,6 +9,7 @@ from hitdice.campaign import Order, Question, perform
 from hitdice.errors import Refused, fold
 from hitdice.formats.party import PartyRow
 from hitdice.formats.statlines import Attack, Monster
+from hitdice.formats.statlines.vitals import CLASS_OF
 from hitdice.formats.variants import with_variants
 from hitdice.rules.common.editing import LONGEST_NAME
 from hitdice.rules.core import (
@@ -125,7 +126,7 @@ def _member(row: PartyRow, world: World) -> list[Order]:
     scores = (row.strength, row.intelligence, row.wisdom, row.dexterity, row.constitution)
     args = {
         "name": row.name,
-        "class": row.character_class,
+        "class": _class(row.character_class or "", rules),
         "level": row.level,
         "scores": _scores(*scores, row.charisma),
         "hp": row.max_hp or (row.hp if (row.hp or 0) > 0 else None),
@@ -144,6 +145,13 @@ def _member(row: PartyRow, world: World) -> list[Order]:
     for coin, count in in_coins(round((row.coin or 0) * coins["gp"]), coins).items():
         orders.append(Order("give", {"holder": row.name, "item": coin, "count": str(count)}))
     return orders
+
+
+def _class(cell: str, rules: Rules) -> str:
+    """`M-U` and `Ftr` are spelt out, unless the campaign has a class of that very name."""
+    with suppress(Refused):
+        return rules.health.class_named(rules, cell)
+    return CLASS_OF.get(cell.lower().rstrip("."), cell)
 
 
 def _scores(*scores: int | None) -> str:

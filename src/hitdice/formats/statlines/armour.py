@@ -30,6 +30,7 @@ DIALECTS = {each.name: each for each in (OSE, BX, LL, SW, BF, ADND, GLOG, HACK)}
 }
 
 UNARMOURED = 10  # the worst descending AC, and the lowest ordinary ascending one
+_ASCENDING = (BF, GLOG, HACK)  # an answer meant for other lines must not turn their 15 into 4
 _WORN = {"plate": 16, "chain": 14, "leather": 12}
 _NUMBER = re.compile(r"(?<![\w+])-?\d{1,2}(?!\d)")
 _PAIR = re.compile(r"(-?\d{1,2})(?: ?(?:\([^()]*\)|or -?\d+|/-?\d+))? ?(\[) ?(-?\d{1,2})(?!\d)")
@@ -113,7 +114,7 @@ def read_ac(
     printed = int(number[0])
     if stated or block.has("dac", "descendingac"):
         direction, why = "ascending" if stated else "descending", "so labelled"
-    elif told and not (told == "descending" and printed > UNARMOURED + 1 and _is_sure(dialect)):
+    elif told and (told == "ascending" or printed <= UNARMOURED + 1 or dialect not in _ASCENDING):
         direction, why = told, "as asked"
     elif dialect and (fitting := _direction(printed, dialect)):
         direction, why = fitting, dialect.name
@@ -124,11 +125,6 @@ def read_ac(
         )
     ac = printed if direction == "ascending" else (dialect or BX).base - printed
     return ac, f"AC {text} is {direction} ({why}): {ac}"
-
-
-def _is_sure(dialect: Dialect | None) -> bool:
-    """An answer meant for other lines must not turn Basic Fantasy's AC 15 into 4."""
-    return dialect in (BF, GLOG)
 
 
 def _direction(printed: int, dialect: Dialect) -> Direction | None:

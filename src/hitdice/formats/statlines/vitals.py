@@ -31,7 +31,7 @@ _CLASSES = {
     "monk": "Mnk",
     "bard": "Brd",
 }
-_CLASS_OF = {
+CLASS_OF = {
     spelling.lower(): name
     for name, spellings in _CLASSES.items()
     for spelling in (name, *spellings.split("|"))
@@ -90,7 +90,7 @@ def read_class(block: Block) -> tuple[str | None, int | None]:
     places += re.findall(r"(?i)(?:\d+\w\w[- ]level|level \d+) .*", block.title)
     for place in places:
         if found := _CLASS_FIRST.search(place) or _LEVEL_FIRST.search(place):
-            return _CLASS_OF[found["class"].lower()], int(found["level"])
+            return CLASS_OF[found["class"].lower()], int(found["level"])
     level = re.match(r"\d{1,2}\b", block.get("level"))
     return block.get("class").lower() or None, int(level[0]) if level else None
 
