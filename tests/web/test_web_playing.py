@@ -123,7 +123,7 @@ def test_an_old_campaign_opens_on_a_recap(served, monkeypatch):
     for part in (
         "Day 1, 08:00",
         "Hurt Mira : light",
-        "torch · 1 hour Wick is blessed · 2 hours",
+        "Falling due torch · 1 hour Wick: blessed",
         "go left",
     ):
         assert part in recap

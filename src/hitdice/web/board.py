@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from markupsafe import Markup
+from msgspec.structs import replace
 from starlette.responses import Response
 
 from hitdice.campaign import Entry, Question, read_line, risks
@@ -13,7 +14,7 @@ from hitdice.engine import Choice, Event
 from hitdice.rules.core import Creature, Mark, World, action_named
 from hitdice.web.filters import label
 from hitdice.web.live import stream
-from hitdice.web.offers import Offer, on_the_card, suited
+from hitdice.web.offers import Errand, Offer, entrances, on_the_card, suited
 from hitdice.web.pages import Visit, page, render
 from hitdice.web.shelf import Table, keys_of, table_of
 
@@ -22,7 +23,7 @@ RECAP_AFTER = timedelta(hours=12)
 RECAP_REACH = 1_000
 RECAP_NOTES = 5
 SIDES = {"party": "The party", "foes": "Foes", "others": "Others"}
-SHORTCUTS = ("fight", "parley", "rest", "roll", "timer", "note")
+SHORTCUTS = ("fight", "parley", "rest party", "roll", "timer", "note")
 
 
 def board(table: Table) -> str:
@@ -33,7 +34,9 @@ def board(table: Table) -> str:
     cards: dict[str, list[Markup]] = {side: [] for side in SIDES}
     for each in sorted(world.creatures, key=lambda each: each.out):
         offered = on_the_card(world, each, actions)
-        cards[each.sheet.side].append(_card(each, offered, each.name in acting))
+        cards[each.sheet.side].append(
+            _card(each, offered, entrances(world, each), each.name in acting)
+        )
     undo, redo = table.campaign.undoable()
     entries = table.campaign.log(LOG_ENTRIES)[::-1]
     return render(
@@ -44,9 +47,9 @@ def board(table: Table) -> str:
         cards=cards,
         panels=[(each, [_button(world, line) for line in each.lines]) for each in panels],
         marks=under_way(world),
-        shortcuts=[each for each in SHORTCUTS if each in actions],
+        shortcuts=SHORTCUTS,
         entries=entries,
-        log=[_logged(e.number, e.line, e.clock, e.void, e.story) for e in entries],
+        log=[_logged(e.number, e.line, e.clock, e.void, e.story, e.public) for e in entries],
         undo=undo,
         redo=redo,
         asked=_asked(questions[0]) if questions else None,
@@ -55,13 +58,19 @@ def board(table: Table) -> str:
 
 
 @lru_cache(maxsize=2048)
-def _card(creature: Creature, offered: tuple[Offer, ...], acting: bool) -> Markup:
-    return render("parts/card.html", card=card(creature), offers=offered, acting=acting)
+def _card(
+    creature: Creature, offers: tuple[Offer, ...], errands: tuple[Errand, ...], acting: bool
+) -> Markup:
+    return render(
+        "parts/card.html", card=card(creature), offers=offers, errands=errands, acting=acting
+    )
 
 
 @lru_cache(maxsize=8 * LOG_ENTRIES)
-def _logged(number: int, line: str, clock: int, void: str, story: tuple[Event, ...]) -> Markup:
-    entry = Entry(number=number, line=line, clock=clock, void=void, story=story)
+def _logged(
+    number: int, line: str, clock: int, void: str, story: tuple[Event, ...], public: tuple[str, ...]
+) -> Markup:
+    entry = Entry(number=number, line=line, clock=clock, void=void, story=story, public=public)
     return render("parts/logged.html", entry=entry)
 
 
@@ -113,16 +122,16 @@ def hurt(world: World) -> list[Creature]:
 
 def _recap(world: World, entries: list[Entry], away: timedelta) -> dict[str, Any]:
     notes = [e for e in entries if e.order and e.order.action == "note" and not e.void]
-    wearing_off = [
-        Mark(f"{each.name} is {held.name}", held.left, secret=held.secret)
+    countdowns = [
+        replace(mark, text=f"{each.name}: {mark.text}")
         for each in world.party
-        for held in each.conditions
-        if held.left and each.alive
+        for mark in card(each).marks
+        if mark.left and each.alive
     ]
     return {
         "away": int(away.total_seconds()) // 3600 * 3600,
         "clock": world.clock,
         "hurt": [card(each) for each in hurt(world)],
-        "due": sorted([*under_way(world), *wearing_off], key=lambda e: (e.left is None, e.left)),
+        "due": sorted([*under_way(world), *countdowns], key=lambda e: (e.left is None, e.left)),
         "notes": notes[-RECAP_NOTES:],
     }

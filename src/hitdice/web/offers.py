@@ -7,6 +7,7 @@ from hitdice.campaign import Order, Question, perform
 from hitdice.errors import Refused
 from hitdice.plugins import blamed
 from hitdice.rules.core import ACTIONS, Creature, World, action_named
+from hitdice.rules.table.fight import Fight
 
 ON_A_CARD = 3
 BOOKKEEPING = 1
@@ -28,6 +29,39 @@ class Offer(NamedTuple):
     @property
     def pressing(self) -> bool:
         return self.urgency >= PRESSING
+
+
+class Errand(NamedTuple):
+    """A line about one creature that no action's own urgency would put before the GM."""
+
+    words: str
+    line: str
+    at_once: bool = False
+
+
+def entrances(world: World, creature: Creature) -> tuple[Errand, ...]:
+    """What brings a creature out of hiding, and into a fight that goes on without it."""
+    found = []
+    if creature.sheet.hidden:
+        found.append(Errand("Reveal", _hiding(creature, "no"), at_once=True))
+    fight = world.first(Fight)
+    if fight and not creature.out and not fight.keeps_up(creature.name):
+        found.append(Errand("Join the fight", Order("join", {"who": creature.name}).line))
+    return tuple(found)
+
+
+def errands(world: World, creature: Creature) -> list[Errand]:
+    found = list(entrances(world, creature))
+    if not creature.sheet.hidden:
+        found.append(Errand("Hide", _hiding(creature, "yes"), at_once=True))
+    return found + [
+        Errand(each.title(), Order(each, {"holder": creature.name}).line)
+        for each in ("give", "take")
+    ]
+
+
+def _hiding(creature: Creature, hidden: str) -> str:
+    return Order("set", {"creatures": creature.name, "key": "hidden", "value": hidden}).line
 
 
 def suited(world: World) -> tuple[str, ...]:

@@ -1,7 +1,9 @@
 """Character sheets: printing them, editing one, and a spreadsheet in or out."""
 
+from itertools import takewhile
 from typing import Any
 
+from msgspec import inspect, structs
 from starlette.responses import Response
 
 from hitdice.campaign import Order
@@ -32,10 +34,10 @@ def sheet(visit: Visit) -> Response:
     table = table_of(visit)
     world = table.campaign.world
     who = world[visit["who"]]
-    every, health = values(who), {each.replace("_", "-") for each in who.health.__struct_fields__}
-    groups: dict[str, dict[str, str]] = {"Scores": {}, "Health": {}, "Sheet": {}}
-    for key, text in every.items():
-        groups["Health" if key in health else "Scores" if key in ABILITIES else "Sheet"][key] = text
+    groups: dict[str, dict[str, str]] = {"Scores": {}, "Health": {}, "Sheet": {}, "Rest": {}}
+    places = dict.fromkeys(ABILITIES, "Scores") | _health_places(who)
+    for key, text in values(who).items():
+        groups[places.get(key, "Sheet")][key] = text
     return page(
         "sheet.html",
         table=table,
@@ -44,6 +46,15 @@ def sheet(visit: Visit) -> Response:
         groups=groups,
         words=_words(who),
     )
+
+
+def _health_places(who: Creature) -> dict[str, str]:
+    """A system's state begins with the numbers that a GM sets; its countdowns follow."""
+    fields = structs.fields(who.health)
+    chief = list(
+        takewhile(lambda e: isinstance(inspect.type_info(e.type), inspect.IntType), fields)
+    )
+    return {e.name.replace("_", "-"): "Health" if e in chief else "Rest" for e in fields}
 
 
 def _words(who: Creature) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The clicks and lines that change a campaign. Each is answered with the screen as it then is."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -9,7 +10,7 @@ from hitdice.campaign import Order, Question, Stale, Unconfirmed
 from hitdice.web.board import board
 from hitdice.web.pages import Visit, page, render
 from hitdice.web.shelf import Table, table_of
-from hitdice.web.slate import order_of, words_of
+from hitdice.web.slate import menu, order_of, words_of
 
 Change = Callable[[Visit, Table], Response | None]
 
@@ -43,7 +44,10 @@ def amend(table: Table, orders: list[Order], version: int) -> None:
 
 
 def do(visit: Visit, table: Table) -> Response | None:
-    if step := {"undo": undo, "redo": redo}.get(" ".join(words_of(visit["_line"]))):
+    line = " ".join(words_of(visit["_line"])).lower()
+    if line in ("help", "?"):
+        return menu(visit)
+    if step := {"undo": undo, "redo": redo}.get(line):
         return step(visit, table)
     try:
         carry_out(table, order_of(visit, table.campaign.world), visit.number("_version"))
@@ -55,6 +59,9 @@ def do(visit: Visit, table: Table) -> Response | None:
 def answer(visit: Visit, table: Table) -> None:
     # "Roll the rest" hands this roll and all that follow to the computer.
     text, real = ("?", False) if visit["rest"] else (visit["answer"], None)
+    if visit["rolling"]:
+        # One roll is asked for at a time, so `3 4` and `3,4` can only be its faces.
+        text = re.sub(r"(?<=\d)[ ,]+(?=\d)", "+", text)
     with suppress(Question):
         table.campaign.answer(visit.number("id"), visit.number("turn"), text, real=real)
 

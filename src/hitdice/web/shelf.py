@@ -16,7 +16,9 @@ from hitdice.web.keys import Keys
 from hitdice.web.pages import Visit
 
 # What every file system takes, and an address leaves alone.
-_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w[\w '’&,.()!-]{0,59}", re.I)
+_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w[\w '‘’“”&,.()!#+–—-]{0,59}", re.I)
+_TITLE = str.maketrans({":": " - ", "?": "", '"': "'"})
+"""What a module's title often holds, and a file's name cannot."""
 
 
 class Table:
@@ -61,10 +63,11 @@ class Shelf:
 
     def room_for(self, name: str) -> Path:
         """Where a new campaign of this name goes."""
-        name = " ".join(name.split())
+        name = " ".join(name.translate(_TITLE).split())
         if not _NAME.fullmatch(name):
             raise Refused(
-                "A campaign's name is its file's too: up to 60 letters, digits and spaces."
+                "A campaign's name is its file's too: up to 60 characters, beginning with a "
+                "letter or a digit, and with only plain punctuation (no / \\ < > * or |)."
             )
         if fold(name) in map(fold, self.tables()):
             raise Refused(f"There is already a campaign called {name}.")

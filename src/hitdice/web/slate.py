@@ -1,18 +1,21 @@
 """An action's form, drawn from the register, and its odds while it is filled in."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
+from msgspec.structs import replace
 from starlette.responses import Response
 
 from hitdice.campaign import Entry, Order, read_order
 from hitdice.campaign.orders import order_from, split_line
+from hitdice.dice import parse
 from hitdice.errors import Refused
 from hitdice.formats.reference import by_book
 from hitdice.formats.variants import with_variants
 from hitdice.rules.core import ACTIONS, Action, Field, World, action_named
 from hitdice.rules.core.forms import EDGE
-from hitdice.web.offers import offers, suited
+from hitdice.web.offers import errands, offers, suited
 from hitdice.web.pages import Visit, page
 from hitdice.web.shelf import table_of
 
@@ -22,6 +25,18 @@ QUICK = {
     "dice": (*map(str, range(1, 13)), "1d4", "1d6", "1d8", "1d10", "2d6", "3d6"),
     "duration": ("1 round", "1 turn", "1 hour", "1 day", "1 week", "4 weeks"),
 }
+OWN_QUICK = {
+    ("downtime", "time"): ("1 day", "3 days", "1 week", "2 weeks", "4 weeks"),
+    ("parley", "resistance"): tuple("123456789"),
+}
+UP_FRONT = {
+    "add": ("class", "level", "scores", "armour", "shield", "attacks", "medical"),
+    "parley": ("approach", "score"),
+    "argue": ("tactic", "approach"),
+}
+"""The options of a long form that are usually wanted. Its others wait out of sight."""
+MOST_WORDS, MOST_OPTIONAL_WORDS = 24, 8
+"""Up to so many, a field's words are buttons."""
 
 
 def words_of(line: str) -> list[str]:
@@ -32,10 +47,18 @@ def words_of(line: str) -> list[str]:
     return words
 
 
+def _typed_order(line: str) -> Order:
+    """Dice by themselves are rolled."""
+    with suppress(Refused):
+        if re.match(r"\s*\d*d[\d%]", line, re.I) and parse(line):
+            return Order("roll", {"notation": line.strip()})
+    return read_order(words_of(line))
+
+
 def order_of(visit: Visit, world: World) -> Order:
     """What a form or a typed line asks for. The page's own fields begin with `_`."""
     if "_line" in visit.given:
-        order = read_order(words_of(visit["_line"]))
+        order = _typed_order(visit["_line"])
     else:
         order = order_from(action_named(visit["_action"]), visit.given)
     pressed = {each: True for each in ("real", "wait", "overrule", "yes") if visit[f"_{each}"]}
@@ -50,7 +73,7 @@ def menu(visit: Visit) -> Response:
     who = world[visit["who"]]
     offered = [(each, ACTIONS[each.action]) for each in offers(world, who, suited(world))]
     offered.sort(key=lambda each: bool(each[0].barred))
-    return page("parts/offers.html", who=who, offers=offered)
+    return page("parts/offers.html", who=who, offers=offered, errands=errands(world, who))
 
 
 def form(visit: Visit) -> Response:
@@ -60,21 +83,34 @@ def form(visit: Visit) -> Response:
     if who:
         given[action.about] = who
     fields = [each for each in action.form.fields.values() if each not in EDGE]
-    first = [e for e in fields if e.required or e.positional or e.name in given]
+    usual = UP_FRONT.get(action.name, ())
+    first = [e for e in fields if e.required or e.positional or e.name in (*given, *usual)]
     rest = [each for each in fields if each not in first]
     # A few options of a roll wait out of sight; a form that is mostly options shows them.
     edge = [each for each in EDGE if each.name in action.form.fields]
-    folded = bool(first) and (len(first) > 1 or bool(edge)) and len(rest) <= 4
+    folded = bool(usual or (first and (first[1:] or edge) and len(rest) <= 4))
     guessed = _as_last_time(world, action, who, campaign.log(MEMORY)) if who else {}
+    shown = [_control(world, e, given, guessed) for e in (first if folded else fields)]
     return page(
         "parts/slate.html",
         action=action,
         who=who,
         order=order,
-        shown=[_control(world, e, given, guessed) for e in (first if folded else fields)],
+        shown=[e | {"quick": _quick(action, e)} for e in shown],
         folded=[_control(world, each, given, {}) for each in rest if folded],
         edge=[_control(world, e, given, {}) for e in edge],
     )
+
+
+def _quick(action: Action, control: dict[str, Any]) -> tuple[str, ...]:
+    """What a tap can fill a field with, to spare the keyboard."""
+    field, words = control["field"], control["words"]
+    if own := OWN_QUICK.get((action.name, field.name)):
+        return own
+    if field.required and field.kind in QUICK:
+        return QUICK[field.kind]
+    most = MOST_WORDS if field.required or field.positional else MOST_OPTIONAL_WORDS
+    return tuple(words) if len(words) <= most and not control["value"] else ()
 
 
 def _as_last_time(world: World, action: Action, who: str, log: list[Entry]) -> dict[str, str]:
@@ -89,6 +125,9 @@ def _control(
 ) -> dict[str, Any]:
     guess = field.required and field.name not in given and field.name in guessed
     value = guessed[field.name] if guess else given.get(field.name, "")
+    if field.kind == "text" and field.name == "target" and value:
+        # A panel's button has picked someone, so the help on typing a name is of no use.
+        field = replace(field, kind="creature", required=True, help="")
     picked: list[str] = []
     if field.kind in ("creature", "group") and value:
         with suppress(Refused):
@@ -99,7 +138,8 @@ def _control(
         words += [each.name for each in present]
     sides: dict[str, list[str]] = {}
     for each in present:
-        if isinstance(each.health, field.state or object):
+        mute = field.name in ("speaker", "listener", "attackers") and not each.alive
+        if isinstance(each.health, field.state or object) and (each.name in picked or not mute):
             sides.setdefault(each.sheet.side, []).append(each.name)
     # An attacker's own side is the last place to look for a target.
     attacker = given.get("attackers") or given.get("attacker") or ""
@@ -110,6 +150,6 @@ def _control(
         "picked": picked,
         "guess": guess,
         "words": words,
-        "quick": QUICK.get(field.kind, ()) if field.required else (),
+        "quick": (),
         "sides": sorted(sides.items(), key=lambda each: (each[0] == last, each[0] != "party")),
     }
