@@ -28,8 +28,8 @@ class Table:
             assert self.world == step.world, "the world does not survive being stored"
         return "\n".join(map(str, step.story))
 
-    def preview(self, line):
-        return preview(self.world, _order(line), patience=100)
+    def preview(self, line, patience=100):
+        return preview(self.world, _order(line), patience)
 
     def __getitem__(self, name):
         return self.world[name]

@@ -48,7 +48,7 @@ def test_it_has_help_and_an_example_that_reads_back(action):
 def test_its_odds_sum_to_one_and_agree_with_play(action, system):
     table = led_up_to(action, system)
     order = read_line(action.example[-1]).but(rolls="", answers={})
-    foreseen = table.preview(order)
+    foreseen = table.preview(order, patience=20)
     for chances in filter(None, [foreseen.verdicts, *(each.headlines for each in foreseen.fates)]):
         assert sum(chances.values()) == pytest.approx(1, abs=1e-9)
 
