@@ -6,6 +6,7 @@ import random
 import pytest
 
 from hitdice.campaign import Campaign, Order, Question, preview, read_line, risks
+from hitdice.campaign.archive import archived, restored
 from hitdice.campaign.rows import rows_of
 from hitdice.campaign.sample import sample_party
 from hitdice.campaign.sheets import overview
@@ -82,6 +83,9 @@ def test_an_evening(system, seed, tmp_path):
             assert len(overview(campaign.world).creatures) == len(campaign.world.creatures)
             states.append(rows_of(campaign.world))
     assert len(states) > 15
+
+    copy = restored(archived(campaign), tmp_path / "copy.hitdice")
+    assert (copy.world, copy.log(undone=True)) == (campaign.world, campaign.log(undone=True))
 
     # Correcting an entry to itself plays the whole evening again, to the same end.
     again = campaign.correction(1, sample_party())
