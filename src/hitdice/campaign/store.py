@@ -169,8 +169,7 @@ def _damaged(path: Path) -> str:
 
 def _connect(path: Path) -> sqlite3.Connection:
     # A rollback journal, not WAL: between transactions the one file is the whole campaign.
-    address = f"{path.resolve().as_uri()}?mode=rw"
-    return sqlite3.connect(address, timeout=WAIT_SECONDS, isolation_level=None, uri=True)
+    return sqlite3.connect(path.resolve(), timeout=WAIT_SECONDS, isolation_level=None)
 
 
 @contextmanager
@@ -181,6 +180,8 @@ def _troubles(path: Path) -> Iterator[None]:
         name = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
         raise Refused(f"{path} {_TROUBLES.get(name) or _damaged(path)}.") from error
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        if isinstance(error.__cause__, Refused):
+            raise error.__cause__ from None  # Such as a health system that is not loaded.
         raise Refused(f"{path} {_damaged(path)} ({error}).") from error
     except OSError as error:
         raise Refused(f"{path} cannot be written: {error.strerror}.") from error
