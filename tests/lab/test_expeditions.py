@@ -155,3 +155,21 @@ def test_only_a_wound_brings_infection():
 def test_best_play_is_refused():
     with pytest.raises(Refused, match="for one fight"):
         ambushed("wounds", 1, ada=', spend = "best"')
+
+
+def test_whoever_sets_out_bleeding_is_tended_first():
+    trip = staged(
+        """
+        health = "wounds"
+        days = 2
+        fights_a_day = 0
+        party = [
+            { name = "Ada", level = 1, state = { filled = 3, bleeding = 60 } },
+            { name = "Bede", level = 1, int = 15, medical = true },
+        ]
+        encounters = [{ name = "Imp", hd = 1 }]
+        """
+    )
+    # Stabilising is an Int check: 15 in 20.
+    assert near(expedition_odds(trip, How(trials=4000)).means["deaths"], 5 / 20)
+    assert 60 < sum(each.fates[0].dead for each in played(PlainExpedition(trip))) < 140

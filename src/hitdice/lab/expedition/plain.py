@@ -8,8 +8,10 @@ from hitdice.dice import Dice
 from hitdice.lab.expedition import days
 from hitdice.lab.expedition.days import LUNCH, PACES, Timetable
 from hitdice.lab.fight import aftermath, moves
-from hitdice.lab.fight.plain import Bout, Fate, recover
+from hitdice.lab.fight.moves import PARTY
+from hitdice.lab.fight.plain import Bout, Fate, healer_in, recover
 from hitdice.lab.fight.resting import take_rest
+from hitdice.lab.fight.sides import Ranks
 from hitdice.lab.scenario import Expedition
 from hitdice.rules.common.fighting import may_act
 from hitdice.rules.core import Creature, Pace, Pack, Rest, Spent, live
@@ -49,6 +51,7 @@ class _Journey:
 
     def travel(self) -> Travelled:
         home, camped, lost, alive = False, 0, 0, []
+        self.tend(Ranks.of(tuple(self.party)))
         for _ in range(self.trip.days):
             camped = camped + 1 if self.halts() else 0
             home = home or self.beaten() or camped > self.trip.plan.camp_days
@@ -99,15 +102,19 @@ class _Journey:
         self.fights += 1
         self.routed = bout.holder != "party"
         self.party = bout.party()
+        self.tend(bout.sides[PARTY])
+
+    def tend(self, present: Ranks) -> None:
+        """First aid, for the fallen first."""
         hurt = [
             (e.standing, at)
             for at, e in enumerate(self.party)
-            if e and days.wants_aid(e, trip.plan)
+            if e and days.wants_aid(e, self.trip.plan)
         ]
         for _, place in sorted(hurt):
-            patient, healer = self.party[place], bout.healer(self.healers, place)
+            patient, healer = self.party[place], healer_in(present, self.healers, place)
             assert patient
-            tended, used = aftermath.tend(dice, patient, healer, aftermath.at_hand(self.kit))
+            tended, used = aftermath.tend(self.dice, patient, healer, aftermath.at_hand(self.kit))
             self.party[place], self.kit = aftermath.survivor(tended), aftermath.less(self.kit, used)
 
     def visit(self) -> None:

@@ -40,6 +40,7 @@ def _travel(camp: Camp, luck: Luck, count: int) -> Tally:
     size = len(trip.party)
     party = camp.muster(luck, np.arange(size).repeat(count)).reshape(size, count)
     kit = np.full(count, camp.kits.add(trip.kit))
+    _tend(camp, luck, party, ward.healers_among(camp.may_act(party)), kit)
     camped, lost, fights = np.zeros((3, count), np.int64)
     home, routed = np.zeros((2, count), bool)
     gauges = {label: np.zeros((2, count), np.int64) for label in camp.gauges}
@@ -80,6 +81,18 @@ def _travel(camp: Camp, luck: Luck, count: int) -> Tally:
     return tally
 
 
+def _tend(camp: Camp, luck: Luck, party: Ints, healers: Ints, kit: Ints) -> None:
+    """First aid, for the fallen first. It changes `party` and `kit` in place."""
+    wanted, standing = camp.wants_aid(party), camp.standing(party)
+    for turn in (wanted & ~standing, wanted & standing):
+        for members, healer, waiting in zip(party, healers, turn, strict=True):
+            if len(at := where(waiting)):
+                packs = kit.take(at)
+                inputs = members.take(at), healer.take(at), camp.at_hand(packs)
+                members[at], used = camp.infirmary.tend.both(luck, *inputs)
+                kit[at] = camp.less(luck, packs, used)
+
+
 def _too_few(trip: Expedition, party: Ints) -> Array:
     dead: Array = (party == 0).sum(axis=0)
     return dead >= min(len(party), trip.plan.turn_back_dead)
@@ -116,14 +129,7 @@ class _Day:
         self.routed[worlds] = ~melee.holds[PARTY]
 
         party, healers, kit = ward.leave(luck, melee), ward.healers_after(melee), self.kit[worlds]
-        wanted, standing = camp.wants_aid(party), camp.standing(party)
-        for turn in (wanted & ~standing, wanted & standing):
-            for members, healer, waiting in zip(party, healers, turn, strict=True):
-                if len(at := where(waiting)):
-                    packs = kit.take(at)
-                    inputs = members.take(at), healer.take(at), camp.at_hand(packs)
-                    members[at], used = ward.tend.both(luck, *inputs)
-                    kit[at] = camp.less(luck, packs, used)
+        _tend(camp, luck, party, healers, kit)
         self.party[:, worlds], self.kit[worlds] = party, kit
 
     def _visit(self) -> None:

@@ -56,7 +56,9 @@ class Infirmary:
 
     def healers_after(self, melee: Melee) -> Ints:
         """For each member, the best other healer who is left in the field."""
-        able = melee.in_the_field & self._arena.may_act(melee.party)
+        return self.healers_among(melee.in_the_field & self._arena.may_act(melee.party))
+
+    def healers_among(self, able: Array) -> Ints:
         place, best = self.best_healer(able)
         is_best = np.arange(len(able))[:, None] == place
         return np.where(is_best, self.best_healer(able & ~is_best)[1], best)
