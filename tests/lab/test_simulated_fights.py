@@ -151,3 +151,16 @@ def test_lasting_harm_under_wounds_needs_someone_to_stop_the_bleeding():
     tended = fight_odds(staged(GUARDS, **{"Guard.medical": "true"}), How(trials=2000))
     assert alone.means["maimed"].value == 0 < tended.means["maimed"].bounds[0]
     assert tended.means["deaths"].value < alone.means["deaths"].value
+
+
+@pytest.mark.parametrize("trials", [None, 40_000])
+def test_attacks_left_over_from_a_kill_fall_at_random_too(trials):
+    fight = staged(
+        """
+        initiative = "side"
+        party = [{ name = "Page", count = 4, hp = 3, ac = 12, attack = 1, damage = "1d6" }]
+        foes = [{ name = "Troll", hp = 14, ac = 12, attack = 5, attacks = "3 claw 1d6" }]
+        """
+    )
+    deaths = [row[1].value for row in fight_odds(fight, How(trials=trials)).tables[0].rows]
+    assert max(deaths) - min(deaths) < (0.01 if trials else 1e-12)

@@ -104,21 +104,24 @@ class Melee:
         if arena.tactics.flee_below and (runs := arena.gives_up(actors)).any():
             self._run(spots[runs & (self._left.take(facing) > 0)])
             spots, actors, facing = spots[~runs], actors[~runs], facing[~runs]
-        picked = facing
-        if "random" in arena.aims:
-            picked = self._luck.below(self._choices.take(facing)) * self._row + facing
-        aimed = self._targets.take(picked)
+        aimed = self._pick(facing)
         shaken = [self._attack(0, spots, actors, aimed)]
         for arm in range(1, len(arena.attempts)):
             more = where(arena.arms(self._who.take(spots)) > arm)
             if not len(more):
                 break
             spots, aimed = spots.take(more), aimed.take(more)
-            next_in_line = self._targets.take(self._facing(spots))
-            aimed = np.where(self._who.take(aimed) > 0, aimed, next_in_line)
+            if len(felled := where(self._who.take(aimed) == 0)):
+                aimed[felled] = self._pick(self._facing(spots.take(felled)))
             shaken.append(self._attack(arm, spots, self._who.take(spots), aimed))
         if arena.tests_morale and len(camps := np.concatenate(shaken)):
             self._waver(distinct(camps))
+
+    def _pick(self, camps: Ints) -> Ints:
+        """The spot of a target in each."""
+        if "random" in self._arena.aims:
+            camps = self._luck.below(self._choices.take(camps)) * self._row + camps
+        return self._targets.take(camps)
 
     def _facing(self, spots: Ints) -> Ints:
         camps: Ints = spots ^ self._half

@@ -92,12 +92,10 @@ class Bout:
             sides[side], after = run(dice, sides[side], place, self._at(other, chaser))
             self._put(other, chaser, after)
             return
-        targeting = moves.aim_at(self._tactics, other)
-        targets = sides[other].targets(targeting)
-        aim, arm = targets[dice.roll(f"1d{len(targets)}") - 1 if len(targets) > 1 else 0], 0
+        aim, arm = self._pick(other), 0
         while arm < moves.arms(sides[side].members[place]) and not sides[other].beaten:
             if not sides[other].members[aim]:
-                aim = sides[other].targets(targeting)[0]
+                aim = self._pick(other)
             attacker, target = sides[side][place], sides[other][aim]
             weapon, unaware = attacker.sheet.attacks[arm], self._unaware[other]
             now, blow = swing(dice, attacker, target, weapon, unaware=unaware)
@@ -111,6 +109,10 @@ class Bout:
             chaser = self._chaser(side)
             sides[other], after = waver(dice, sides[other], self._at(side, chaser))
             self._put(side, chaser, after)
+
+    def _pick(self, side: int) -> int:
+        targets = self.sides[side].targets(moves.aim_at(self._tactics, side))
+        return targets[self._dice.roll(f"1d{len(targets)}") - 1 if len(targets) > 1 else 0]
 
     def _chaser(self, side: int) -> int | None:
         places = () if self._unaware[side] else [at for of, at in self._order if of == side]

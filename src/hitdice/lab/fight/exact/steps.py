@@ -122,8 +122,8 @@ class Aim(Step, frozen=True):
 
     def _moves(self, who: Members, band: Band) -> Iterator[Move]:
         places = targets(who, self.side, band)
-        if self.held is not None:
-            places = [self.held] if band.members[self.held] else places[:1]
+        if self.held is not None and band.members[self.held]:
+            places = [self.held]
         for place in places:
             guard = who.guard(band.members[place], self.unaware)
             yield band, Aimed(guard, place if self.named else None), (), who.one / len(places)
