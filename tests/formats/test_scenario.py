@@ -153,3 +153,52 @@ def test_the_manuals_examples_and_keys():
     examples = re.findall(r"```toml\n(.*?)```", manual, re.S)
     assert {type(staged(each).setting) for each in examples} == {Fight, Expedition}
     assert [key for key in KEYS if not re.search(rf"`\[*{key}\]*`", manual)] == []
+
+
+@pytest.mark.parametrize(
+    ("foes", "change", "attacks"),
+    [
+        (f'foes = ["{OGRE}"]', "Ogre.attacks=2", ["club 1d10"] * 2),
+        (f'foes = [{{ line = "{OGRE}", attacks = 2 }}]', "mercy=no", ["club 1d10"] * 2),
+        (f'foes = ["{OGRE}"]', "Ogre.damage=2d6", ["club 2d6"]),
+        (f'foes = ["{OGRE}"]', "Ogre.weapon=halberd", ["halberd"]),
+        ('foes = [{ hd = 1, attacks = 2, damage = "1d4" }]', "foes.weapon=mace", ["mace"] * 2),
+        ('foes = [{ hd = 1, damage = "1d4" }]', "foes.attacks=bite 1d8", ["bite 1d8"]),
+        ('foes = [{ hd = 1, damage = "1d4" }]', "foes.attacks=0", []),
+    ],
+)
+def test_a_change_to_one_part_of_the_attacks_keeps_the_others(foes, change, attacks):
+    (foe,) = staged(f"{foes}\n{HERO}", change).setting.foes
+    assert [f"{e.name} {e.damage}".strip() for e in foe.sheet.attacks] == attacks
+
+
+def test_one_value_of_a_state_can_be_changed():
+    (ann,) = staged(f"{HERO}state = {{ max_hp = 9 }}\n{FOE}", "Ann.state.hp=3").setting.party
+    assert (ann.health.hp, ann.health.max_hp) == (3, 9)
+
+
+@pytest.mark.parametrize("change", ["Ann.olog=2", "Ann.state=3", "Ann.olog.level=2"])
+def test_a_change_that_would_be_dropped_is_refused(change):
+    with pytest.raises(Refused, match=r"Ann\.state\."):
+        staged(HERO + FOE, change)
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        (["Orc.hd=5"], ["Orc keeps the hp that the scenario gives, whatever the hd."]),
+        (["Orc.hd=5", "Orc.hp=20", "Ann.hp=3", "Ann.weapon=sword"], []),
+        (["Ann.spend=2"], ["The choice to spend comes up only under wounds."]),
+        (["Ann.spend=2", "Ann.weapon=polearm", "health=wounds"], []),
+        (
+            ["Ann.hp=3", "health=wounds"],
+            ["The hp of Ann counts for nothing under this health system."],
+        ),
+        (
+            ["Ann.weapon=swrod"],
+            ["'swrod' is in no table, so it is an ordinary weapon."],
+        ),
+    ],
+)
+def test_a_change_that_does_less_than_it_seems_is_noted(changes, said):
+    assert [*filter(None, staged(f"{HERO}{FOE}hp = 4", *changes).notes)] == said

@@ -1,6 +1,6 @@
 """The creatures of a scenario file. Each is made by the `add` action, on an empty table."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import msgspec
@@ -10,6 +10,7 @@ from hitdice.campaign import Order, perform
 from hitdice.dice import parse
 from hitdice.engine import advised, play
 from hitdice.errors import Refused, fold, look_up
+from hitdice.formats import arms, unheeded
 from hitdice.formats.recruits import monster_args
 from hitdice.formats.statlines import Direction, read_monsters
 from hitdice.formats.variants import with_variants
@@ -24,6 +25,8 @@ from hitdice.rules.wounds.spending import SPEND
 
 Entry = dict[str, Any]
 AVERAGE_SCORES = "10,10,10,10,10,10"
+STATE = "state."
+"""Begins the key of a change to one value of a creature's `state`."""
 _OWN = ("line", "damage", "weapon", "state", "average", "str", "int", "wis", "dex", "con", "cha")
 _OTHER_SPELLINGS = {"armor": "armour", "hit-points": "hp", "hit-dice": "hd"}
 
@@ -78,18 +81,34 @@ class Roster(msgspec.Struct, frozen=True):
                 continue
             for monster in read_monsters(text_of(entry["line"]), ac=self.stat_ac):
                 printed = monster_args(monster, self.house.rules())
-                if "damage" in entry or "weapon" in entry:
+                if own_arms := "damage" in entry or "weapon" in entry:
                     printed.pop("attacks", None)
                 told = f"{printed['name']} is read so: {'; '.join(monster.reading)}."
-                found.append(printed | entry | {"line": told})
+                found.append(
+                    (printed | entry if own_arms else _with(printed, entry)) | {"line": told}
+                )
         return found
 
-    def notes(self, entries: list[Entry], averaged: bool) -> list[str]:
-        """How each stat line was read, and whether dice for a head count were not rolled."""
+    def notes(self, entries: list[Entry], side: Side, averaged: bool) -> list[str]:
+        """How stat lines were read, what changes fall short, and if head counts were not rolled."""
         read = self.read(entries)
         rolled = averaged and any(parse(text_of(each.get("count", 1))).pools for each in read)
-        told = dict.fromkeys(each["line"] for each in read if "line" in each)
+        told = [each["line"] for each in read if "line" in each]
+        told += [note for each in read for note in self._unheeded(each, side)]
         return [*told, *["Dice for a head count give their average."] * rolled]
+
+    def _unheeded(self, entry: Entry, side: Side) -> Iterator[str]:
+        written = self._written(entry, side)
+        changed = self.changed(name := _name_of(entry, side), side)
+        yield from unheeded.pinned(name, written, changed)
+        if "hp" in changed:
+            given: Entry = _with(written, changed) | {"state": {}}
+            frail, tough = (self._made(given | {"hp": e}, side, "1", [])[0] for e in (1, 19))
+            yield from unheeded.hp_unread(name, frail, tough)
+
+    def _written(self, entry: Entry, side: Side) -> Entry:
+        under_these_rules: Entry = entry.get(self.house.own.based_on, {})
+        return entry | {"name": _name_of(entry, side)} | under_these_rules
 
     def names(self, entries: list[Entry], side: Side) -> list[str]:
         return [_name_of(each, side) for each in self.read(entries)]
@@ -120,8 +139,7 @@ class Roster(msgspec.Struct, frozen=True):
     def _heads(self, entry: Entry, side: Side, before: list[Sheet]) -> tuple[list[Fighter], str]:
         name = _name_of(entry, side)
         try:
-            under_these_rules = entry.get(self.house.own.based_on, {})
-            given = entry | {"name": name} | under_these_rules | self.changed(name, side)
+            given = _with(self._written(entry, side), self.changed(name, side))
             count = text_of(given.pop("count", 1))
             if (top := most(count, "creatures")) > MOST_A_SIDE:
                 raise Refused(f"A side holds at most {MOST_A_SIDE} creatures, not {top:,}.")
@@ -158,20 +176,26 @@ def _name_of(entry: Entry, side: Side) -> str:
 
 
 def _attacks(given: Entry) -> dict[str, str]:
-    """`attacks` as `add` takes it, or else a number of them with a `weapon` or its `damage`."""
-    times, weapon = text_of(given.get("attacks", 1)), text_of(given.get("weapon", "weapon"))
-    if not times.isdecimal():
-        if "damage" in given or "weapon" in given:
-            raise Refused('Write the weapon and damage in attacks, such as "2 claw 1d4, bite 1d8".')
+    if given.keys().isdisjoint(arms.KEYS):
         return {}
-    if not {"attacks", "weapon", "damage"} & {*given}:
-        return {}
-    if len(times) > 2:
-        raise Refused(f"{times} attacks a round are too many.")
-    damage = given.get("damage", [])
-    rolls = [str(parse(text_of(each))) for each in (damage if type(damage) is list else [damage])]
-    routine = ", ".join(f"{times} {weapon} {roll}" for roll in rolls or [""])
-    return {"attacks": routine if int(times) else "none"}
+    weapon = text_of(given["weapon"]) if "weapon" in given else None
+    damage = given.get("damage")
+    rolls = (
+        None if damage is None else [*map(text_of, damage if type(damage) is list else [damage])]
+    )
+    return {"attacks": arms.routine(text_of(given.get("attacks", 1)), weapon, rolls)}
+
+
+def _with(written: Entry, changes: Entry) -> Entry:
+    """A change to one part of its attacks or its state keeps the other parts."""
+    given = written | changes
+    if armed := {key: text_of(changes[key]) for key in arms.KEYS if key in changes}:
+        given = {key: value for key, value in given.items() if key not in arms.KEYS}
+        given["attacks"] = arms.rearmed(_attacks(written).get("attacks", "weapon"), armed)
+    state = {key.removeprefix(STATE): changes[key] for key in changes if key.startswith(STATE)}
+    if state and isinstance(before := given.get("state", {}), dict):
+        given["state"] = before | state
+    return given
 
 
 def habits(given: Mapping[str, Any]) -> tuple[tuple[str, str], ...]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hitdice.errors import Refused, fold, look_up, unknown
-from hitdice.formats import roster
+from hitdice.formats import roster, unheeded
 from hitdice.formats.ask import AT_THE_TABLE, HEALTH, HOUSE_RULES, Change
 from hitdice.formats.muster import from_table, stock_of
 from hitdice.formats.roster import Roster, text_of
@@ -29,12 +29,13 @@ from hitdice.rules.core import (
     World,
     counted,
     read_variant,
+    systems,
     vary,
 )
 from hitdice.rules.table.encounters import encounter_named, foes_of
 
 _COMMONEST = ("level", "hp", "hd", "ac", "attack", "damage", "count", *CHOICES)
-_SUPPLIED = "Numbers that the authors do not give are supplied; `hitdice rules` marks them."
+_SUPPLIED = 'Numbers that the authors do not give are supplied; "hitdice rules" marks them.'
 _KIT = ("supplies", "rations", "bandages", "styptic", "cocktails")
 
 
@@ -150,8 +151,17 @@ def _sorted_out(
     theirs, known = [], {"party", "foes", *map(fold, filter(None, names))}
     for typed, text in changes:
         whom, _, key = typed.rpartition(".")
+        owner, _, part = whom.rpartition(".")
+        if fold(owner) in known and fold(part) == "state":
+            theirs.append((fold(owner), roster.STATE + key, text))
+            continue
         if fold(whom) in known:
-            theirs.append((fold(whom), roster.key_named(key), text))
+            if (key := roster.key_named(key)) in ("state", "line", *systems()):
+                raise Refused(
+                    f"{typed} cannot be changed whole; name one value, "
+                    f"such as {whom}.level or {whom}.state.hp."
+                )
+            theirs.append((fold(whom), key, text))
             continue
         try:
             variant = vary(variant, {typed: setting_value(text)})
@@ -165,6 +175,8 @@ def _likelier(error: Refused, typed: str, names: Sequence[str]) -> Refused:
     whom, dot, _ = typed.partition(".")
     if not str(error).startswith("There is no setting '"):
         return error
+    if dot and fold(whom) in ("party", "foes", *map(fold, names)):
+        return Refused(f"A change to a creature is {whom}.KEY or {whom}.state.KEY, not {typed}.")
     if dot:
         other = unknown("creature or rulebook", whom, ["party", "foes", *filter(None, names)])
     else:
@@ -198,9 +210,11 @@ def _built(scenario: Scenario, reader: Roster, world: World | None, encounter: s
             raise Refused(f"{min(unused)} is for an expedition, which lists [[encounters]].")
         setting = Fight(party, _foes(scenario, reader, world, encounter), tactics)
     setting = replace(setting, kit=_kit(setting.kit if stock is None else stock, keys))
-    notes += reader.notes(scenario.party, averaged=True)
-    notes += reader.notes([] if encounter else scenario.foes, averaged=isinstance(setting, Fight))
-    return Staged(setting, scenario.title, reader.house.own.name, tuple(notes))
+    notes += reader.notes(scenario.party, "party", averaged=True)
+    notes += reader.notes([] if encounter else scenario.foes, "foes", isinstance(setting, Fight))
+    everyone = (*setting.party, *setting.foes)
+    notes += [*unheeded.idle_habits(reader.changes, everyone), *unheeded.unlisted_weapons(everyone)]
+    return Staged(setting, scenario.title, reader.house.own.name, tuple(dict.fromkeys(notes)))
 
 
 def _foes(

@@ -120,6 +120,11 @@ class Expedition(Struct, frozen=True):
         if most(self.fights_a_day, "fights a day") > MOST_FIGHTS_A_DAY:
             raise Refused(f"A day holds at most {MOST_FIGHTS_A_DAY} fights.")
 
+    @property
+    def foes(self) -> tuple[Fighter, ...]:
+        """One of each kind."""
+        return tuple(band.foe for each in self.encounters for band in each.bands)
+
 
 def most(count: str, of: str) -> int:
     """The highest that a count can be."""

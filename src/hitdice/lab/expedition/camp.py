@@ -24,8 +24,7 @@ class Camp:
     def __init__(self, trip: Expedition, strike: Strike) -> None:
         self.trip, self.timetable, plan = trip, Timetable(trip), trip.plan
         kinds: Ids[Fighter | None] = Ids(None)
-        foes = [band.foe for each in trip.encounters for band in each.bands]
-        self.arena = arena = Arena((*trip.party, *foes), trip.tactics, strike)
+        self.arena = arena = Arena((*trip.party, *trip.foes), trip.tactics, strike)
         self.infirmary = ward = Infirmary(arena, trip.party)
         column, table = partial(Column, ward.creatures), partial(creature_table, ward.creatures)
 

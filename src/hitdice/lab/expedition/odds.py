@@ -22,7 +22,7 @@ ENDINGS = ("completed", "turned back", "all die")
 def answer(trip: Expedition, how: How) -> Answer:
     if how.fractions:
         raise Refused("An expedition is always simulated, so it has no exact fractions.")
-    if any(map(sought, (*trip.party, *(e.foe for row in trip.encounters for e in row.bands)))):
+    if any(map(sought, (*trip.party, *trip.foes))):
         raise Refused(
             '"best" is worked out for one fight, not for an expedition, where what is spent now '
             'is missed later; give a fixed answer or "advised".'
