@@ -281,3 +281,7 @@ def test_an_answer_leaves_alone_the_lines_that_did_not_need_it(answer, ac):
 def test_morale_over_12_tells_the_advanced_game():
     roc = one("Roc: Init +2; AC 4; HD 9; #AT 1; Dmg 2-8; ML 14")
     assert (roc.name, roc.ac, roc.dialect) == ("Roc", 16, "AD&D")
+
+
+def test_an_unclosed_list_of_damage_is_read_without_backtracking():
+    assert one("Imp: AC 6 [13], HD 1, Att claws (" + "1 1/ " * 70 + "(").ac == 13

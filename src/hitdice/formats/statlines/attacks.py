@@ -25,7 +25,7 @@ _BONUS = re.compile(r"(?<![\w)])(?:at )?([-+]\d{1,2})(?![\dd])(?: to hit)?", re.
 _FLAT = re.compile(
     r"(\d{1,3})(?: ?(?:hp|points?|pts?|damage|dmg)\b|(?=$| ?[+,()]| or | each| plus))", re.I
 )
-_ROLLS_AFTER = re.compile(r"([^()]+) \(((?:[-+\dd ]{3,12}/ ?)+\d?d?\d[^()]*)\)")
+_ROLLS_AFTER = re.compile(r"([^()]+) \(([-+\dd ]{3,12}/ ?d?\d[^()]*)\)")
 _RIDER = re.compile(r"(.*\d) ?\+ ?(\d{0,2}d\d+|\d+-\d+)(?: [a-z]+)?")
 _NOTHING = re.compile(r"none|nil|n/a|-+|0", re.I)
 
