@@ -90,3 +90,10 @@ def test_an_import_reads_abbreviations_and_lists_the_columns_it_did_not_use(keep
     shown = keep("show Kay").out
     assert "magic-user" in shown
     assert "Str 9  Int 12" in shown
+
+
+def test_a_correction_may_give_only_the_dice(keep):
+    keep("damage Brakka 1d6 --spend 1 --rolls 2,5")
+    keep("correct 2 --rolls 2,3")
+    assert keep("show Brakka --json").json["headline"] == "light"
+    assert "whole line" in keep("correct 9 --rolls 1", status=1).err

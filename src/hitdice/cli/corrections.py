@@ -32,10 +32,18 @@ def correct(
     difference is shown first, and `undo` takes the whole of it back.
 
     number: The entry, as `log` numbers it.
-    line: What it should have been, such as damage Mira 1d6 --rolls 4.
+    line: What it should have been, such as damage Mira 1d6 --rolls 4. Options alone, such as
+        --rolls 4, are added to the entry's own line.
     preview: Only show the difference.
     yes: Do not ask.
     """
+    if line.startswith("--"):
+        version, _ = seat.campaign.snapshot()
+        since = seat.campaign.log(max(0, version - number + 1))
+        was = next((each.order for each in since if each.number == number), None)
+        if not was or was.more:
+            raise Refused(f"Entry {number} is not one action that stands; give the whole line.")
+        line = f"{was.line} {line}"
     order = with_variants(read_line(line.removeprefix("do ")), seat.campaign.world)
     _mend(seat, number, order, preview, yes)
 
