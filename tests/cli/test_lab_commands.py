@@ -174,3 +174,17 @@ def test_the_guides_commands_and_the_helps_examples_work(keep, line, monkeypatch
     monkeypatch.setattr(output, "render", lambda *_: b"")
     words = [each.replace("3..18", "3..4") for each in shlex.split(line)]
     assert keep(words if "--fractions" in words else [*words, "--trials", "2"]).out
+
+
+def test_a_sweep_says_where_play_is_best(run):
+    said = run("sweep duel --health wounds --over Knight.spend=1,best --over Knight.level=2,3").out
+    assert "Knight spend best" in said and "true optimum" in said
+
+
+def test_a_comparison_with_all_has_the_table_of_best_play(run):
+    said = run("compare duel --health wounds --with Knight.spend=best --all").out
+    assert "Best spend for Knight: Knight.spend=best" in said
+
+
+def test_a_fight_has_no_running_total(run):
+    assert "no order" in run("odds duel --at-least", status=1).err

@@ -164,3 +164,8 @@ def test_attacks_left_over_from_a_kill_fall_at_random_too(trials):
     )
     deaths = [row[1].value for row in fight_odds(fight, How(trials=trials)).tables[0].rows]
     assert max(deaths) - min(deaths) < (0.01 if trials else 1e-12)
+
+
+def test_a_mass_battle_has_fewer_trials_unless_told():
+    fight = staged('party = [{ hp = 1, damage = "9" }]\nfoes = [{ hp = 1, count = 100 }]')
+    assert 10_000 < fight_odds(fight, How()).trials < 50_000

@@ -34,6 +34,7 @@ Progress = Callable[[str, float | None], None]
 TRIALS = 100_000
 TRIALS_A_CASE = 10_000
 _BETWEEN_REPORTS = 500
+_CREATURES = 4_000_000
 _TOTALS = 150_000
 _DICE_THROWN = 3_000_000
 
@@ -75,6 +76,11 @@ class How(Struct, frozen=True, kw_only=True):
                 return self
         dice = sum(pool.count for each in rolls for pool in each.pools)
         return replace(self, trials=min(self.usual_trials, _DICE_THROWN // dice))
+
+    def sized(self, most: int, creatures: int) -> Self:
+        """Fewer trials by default, in round thousands, where each has so many creatures fight."""
+        affordable = max(1, _CREATURES // creatures // 1000) * 1000
+        return replace(self, usual_trials=min(self.usual_trials, most, affordable))
 
     def odds(self, rule: Callable[..., T], *args: Any, policy: Policy = advised) -> Distribution[T]:
         """The results of `rule(dice, *args)`."""

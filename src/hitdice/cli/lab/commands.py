@@ -51,6 +51,8 @@ class Request(NamedTuple):
             raise Refused(f"Name the question first: {', '.join(forms())}.")
         question, words = _question(words) if named else ("expedition", words)
         args, told = _read(command, question, words)
+        if question in SCENARIOS and (told.get("at-least") or told.get("at-most")):
+            raise Refused(f"The endings of this {question} have no order to add them up in.")
         changes = [(HEALTH, told["health"])] * bool(told["health"] and command != "compare")
         changes += map(read_change, told["set"])
         return cls(

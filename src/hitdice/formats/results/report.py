@@ -1,13 +1,15 @@
 """Any result as a title, tables and notes, for the terminal, Markdown and the page."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, count, pairwise
-from math import ceil, gcd
+from math import ceil, gcd, prod
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hitdice.formats.results.figures import fraction
 from hitdice.formats.results.side_by_side import comparison_tables, in_columns, listed, sweep_tables
@@ -19,6 +21,8 @@ MOST_ROWS = 101
 _BINS = 40
 _TAIL = 0.0005
 _FEW_MEANS = 3
+_MOST_LOCAL_NOTES = 6
+_NUMBER = re.compile(r"[\d.,]+")
 
 
 class View(Struct, frozen=True):
@@ -40,6 +44,11 @@ def report(result: Result, view: View) -> Report:
             tables = _answer_tables(result, view)
         case Comparison():
             tables = comparison_tables(result, view.every_row)
+            tables += [
+                replace(table, title=f"{table.title}: {case}")
+                for case, answer in result.answers.items()
+                for table in answer.tables * view.every_row
+            ]
         case Sweep():
             tables = sweep_tables(result, view.every_row)
     told = (*notes(result), *_left_out(result, view))
@@ -61,13 +70,37 @@ def notes(result: Result) -> tuple[str, ...]:
     said = dict.fromkeys(note for each in answers for note in each.notes)
     shared = [note for note in said if all(note in each.notes for each in answers)]
     if isinstance(result, Sweep):
-        # Any other note just repeats the number that is being swept.
-        shared += [note for note in said if note not in shared and "supplied" in note.lower()][:5]
-        return (*_method(answers), *shared)
+        return (*_method(answers), *shared, *_at_some_points(result, shared))
     for note in [each for each in said if each not in shared]:
         cases = [name for name, each in result.answers.items() if note in each.notes]
         shared.append(f"{', '.join(cases)}: {note}")
     return (*_method(answers), *shared)
+
+
+def _at_some_points(sweep: Sweep, shared: Sequence[str]) -> list[str]:
+    """Notes that hold only somewhere, but not those that just repeat the number being swept."""
+    points: dict[str, list[tuple[str, ...]]] = {}
+    wordings: dict[str, set[tuple[str, ...]]] = {}
+    for point, answer in sweep.answers.items():
+        for note in (each for each in answer.notes if each not in shared):
+            points.setdefault(note, []).append(point)
+            wordings.setdefault(_NUMBER.sub("", note), set()).add(point)
+    told = []
+    for note, where in points.items():
+        if len(wordings[_NUMBER.sub("", note)]) < len(sweep.answers):
+            told.append(f"With {_places(sweep, where)}: {note}")
+        elif "supplied" in note.lower():
+            told.append(note)
+    return told[:_MOST_LOCAL_NOTES]
+
+
+def _places(sweep: Sweep, points: Sequence[tuple[str, ...]]) -> str:
+    """`spend best`, leaving out an axis that they span."""
+    along = [dict.fromkeys(each) for each in zip(*points, strict=True)]
+    if prod(map(len, along)) > len(points):
+        return "some values"
+    axes = zip(sweep.axes, along, strict=True)
+    return " and ".join(f"{e.label} {', '.join(at)}" for e, at in axes if len(at) < len(e.values))
 
 
 def _method(answers: Sequence[Answer]) -> list[str]:

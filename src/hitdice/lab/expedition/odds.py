@@ -27,10 +27,11 @@ def answer(trip: Expedition, how: How) -> Answer:
             '"best" is worked out for one fight, not for an expedition, where what is spent now '
             'is missed later; give a fixed answer or "advised".'
         )
-    bare, trials = days.prepared(trip), how.trials or min(TRIALS, how.usual_trials)
+    bare = days.prepared(trip)
     # A long one meets more states in a batch, so its batches must be smaller to fit in memory.
     fights = trip.days * days.Timetable(bare).watches
     creatures = (len(trip.party) + most_foes(trip)) * max(1, fights // 4)
+    trials = how.trials or how.sized(TRIALS, creatures).usual_trials
     figures = report.figures_of(
         simulate(partial(Expeditions, bare, strike), creatures, trials, how)
     )

@@ -14,7 +14,7 @@ from hitdice.lab.fight.exact import figures
 from hitdice.lab.fight.exact.battle import Battle
 from hitdice.lab.fight.moves import Strike
 from hitdice.lab.fight.report import Figures, fight_answer, figures_of
-from hitdice.lab.how import How
+from hitdice.lab.how import TRIALS, How
 from hitdice.lab.scenario import Fight
 from hitdice.rules.core import strike
 
@@ -25,7 +25,7 @@ def answer(fight: Fight, how: How) -> Answer:
             f'Only the party can play "best", against foes whose habits are stated; '
             f"give {foe.sheet.name} a fixed answer for {sought(foe)[0]}."
         )
-    bare = aftermath.prepared(fight)
+    bare, how = aftermath.prepared(fight), how.sized(TRIALS, len(fight.party + fight.foes))
     if not how.trials:
         try:
             with watched():
@@ -33,7 +33,8 @@ def answer(fight: Fight, how: How) -> Answer:
         except TooBig:
             if how.fractions:
                 raise TooBig(
-                    "That fight is too large to work out in fractions; drop --fractions."
+                    "That fight is too large to work out in fractions; drop --fractions, or make "
+                    "it smaller, as by giving each creature its hp."
                 ) from None
         else:
             return _solved(fight, battle, how)

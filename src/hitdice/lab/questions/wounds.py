@@ -105,8 +105,14 @@ class _Mending(Struct, frozen=True):
 def _days_to_mend(dice: Dice, patient: Wounded, pace: Pace) -> int:
     track = patient.rules[Wounds]
     if track.untreated(patient):
-        patient = dice.call(mending.treated, track, patient)
+        patient = dice.call(_treated, patient)
     return dice.repeat(_rest, _Mending(patient, pace), _mended).seconds // DAY
+
+
+def _treated(dice: Dice, patient: Wounded) -> Wounded:
+    """Of what the wound costs only Con slows the mending, so the rest is forgotten."""
+    after = mending.treated(dice, patient.rules[Wounds], patient)
+    return patient.but(health=after.health).with_score("con", after.score("con"))
 
 
 def _rest(dice: Dice, now: _Mending) -> _Mending:
