@@ -83,6 +83,12 @@ def test_lost_con_slows_a_serious_wound():
     assert ask("recovery", wound="serious").means["days"].value > kept.means["days"].value
 
 
+def test_a_recovery_with_many_lengths_is_still_exact():
+    changes = ("weeks", "10d20"), ("score_loss", "false")
+    answer = ask("recovery", changes=changes, wound="serious")
+    assert not answer.trials and answer.means["days"].value == 2 * 7 * 105 + 7
+
+
 def test_one_round_of_a_parley_agrees_with_counting_every_throw():
     totals = [sum(faces) for faces in product(range(1, 7), repeat=3)]
     made, met = ([-1 if n > 2 * score else score // n for n in totals] for score in (13, 6))

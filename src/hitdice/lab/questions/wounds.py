@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from hitdice.dice import Dice, parse
 from hitdice.errors import Refused, look_up
@@ -96,17 +96,8 @@ def recovery(
     )
 
 
-class _Mending(Struct, frozen=True):
-    patient: Wounded
-    pace: Pace
-    seconds: int = 0
-
-
 def _days_to_mend(dice: Dice, patient: Wounded, pace: Pace) -> int:
-    track = patient.rules[Wounds]
-    if track.untreated(patient):
-        patient = dice.call(_treated, patient)
-    return dice.repeat(_rest, _Mending(patient, pace), _mended).seconds // DAY
+    return dice.call(_seconds_left, patient, pace) // DAY
 
 
 def _treated(dice: Dice, patient: Wounded) -> Wounded:
@@ -115,12 +106,13 @@ def _treated(dice: Dice, patient: Wounded) -> Wounded:
     return patient.but(health=after.health).with_score("con", after.score("con"))
 
 
-def _rest(dice: Dice, now: _Mending) -> _Mending:
-    track = now.patient.rules[Wounds]
-    seconds = mending.next_change(track, now.patient) or DAY
-    patient = dice.call(mending.rested, track, now.patient, seconds, now.pace)
-    return _Mending(patient, now.pace, now.seconds + seconds)
-
-
-def _mended(now: _Mending) -> bool:
-    return not now.patient.health.filled
+def _seconds_left(dice: Dice, patient: Wounded, pace: Pace) -> int:
+    if not patient.health.filled:
+        return 0
+    track = patient.rules[Wounds]
+    if track.untreated(patient):
+        return dice.call(_seconds_left, dice.call(_treated, patient), pace)
+    # However long a grade took, its last day is alike, so what follows is worked out once.
+    seconds = max(DAY, (mending.next_change(track, patient) or 0) - DAY)
+    after = dice.call(mending.rested, track, patient, seconds, pace)
+    return seconds + dice.call(_seconds_left, after, pace)
