@@ -139,3 +139,8 @@ def test_each_of_a_plain_plural_is_named_as_one(head, first):
 def test_an_effect_deals_no_damage(offence, harmless):
     [beast] = pasted(f"Beast: AC 6 [13], HD 3, {offence}").world.creatures
     assert [each.damage for each in beast.sheet.attacks].count("0") == harmless
+
+
+def test_the_dead_stay_dead():
+    table = imported("Name,Class,Status\nAda,fighter,Dead\nBo,thief,dead tired\n", "wounds")
+    assert [each.alive for each in table.world.creatures] == [False, True]

@@ -26,6 +26,7 @@ from hitdice.rules.core.pack import in_coins
 
 AVERAGE_SCORE = 10
 _DICE = re.compile(r"\b\d*d\d+(?: ?[-+] ?\d+)?", re.I)
+_DEAD = re.compile(r"(^|; )(state|status): dead(;|$)", re.I)
 _PLAIN_PLURAL = re.compile(r"([^\Weious]|[^\Whiosvx]e)(?<!cyclop)s$", re.I)
 
 
@@ -141,6 +142,8 @@ def _member(row: PartyRow, world: World) -> list[Order]:
     orders = [named.but(args=_given(args) | named.args)]
     if row.hp not in (None, args["hp"]) and "hp" in rules.health.State.__struct_fields__:
         orders.append(Order("set", {"creatures": row.name, "key": "hp", "value": str(row.hp)}))
+    if _DEAD.search(row.notes or ""):
+        orders.append(Order("set", {"creatures": row.name, "key": "death", "value": "died"}))
     coins = rules[Common].coins
     for coin, count in in_coins(round((row.coin or 0) * coins["gp"]), coins).items():
         orders.append(Order("give", {"holder": row.name, "item": coin, "count": str(count)}))

@@ -142,7 +142,8 @@ def prepare(
         old = Encounter(name=checked_name(encounter))
         world = world.with_(old)
     new = replace(old, troops=(*old.troops, troop))
-    dice.say(f"Saved as {new.name}: {new}.", public=False)
+    added = replace(new, troops=(troop,))
+    dice.say(f"{'Added to' if old.troops else 'Saved as'} {new.name}: {added}.", public=False)
     return world.swap(old, new)
 
 
