@@ -74,6 +74,8 @@ def test_a_lone_armour_class_is_never_guessed():
     with pytest.raises(Refused, match="stat_ac"):
         staged(text)
     assert staged(f'stat_ac = "descending"\n{text}').setting.foes[0].sheet.ac == 13
+    told = text.replace("AC 6, HD 1, Dmg 1d6", "AC 14, HD 1, #At 1, Dam 1d6, Mv 40, Sv F1, Ml 8")
+    assert staged(f'stat_ac = "descending"\n{told}').setting.foes[0].sheet.ac == 14
 
 
 def test_dice_for_a_head_count_are_rolled_in_an_expedition_and_averaged_in_a_fight():

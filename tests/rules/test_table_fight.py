@@ -364,3 +364,10 @@ def test_any_run_of_offered_lines_and_meddling_keeps_the_fight_sound(system):
                 assert not going.up or not (
                     going.place(going.up).done or going.place(going.up).gone
                 )
+
+
+def test_a_foe_that_strikes_at_random_rolls_again_when_its_target_falls():
+    party = [f"add {name} --hp 1" for name in ("Al", "Bo", "Cy")]
+    table = Table("classic", *party, 'add Ghoul --hd 2 --attacks "2 claw 1"')
+    table.do("fight --rolls 1,1,1,10", "foes --rolls 2,20,2,20")
+    assert [each.name for each in table.world.party if each.alive] == ["Al"]

@@ -12,7 +12,7 @@ from hitdice.engine import advised, play
 from hitdice.errors import Refused, fold, look_up
 from hitdice.formats import arms, unheeded
 from hitdice.formats.recruits import monster_args
-from hitdice.formats.statlines import Direction, read_monsters
+from hitdice.formats.statlines import AmbiguousAC, Direction, Monster, read_monsters
 from hitdice.formats.variants import with_variants
 from hitdice.lab.scenario import BEST, MOST_A_SIDE, Band, Fighter, Fresh, most
 from hitdice.rules.common.editing import edited
@@ -79,7 +79,7 @@ class Roster(msgspec.Struct, frozen=True):
             if "line" not in entry:
                 found.append(entry)
                 continue
-            for monster in read_monsters(text_of(entry["line"]), ac=self.stat_ac):
+            for monster in self._monsters(text_of(entry["line"])):
                 printed = monster_args(monster, self.house.rules())
                 if own_arms := "damage" in entry or "weapon" in entry:
                     printed.pop("attacks", None)
@@ -88,6 +88,13 @@ class Roster(msgspec.Struct, frozen=True):
                     (printed | entry if own_arms else _with(printed, entry)) | {"line": told}
                 )
         return found
+
+    def _monsters(self, text: str) -> list[Monster]:
+        """`stat_ac` is for the whole file, so it yields to a line that tells its own way."""
+        try:
+            return read_monsters(text)
+        except AmbiguousAC:
+            return read_monsters(text, ac=self.stat_ac)
 
     def notes(self, entries: list[Entry], side: Side, averaged: bool) -> list[str]:
         """How stat lines were read, what changes fall short, and if head counts were not rolled."""

@@ -1,5 +1,6 @@
 """Attacks and damage at the table."""
 
+from collections.abc import Sequence
 from itertools import cycle
 from typing import Annotated
 
@@ -69,6 +70,21 @@ def attack(
     unaware: The target does not see it coming.
     nonlethal: Strike to subdue, where the health system knows the difference.
     """
+    return assault(dice, world, attackers, targets, edge, weapon, unaware, nonlethal)
+
+
+def assault(
+    dice: Dice,
+    world: World,
+    attackers: Group,
+    targets: Group,
+    edge: Edge,
+    weapon: str = "",
+    unaware: bool = False,
+    nonlethal: bool = False,
+    at_random: bool = False,
+) -> tuple[World, str]:
+    """When a target falls, attacks go on to the next in order, or to any if `at_random`."""
     able = [each for each in attackers if not each.unable] or attackers
     strokes = []
     for one, first in zip(able, cycle(range(len(targets))), strict=False):
@@ -79,9 +95,19 @@ def attack(
         # Those who were standing are the ones meant, unless only the fallen were named.
         meant = [each for each in others if each.standing] or [e for e in others if e.alive]
         strokes += [_Stroke(one, arm, tuple(meant)) for arm in weapons(one, weapon)]
-    volley = _Volley(tuple(strokes), edge, unaware, nonlethal)
-    world, _, hits = dice.repeat(volley.step, (world, 0, 0), volley.done)
+    volley = _Volley(tuple(strokes), edge, unaware, nonlethal, at_random)
+    world, _, hits, _ = dice.repeat(volley.step, (world, 0, 0, targets[0].name), volley.done)
     return world, {0: "miss", 1: "hit"}.get(hits, f"{hits} hits")
+
+
+_Progress = tuple[World, int, int, str]
+"""The world, the attacks made, the hits, and who was last aimed at."""
+
+
+def any_of(dice: Dice, attacker: Creature, targets: Sequence[Creature]) -> Creature:
+    if len(targets) == 1:
+        return targets[0]
+    return targets[dice.roll(f"1d{len(targets)}", why=f"whom {attacker} attacks", secret=True) - 1]
 
 
 class _Stroke(Struct, frozen=True):
@@ -91,29 +117,32 @@ class _Stroke(Struct, frozen=True):
 
 
 class _Volley(Struct, frozen=True, cache_hash=True):
-    """Attacks one after another, as steps on (world, made, hits), so that like outcomes merge."""
+    """Attacks one after another, as steps, so that like outcomes merge."""
 
     strokes: tuple[_Stroke, ...]
     edge: Edge
     unaware: bool
     nonlethal: bool
+    at_random: bool
 
-    def done(self, state: tuple[World, int, int]) -> bool:
+    def done(self, state: _Progress) -> bool:
         return state[1] == len(self.strokes)
 
-    def step(self, dice: Dice, state: tuple[World, int, int]) -> tuple[World, int, int]:
-        world, made, hits = state
+    def step(self, dice: Dice, state: _Progress) -> _Progress:
+        world, made, hits, aim = state
         stroke = self.strokes[made]
         one = world[stroke.attacker.name]
-        target = next(
-            (now for e in stroke.targets if (now := world[e.name]).status <= e.status), None
-        )
-        if target is None or one.status > stroke.attacker.status:
-            return world, made + 1, hits
+        left = [now for e in stroke.targets if (now := world[e.name]).status <= e.status]
+        if not left or one.status > stroke.attacker.status:
+            return world, made + 1, hits, aim
+        target = left[0]
+        if self.at_random:
+            target = world[aim] if world[aim] in left else any_of(dice, one, left)
+            aim = target.name
         one, blow = swing(dice, one, target, stroke.weapon, self.edge, self.unaware)
         if blow:
             target = dice.call(strike, target, replace(blow, nonlethal=self.nonlethal))
-        return world.put(one, target), made + 1, hits + bool(blow)
+        return world.put(one, target), made + 1, hits + bool(blow), aim
 
 
 @action(example="damage Brakka 1d6", each=True, card=lambda each: 5 * (not each.out))

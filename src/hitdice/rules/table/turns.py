@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from hitdice.dice import Dice
 from hitdice.errors import Refused, fold
-from hitdice.rules.common.blows import WeaponName, attack
+from hitdice.rules.common.blows import WeaponName, any_of, assault
 from hitdice.rules.common.fighting import Targeting, appeal
 from hitdice.rules.core import Among, Common, Creature, Edge, Group, World, action, pass_time
 from hitdice.rules.core.world import settle
@@ -58,8 +58,7 @@ def quarry(dice: Dice, world: World, attacker: Creature, targeting: Targeting) -
     listed = [each for each in world.creatures if each.name in known]
     ranked = sorted(listed, key=lambda each: appeal(each, targeting))
     if targeting == "random" and len(ranked) > 1:
-        why = f"whom {attacker} attacks"
-        ranked.insert(0, ranked.pop(dice.roll(f"1d{len(ranked)}", why=why, secret=True) - 1))
+        ranked.insert(0, ranked.pop(ranked.index(any_of(dice, attacker, ranked))))
     return tuple(ranked)
 
 
@@ -101,8 +100,9 @@ def hit(
         raise Refused(f"{attacker} sees no enemy; name a target.")
     world = world.swap(fight, fight.marked(attacker.name, target=targets[0].name))
     unaware = unaware or fight.is_surprised(targets[0])
-    world, verdict = attack(
-        dice, world, (attacker,), targets, edge, weapon=weapon, unaware=unaware, nonlethal=nonlethal
+    habit = world.rules[FightRules].targets if camp(attacker) == "foes" and not target else "first"
+    world, verdict = assault(
+        dice, world, (attacker,), targets, edge, weapon, unaware, nonlethal, habit == "random"
     )
     return _end_turns(dice, world, attacker.name), verdict
 
@@ -168,7 +168,10 @@ class _Onslaught(Struct, frozen=True):
         if foe.sheet.attacks and not fight.excuse(world, foe):
             targets = quarry(dice, world, foe, self.targeting)
             unaware = fight.is_surprised(targets[0])
-            world, _ = attack(dice, world, (foe,), targets, self.edge, unaware=unaware)
+            at_random = self.targeting == "random"
+            world, _ = assault(
+                dice, world, (foe,), targets, self.edge, unaware=unaware, at_random=at_random
+            )
         elif not foe.sheet.attacks and not foe.out:
             dice.say(f"{foe} has no attacks.", foe, public=False)
         return _end_turns(dice, world, foe.name, call_foes=False)
