@@ -1,0 +1,62 @@
+"""Campaigns as earlier releases stored them. What they hold is read with SQLite and json alone."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from hitdice.campaign import Campaign, store
+from hitdice.campaign.archive import archived, restored
+from hitdice.campaign.rows import rows_of
+from hitdice.campaign.sheets import overview
+from hitdice.rules.core import systems
+
+HERE = Path(__file__).parent
+STORED = sorted(HERE.glob("format-*/*.hitdice"))
+
+
+def holds(now, then):
+    """Whether all that was stored is still there. A later release may add fields."""
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], each) for key, each in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+def decoded(rows):
+    return {key: json.loads(value) for key, value in rows}
+
+
+def test_today_has_a_stored_campaign_for_each_system():
+    shipped = {n for n, e in systems().items() if e.__module__.startswith("hitdice.")}
+    assert {each.stem for each in HERE.glob(f"format-{store.FORMAT}/*.hitdice")} >= shipped
+
+
+@pytest.mark.parametrize("path", STORED, ids=lambda e: f"{e.parent.name}-{e.stem}")
+def test_it_opens_whole_and_plays_on(path, tmp_path):
+    campaign = Campaign(shutil.copy(path, tmp_path))
+    with closing(sqlite3.connect(campaign.path)) as file:
+        state = decoded(file.execute("SELECT key, value FROM state"))
+        lines = [json.loads(e)["line"] for (e,) in file.execute("SELECT entry FROM journal")]
+
+    assert holds(decoded(rows_of(campaign.world).items()), state)
+    assert [each.line for each in campaign.log(undone=True)] == lines
+    assert [each.order.action for each in campaign.questions()] == ["damage"]
+
+    # Undo reaches every state that the campaign was ever in.
+    standing = campaign.log()
+    for _ in standing:
+        campaign.undo()
+        assert len(overview(campaign.world).creatures) == len(campaign.world.creatures)
+    assert not campaign.world.creatures
+    for _ in standing:
+        campaign.redo()
+    assert holds(decoded(rows_of(campaign.world).items()), state)
+
+    campaign.do("wait 2d --yes --overrule")
+    assert campaign.world.clock == state["clock"] + 2 * 24 * 3600
+    assert restored(archived(campaign), tmp_path / "copy.hitdice").world == campaign.world
