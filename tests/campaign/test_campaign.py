@@ -43,7 +43,7 @@ def test_a_missing_choice_names_its_option_and_stores_nothing(keep):
 def test_each_option_shows_what_it_risks(keep):
     none, one, *_ = (each.preview.fates[0] for each in risks(asked(keep, "damage party 1d6")))
     assert (none.dead, none.down) == pytest.approx((1 / 2, 1 / 6))
-    assert (one.dead, one.gauges["hit dice"]) == pytest.approx((3 / 48, 5))
+    assert (one.dead, one.gauges["hit dice left"]) == pytest.approx((3 / 48, 5))
 
 
 def test_a_question_outlives_the_program_and_its_dice_stay(keep):

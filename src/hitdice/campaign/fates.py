@@ -5,8 +5,12 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from hitdice.rules.core import Creature, Status
+from hitdice.rules.core import Creature, Gauge, Status
 from hitdice.rules.core.prose import percent
+
+
+def _label(gauge: Gauge) -> str:
+    return f"{gauge.label} left" if gauge.shape == "dice" else gauge.label
 
 
 class Glimpse(Struct, frozen=True):
@@ -28,7 +32,7 @@ class Glimpse(Struct, frozen=True):
             summary.headline,
             creature.status,
             creature.system.vigour(creature)[0] * creature.alive,
-            tuple((each.label, each.value) for each in summary.gauges if each.shape != "slots"),
+            tuple((_label(each), each.value) for each in summary.gauges if each.shape != "slots"),
             tuple(dict.fromkeys(marks + ["lasting harm"] * creature.system.maimed(creature))),
         )
 
@@ -51,14 +55,16 @@ class Fate(Struct, frozen=True):
     """The gauges whose mean is not a certainty."""
 
     def __str__(self) -> str:
-        """In a few words: `6% harmed, 1% dead, hit dice 4`."""
+        """In a few words: `6% harmed, 1% dead, 4 hit dice left`."""
         chances = {"harmed": self.harmed, "down": self.down, "dead": self.dead}
         if self.was is not Status.STANDING:
             chances = {"back on their feet": 1 - self.down - self.dead}
             chances |= {"dead": self.dead * (self.was is Status.DOWN)}
         words = [f"{percent(p)} {word}" for word, p in chances.items() if p > 1e-12]
         for label, mean in self.gauges.items():
-            words.append(f"{label} {round(mean, 1):g}" + " on average" * (label in self.uncertain))
+            amount = f"{round(mean, 1):g}"
+            unit = label.replace("dice", "die") if amount == "1" else label
+            words.append(f"{amount} {unit}" + " on average" * (label in self.uncertain))
         if not self.harmed:
             words += [f"{percent(p)} {text}" for text, p in self.marks.items() if p >= 0.01]
         if not words and list(self.headlines) != [self.now]:
