@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from importlib.machinery import SourceFileLoader
-from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
-from types import FunctionType, UnionType
+from types import FunctionType, ModuleType, UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 import hitdice.rules  # noqa: F401  Registers the rulebooks.
@@ -55,13 +54,11 @@ def _load(path: Path) -> None:
         raise Refused(f"Two rule files are called {path.name}; rename one.")
     if b"\0" in path.read_bytes():  # As in UTF-16, which Windows PowerShell writes.
         raise Refused(f"{path} is not text that Python can read; save it as UTF-8.")
-    loader = SourceFileLoader(name, str(path))
-    spec = spec_from_loader(name, loader)
-    assert spec
-    _LOADED[path], sys.modules[name] = name, module_from_spec(spec)
+    module = sys.modules[name] = ModuleType(name)
+    _LOADED[path], module.__file__ = name, str(path)
     try:
         with _loading(name):
-            loader.exec_module(sys.modules[name])
+            SourceFileLoader(name, str(path)).exec_module(module)
     except Refused:
         del _LOADED[path]
         raise

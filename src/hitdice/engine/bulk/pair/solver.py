@@ -85,7 +85,8 @@ class Solver:
     def picked(self, node: int) -> Array:
         """The option taken at a node, for each state of one side by each of the other."""
         picks, index = self._picks_at(node)
-        return picks[index]
+        taken: Array = picks[index]
+        return taken
 
     def follow(self, node: int, options: Ints) -> None:
         """Have the first side choose at a node by its own state alone."""
