@@ -233,9 +233,9 @@ def _next(pages: Pages, line: str, clock: int, **fields: Any) -> Entry:
 
 
 def _record(pages: Pages, before: World, order: Order, step: Step) -> Entry:
-    entry = told(_next(pages, "", 0), before, order, step.world, step.story, step.verdict)
-    # From the rows as they are stored, which may spell the same world in another way.
-    return _stack(pages, replace(entry, change=change_between(pages.rows(), rows_of(step.world))))
+    blank = _next(pages, "", 0)
+    entry = told(blank, pages.rows(), before, order, step.world, step.story, step.verdict)
+    return _stack(pages, entry)
 
 
 def _stack(pages: Pages, entry: Entry) -> Entry:

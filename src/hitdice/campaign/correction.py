@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from hitdice.campaign.entries import Entry, told
 from hitdice.campaign.orders import Order
 from hitdice.campaign.play import Question, Step, perform
-from hitdice.campaign.rows import Rows, changed, reverse, rows_of, world_of
+from hitdice.campaign.rows import Rows, changed, reverse, world_of
 from hitdice.dice import parse
 from hitdice.engine import Choice, Chosen, Diverged, Event, Rolled, RollNeeded, Said
 from hitdice.errors import Refused
@@ -73,10 +73,10 @@ def correction(
             revised.append(replace(entry, void=str(refusal), change={}, public=()))
             notes += [f"{entry.number}. {entry.line}: no longer applies. {refusal}"] * (not first)
             continue
-        revised.append(
-            told(entry, world, again.but(real=False), step.world, step.story, step.verdict)
-        )
-        world = world_of(rows_of(step.world))
+        typed = again.but(real=False)
+        revised.append(told(entry, rows, world, typed, step.world, step.story, step.verdict))
+        rows = changed(rows, revised[-1].change)
+        world = world_of(rows)
         new = [each for each in _said(step.story) if each not in _said(entry.story)]
         if fresh or new:
             notes.append(f"{entry.number}. {again.line}: {' '.join([*fresh, *new])}")

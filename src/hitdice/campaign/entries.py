@@ -7,7 +7,7 @@ from msgspec import Struct, ValidationError
 from msgspec.structs import replace
 
 from hitdice.campaign.orders import Order
-from hitdice.campaign.rows import Change, change_between, rows_of, world_of
+from hitdice.campaign.rows import Change, Rows, change_between, rows_of, world_of
 from hitdice.engine import Chosen, Event, Rolled, Said
 from hitdice.errors import Refused
 from hitdice.rules.core import World
@@ -53,9 +53,18 @@ class Pending(Struct, frozen=True):
 
 
 def told(
-    entry: Entry, before: World, order: Order, after: World, story: tuple[Event, ...], verdict: str
+    entry: Entry,
+    stored: Rows,
+    before: World,
+    order: Order,
+    after: World,
+    story: tuple[Event, ...],
+    verdict: str,
 ) -> Entry:
-    """An entry filled in with what an order did."""
+    """An entry filled in with what an order did.
+
+    `stored` is `before` as it was read, which writing it again might spell in another way.
+    """
     rows = rows_of(after)
     # What is stored must open again, whatever a rule has put in the state.
     try:
@@ -70,7 +79,7 @@ def told(
         story=story,
         verdict=verdict,
         public=public_lines(story, before, after),
-        change=change_between(rows_of(before), rows),
+        change=change_between(stored, rows),
         void="",
     )
 

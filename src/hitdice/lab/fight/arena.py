@@ -13,6 +13,7 @@ from hitdice.lab.fight.moves import FOES, PARTY, SIDES, Strike
 from hitdice.lab.scenario import MOST_A_SIDE, Fighter, Tactics
 from hitdice.rules.common.fighting import (
     appeal,
+    has_nerve,
     holds,
     initiative,
     may_act,
@@ -62,9 +63,7 @@ class Arena:
         self.unaware = column(lambda each: each.standing and guards.add(guard_of(each, True)))
         self.appeal = column(lambda e: appeal(e, self.aims[not e.in_party]), NO_APPEAL)
         self.new_round = column(lambda each: number(each.system.new_round(each)))
-        self.nerve = column(
-            lambda e: moves.has_nerve(e) and nerves.add((e.sheet.morale, e.average))
-        )
+        self.nerve = column(lambda e: has_nerve(e) and nerves.add((e.sheet.morale, e.average)))
 
         self.attempts = [
             table(partial(moves.attempt, arm), [guards.values], number, blows.add)

@@ -74,11 +74,6 @@ def gives_up(creature: Creature, tactics: Tactics) -> bool:
     return creature.in_party and wants_to_flee(creature, tactics.flee_below) and may_act(creature)
 
 
-def has_nerve(creature: Creature) -> bool:
-    """Whether it tests morale."""
-    return creature.sheet.morale is not None and may_act(creature)
-
-
 def caught_unawares(dice: Dice, rules: Rules, tactics: Tactics, side: int) -> bool:
     if tactics.surprise == "rolled":
         return surprised(dice, rules, SIDES[side])

@@ -6,8 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hitdice.dice import Dice
-from hitdice.lab.fight.moves import has_nerve
-from hitdice.rules.common.fighting import Targeting, appeal, morale_due
+from hitdice.rules.common.fighting import Targeting, appeal, has_nerve, morale_due
 from hitdice.rules.core import Creature, attack_once
 from hitdice.rules.table.morale import breaking
 

@@ -38,6 +38,11 @@ def appeal(target: Creature, targeting: Targeting) -> int:
     return target.system.vigour(target)[0] if targeting == "weakest" else 0
 
 
+def has_nerve(creature: Creature) -> bool:
+    """Whether it tests morale."""
+    return creature.sheet.morale is not None and may_act(creature)
+
+
 def morale_due(rules: Rules, size: int, fallen_before: int, fallen: int, passes: int) -> bool:
     """Whether a side tests now: when its first member falls, and when half have."""
     if fallen >= size or passes >= rules[Common].morale_passes:

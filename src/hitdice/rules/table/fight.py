@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from hitdice.dice import Dice
 from hitdice.errors import Refused
-from hitdice.rules.common.fighting import Targeting, may_act, morale_due
+from hitdice.rules.common.fighting import Targeting, has_nerve, may_act, morale_due
 from hitdice.rules.core import (
     EVEN,
     MINUTE,
@@ -252,7 +252,7 @@ def _test_if_due(dice: Dice, world: World, side: Side) -> World:
     fallen, passes = sum(not each.standing for each in every), nerve.passes
     if fallen == nerve.fallen:
         return world
-    tested = tuple(each for each in here if may_act(each) and each.sheet.morale is not None)
+    tested = tuple(filter(has_nerve, here))
     due = tested and morale_due(tested[0].rules, len(every), nerve.fallen, fallen, passes)
     if due and fight.enemies(world, tested[0]):
         world, broken = try_nerve(dice, world, tested)

@@ -15,7 +15,7 @@ from hitdice.lab.fight import moves
 from hitdice.lab.fight.best.plans import Plans
 from hitdice.lab.fight.moves import FOES, PARTY
 from hitdice.lab.scenario import Fight, Fighter
-from hitdice.rules.common.fighting import appeal, holds, initiative, may_act
+from hitdice.rules.common.fighting import appeal, has_nerve, holds, initiative, may_act
 from hitdice.rules.core import Blow, Creature, Guard, guard_of
 from hitdice.rules.table.morale import breaking
 
@@ -70,7 +70,7 @@ class Members:
         self.may_act = self._fact(may_act)
         self.arms = self._fact(moves.arms)
         self.gives_up = self._fact(lambda each: moves.gives_up(each, fight.tactics))
-        self.has_nerve = self._fact(moves.has_nerve)
+        self.has_nerve = self._fact(has_nerve)
         self.guard = self._fact(guard_of)
         self.appeal = self._fact(lambda each: appeal(each, self.aims[not each.in_party]))
         self.new_round = self._fact(lambda e: self._number(e.system.new_round(e), e))

@@ -44,7 +44,7 @@ class Toll:
     """It raises TooBig if what follows the fight has too many branches."""
 
     def __init__(self, battle: Battle, visits: Array) -> None:
-        self._battle, self._visits, self._who = battle, visits, battle.who
+        self._battle, self._who = battle, battle.who
         self._numbers, self._notes = battle.numbers, battle.survey.notes.values
         self._healers = aftermath.healers(battle.fight.party)
         endings = battle.endings(visits)
