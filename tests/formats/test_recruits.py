@@ -81,11 +81,14 @@ def test_a_bad_monster_is_named():
 
 
 def test_a_party_arrives_with_its_hurts_gear_and_coin():
-    isa, tam, porter = imported(PARTY).world.creatures
+    table = imported(PARTY)
+    isa, tam, porter = table.world.creatures
     assert (isa.sheet.class_, isa.sheet.level) == ("fighter", 3)
     assert isa.sheet.scores == (16, 10, 10, 10, 10, 10)
     assert (isa.system.vigour(isa), isa.ac, str(isa.pack)) == ((7, 18), 15, "12 gp, 5 sp")
-    assert list(map(str, isa.sheet.attacks)) == ["sword 1d8+1 @+1"]
+    assert list(map(str, isa.sheet.attacks)) == ["+1 sword"]
+    table.do("add Ogre --hd 4 --hp 20 --ac 10 --large", "attack Ísa Ogre --rolls 20,12")
+    assert table["Ogre"].health.hp == 20 - (12 + 1 + 2)  # The large die, the plus and Str 16.
     assert "bow" in isa.sheet.notes
     assert (tam.sheet.class_, tam.sheet.medical, tam.ac) == ("magic-user", True, 11)
     assert list(map(str, tam.sheet.attacks)) == ["dagger 1d4"]

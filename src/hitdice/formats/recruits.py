@@ -14,12 +14,9 @@ from hitdice.formats.variants import with_variants
 from hitdice.rules.common.editing import LONGEST_NAME
 from hitdice.rules.core import (
     Common,
-    Creature,
     Rules,
-    Sheet,
     TableRules,
     World,
-    read_attacks,
     weapon_named,
 )
 from hitdice.rules.core.pack import in_coins
@@ -135,7 +132,7 @@ def _member(row: PartyRow, world: World) -> list[Order]:
         "attack": row.attack,
         "armour": _armour(row.armour or "", rules),
         "shield": "yes" if row.shield or "shield" in fold(row.armour or "") else None,
-        "attacks": _weapon(weapon, rules),
+        "attacks": _weapon(weapon),
         "medical": "yes" if row.medic else None,
         "notes": "; ".join(each for each in notes if each),
     }
@@ -169,17 +166,16 @@ def _armour(cell: str, rules: Rules) -> str:
     return next((e for e in rules[Common].armour if fold(e) in (fold(cell), plain)), cell)
 
 
-def _weapon(cell: str, rules: Rules) -> str:
+def _weapon(cell: str) -> str:
     """`Sword`, `sword (1d8)` or `+1 sword` as an attack."""
     if not cell.strip() or fold(cell) == "none":
         return ""
     dice, rest = _DICE.search(cell), _DICE.sub("", cell)
     plus, name = re.search(r"[-+]\d", rest), _words(rest) or "weapon"
-    damage = dice[0] if dice else ""
-    if plus and not dice:
-        anyone: Creature = Creature(Sheet(name), rules, None)
-        damage = rules.health.weapon_damage(anyone, read_attacks(name)[0]) + plus[0]
-    return f"{name} {damage} {'@' + plus[0] if plus else ''}".strip()
+    if not dice:
+        return f"{plus[0]} {name}" if plus else name
+    # Dice that are written out already hold the plus.
+    return f"{name} {dice[0]} {'@' + plus[0] if plus else ''}".strip()
 
 
 def _words(name: str) -> str:

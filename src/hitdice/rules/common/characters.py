@@ -67,7 +67,7 @@ def add(
     hd: A monster's hit dice, such as 2, 4+1 or 1/2.
     hp: Hit points, in place of the hit dice: a number, one each such as 5,4,3, or dice.
     ac: Ascending armour class, in place of what the armour gives.
-    attacks: A round's attacks, such as sword, or "2 claw 1d4, bite 1d8".
+    attacks: A round's attacks, such as sword, "+1 sword" or "2 claw 1d4, bite 1d8".
     attack: The attack bonus, in place of the table's.
     save: The number that saves must reach, in place of the table's.
     primes: Chosen prime abilities, such as str,con.
