@@ -23,9 +23,9 @@ def ours(hit_dice):
 
     import hitdice.lab.fight.odds  # noqa: F401
     from hitdice import plugins
-    from hitdice.formats.scenario import parse_scenario
-    from hitdice.formats.staging import stage
-    from hitdice.lab.how import How
+    from hitdice.engine.solve_options import SolveOptions
+    from hitdice.formats.scenario.building import stage
+    from hitdice.formats.scenario.file import parse_scenario
 
     plugins.load(())
     side = f'hd = "{hit_dice}d8"\nac = 14\nattack = 3\ndamage = "1d8"\nspend = 1\n'
@@ -34,7 +34,7 @@ def ours(hit_dice):
         f'[[party]]\nname = "Guard"\n{side}[[foes]]\nname = "Raider"\n{side}'
     )
     return lambda: (
-        stage(parse_scenario(written)).answer(How(fractions=True)).outcomes["party"].value
+        stage(parse_scenario(written)).answer(SolveOptions(fractions=True)).outcomes["party"].value
     )
 
 

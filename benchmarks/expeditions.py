@@ -17,9 +17,9 @@ from time import perf_counter
 
 from hitdice.engine import Sampler, advised
 from hitdice.engine.bulk.batches import cores
-from hitdice.formats.scenario import find_scenario
-from hitdice.formats.staging import stage
-from hitdice.lab.expedition.plain import PlainExpedition
+from hitdice.formats.scenario.building import stage
+from hitdice.formats.scenario.file import find_scenario
+from hitdice.lab.expedition.single_expedition import SingleExpedition
 
 SYSTEMS = ("classic", "wounds", "rested", "ostravia", "olog")
 TARGET, GOAL = 20, 100
@@ -32,7 +32,7 @@ MEANS = {
 
 
 def theirs(scenario, health, trials):
-    rule = PlainExpedition(stage(find_scenario(scenario), [("health", health)]).setting)
+    rule = SingleExpedition(stage(find_scenario(scenario), [("health", health)]).setting)
     sampler = Sampler(1, advised)
     trips = (sampler.run(rule) for _ in range(trials))
     rows = [[read(trip) for read in MEANS.values()] for trip in trips]

@@ -17,8 +17,8 @@ import icepool
 
 from hitdice import odds_from_each
 from hitdice.engine import Memo
+from hitdice.rulebooks.parley.exchange import Course, Voice
 from hitdice.rules.core import by_the_book
-from hitdice.rules.parley.exchange import Course, Voice
 
 SCORES = range(3, 19)
 RESISTANCES = range(1, 10)

@@ -12,8 +12,8 @@ from statistics import median
 
 from commands import timed
 
-from hitdice.campaign.orders import split_line
-from hitdice.lab.register import questions
+from hitdice.forms.words import split_line
+from hitdice.lab.questions import questions
 
 FIVE_AGAINST_EIGHT = """
 party = [

@@ -1,9 +1,9 @@
 """A table for tests: typed lines played on a world in memory, stored and read back each time."""
 
-import hitdice.rules  # noqa: F401
+import hitdice.rulebooks  # noqa: F401
 from hitdice.campaign import perform, preview, read_line
-from hitdice.campaign.rows import rows_of, world_of
 from hitdice.campaign.sample import LINES
+from hitdice.campaign.state_rows import rows_of, world_of
 from hitdice.rules.core import House, World, by_the_book
 
 

@@ -8,9 +8,9 @@ from gm import Table
 
 from hitdice import play
 from hitdice.campaign import Campaign, read_line
-from hitdice.campaign.play import Errand
-from hitdice.campaign.rows import rows_of
+from hitdice.campaign.play import BoundAction
 from hitdice.campaign.sample import sample_party
+from hitdice.campaign.state_rows import rows_of
 from hitdice.engine import advised
 from hitdice.rules.core import ACTIONS, CHOICES, Task, systems
 
@@ -52,13 +52,13 @@ def test_its_odds_sum_to_one_and_agree_with_play(action, system):
     for chances in filter(None, [foreseen.verdicts, *(each.headlines for each in foreseen.fates)]):
         assert sum(chances.values()) == pytest.approx(1, abs=1e-9)
 
-    first = play(Errand(order, table.world), seed=0, policy=advised).result.world
+    first = play(BoundAction(order, table.world), seed=0, policy=advised).result.world
     begins_a_task = any(each not in table.world.ongoing for each in first.all(Task))
-    errand = Errand(
+    bound = BoundAction(
         order.but(wait=order.wait or (begins_a_task and not action.passes_time)), table.world
     )
     plays = 3 if foreseen.lines else PLAYS
-    ends = [play(errand, seed=seed, policy=advised).result for seed in range(plays)]
+    ends = [play(bound, seed=seed, policy=advised).result for seed in range(plays)]
     expected = {each.name: each.headlines for each in foreseen.fates}
     for each in table.world.creatures:
         expected.setdefault(each.name, {each.summary.headline: 1.0})

@@ -7,8 +7,8 @@ from statistics import fmean, variance
 
 from hitdice import plugins
 from hitdice.engine import Sampler, advised
-from hitdice.formats.scenario import parse_scenario
-from hitdice.formats.staging import stage
+from hitdice.formats.scenario.building import stage
+from hitdice.formats.scenario.file import parse_scenario
 from hitdice.rules.core.settings import SECTIONS
 
 SYSTEMS = ("classic", "wounds", "rested", "ostravia", "olog")

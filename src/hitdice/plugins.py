@@ -10,7 +10,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType, UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
-import hitdice.rules  # noqa: F401  Registers the rulebooks.
+import hitdice.rulebooks  # noqa: F401  Registers the rulebooks.
 from hitdice.engine import Unanswered
 from hitdice.errors import Refused
 from hitdice.home import folder

@@ -3,7 +3,7 @@
 import pytest
 
 from hitdice.campaign import Campaign, Question, Stale, Unconfirmed, preview, read_line, risks
-from hitdice.campaign.rows import rows_of
+from hitdice.campaign.state_rows import rows_of
 from hitdice.errors import Refused
 
 FELLED = "damage Brakka 1d6 --spend 1 --rolls 2,5"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hitdice.campaign.rows import rows_of
+from hitdice.campaign.state_rows import rows_of
 from hitdice.errors import Refused
 
 

@@ -7,11 +7,12 @@ import json
 import pytest
 
 from hitdice.campaign import Campaign
-from hitdice.campaign.archive import archived, restored
+from hitdice.campaign.json_export import archived, restored
 from hitdice.errors import Refused
-from hitdice.formats.export import party_csv, report
-from hitdice.formats.party import read_party
-from hitdice.formats.recruits import add_party
+from hitdice.formats.party.export import party_csv
+from hitdice.formats.party.orders import add_party
+from hitdice.formats.party.rows import read_party
+from hitdice.formats.play_report import report
 
 
 @pytest.fixture

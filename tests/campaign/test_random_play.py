@@ -6,12 +6,12 @@ import random
 import pytest
 
 from hitdice.campaign import Campaign, Order, Question, preview, read_line, risks
-from hitdice.campaign.archive import archived, restored
-from hitdice.campaign.rows import rows_of
+from hitdice.campaign.cards import overview
+from hitdice.campaign.json_export import archived, restored
 from hitdice.campaign.sample import sample_party
-from hitdice.campaign.sheets import overview
+from hitdice.campaign.state_rows import rows_of
 from hitdice.errors import Refused
-from hitdice.rules.common.editing import values
+from hitdice.rules.adventure.sheet_values import values
 from hitdice.rules.core import ACTIONS, systems
 
 SEEDS = range(int(os.environ.get("HITDICE_EVENINGS", "2")))

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import pytest
 
-from hitdice.campaign.orders import split_line
-from hitdice.cli import screen
+from hitdice.cli import terminal as cli_terminal
 from hitdice.cli.main import main
+from hitdice.forms.words import split_line
 
 
 class Ran(NamedTuple):
@@ -38,7 +38,7 @@ def run(tmp_path, monkeypatch, capsys):
                 raise answer
             return answer
 
-        monkeypatch.setattr(screen, "interactive", lambda: typed is not None)
+        monkeypatch.setattr(cli_terminal, "interactive", lambda: typed is not None)
         monkeypatch.setattr("builtins.input", reply)
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(piped)))
         ran = Ran(main(split_line(line) if isinstance(line, str) else line), *capsys.readouterr())

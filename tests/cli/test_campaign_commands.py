@@ -40,7 +40,7 @@ def test_the_promised_transcript(run, monkeypatch):
         ("new other --health wonds", "did you mean wounds"),
         ("new nowhere/other.hitdice", "cannot be written"),
         ("redo", "nothing to redo"),
-        ("log 0", "runs from 1"),
+        ("log 0", "1 or more"),
         ("show --campaign", "needs a value"),
         ("show --campaign a --campaign b", "twice"),
         ("show --campaign missing.hitdice", "no campaign at"),

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hitdice.cli import lab
-from hitdice.cli.register import COMMANDS
+from hitdice.cli.registry import COMMANDS, LAB_COMMANDS
 from hitdice.formats.reference import books
 from hitdice.rules.core import ACTIONS
 
@@ -15,7 +14,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 def test_help_lists_every_command(run):
     out = run("--help").out
-    assert [name for name in (*COMMANDS, *lab.COMMANDS, "do") if f"\n  {name}  " not in out] == []
+    assert [name for name in (*COMMANDS, *LAB_COMMANDS, "do") if f"\n  {name}  " not in out] == []
 
 
 @pytest.mark.parametrize("name", COMMANDS)

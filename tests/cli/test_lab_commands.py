@@ -8,9 +8,9 @@ from time import monotonic, sleep
 
 import pytest
 
-from hitdice.cli import screen
+from hitdice.cli import terminal as cli_terminal
 from hitdice.cli.lab import options, output
-from hitdice.lab.how import How
+from hitdice.engine.solve_options import SolveOptions
 
 DUEL = """
 health = "wounds"
@@ -71,7 +71,7 @@ def test_a_seed_repeats_and_another_differs(run):
 
 
 def test_the_bare_comparison_fits_80_columns_with_no_gaps_or_bare_zeros(run, monkeypatch):
-    monkeypatch.setattr(screen, "width", lambda: 80)
+    monkeypatch.setattr(cli_terminal, "width", lambda: 80)
     out = run("compare --trials 60").out
     assert re.search(r"classic +olog +ostravia +rested +wounds +margin", out)
     assert max(map(len, out.splitlines())) <= 80
@@ -119,7 +119,7 @@ def test_a_file_is_replaced_only_when_asked(run, tmp_path):
     [
         ("odds parly", "did you mean parley"),
         ("odds 2d6", "put dice before it"),
-        ("odds dice d6 --trials 999999999999", "trials runs from 1"),
+        ("odds dice d6 --trials 999999999999", "from 1 to 100,000,000"),
         ("odds dice d6 --trials 9 --fractions", "no exact fractions"),
         ("odds dice d6 --json --csv", "Choose one"),
         ("odds dice d6 --out a.gif", ".svg, .png"),
@@ -142,7 +142,7 @@ def test_ctrl_c_stops_cleanly_and_saves_nothing(run, monkeypatch, tmp_path):
     def interrupted(*_, **__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(How, "odds", interrupted)
+    monkeypatch.setattr(SolveOptions, "odds", interrupted)
     ran = run("sweep blow --damage d6 --spend 0..3 --out a.csv", status=130)
     assert (ran.out, ran.err.strip()) == ("", "Stopped.")
     assert not (tmp_path / "a.csv").exists()

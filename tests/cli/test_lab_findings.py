@@ -4,10 +4,10 @@ from xml.etree import ElementTree
 
 from hitdice.cli.lab.findings import medic
 from hitdice.cli.lab.findings.page import highest
-from hitdice.formats.ask import read_change
-from hitdice.formats.scenario import find_scenario
-from hitdice.formats.staging import stage
-from hitdice.lab.answer import Answer, Figure
+from hitdice.engine.answer import Answer, Figure
+from hitdice.formats.scenario.building import stage
+from hitdice.formats.scenario.file import find_scenario
+from hitdice.forms.changes import read_change
 from hitdice.lab.studies import Comparison
 
 

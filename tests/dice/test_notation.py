@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from hitdice.dice import grammar
-from hitdice.dice.notation import Notation, Pool, parse
+from hitdice.dice import Pool, grammar
+from hitdice.dice.notation import Notation, parse
 from hitdice.errors import Refused
 
 READINGS = {

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from hitdice.errors import Refused
-from hitdice.formats.party import PartyRow, read_party
+from hitdice.formats.party.rows import PartyRow, read_party
 from hitdice.formats.spreadsheet import read_sheets, write_csv
 from hitdice.formats.statlines import AmbiguousAC
 

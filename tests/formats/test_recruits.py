@@ -4,8 +4,9 @@ import pytest
 from gm import Table
 
 from hitdice.errors import Refused
-from hitdice.formats.party import read_party
-from hitdice.formats.recruits import add_monsters, add_party
+from hitdice.formats.monster_orders import add_monsters
+from hitdice.formats.party.orders import add_party
+from hitdice.formats.party.rows import read_party
 from hitdice.formats.statlines import read_monsters
 from hitdice.rules.core import systems
 

@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from hitdice.formats import asking
-from hitdice.formats.ask import Ask
+from hitdice.engine.answer import Answer, Figure, ResultTable
+from hitdice.engine.solve_options import SolveOptions
+from hitdice.formats import lab_studies
+from hitdice.formats.lab_request import LabRequest
 from hitdice.formats.results import View, as_json, render, report
 from hitdice.formats.results.figures import alike, change, words
-from hitdice.lab.answer import Answer, Figure, Table
-from hitdice.lab.how import How
 from hitdice.lab.studies import Comparison, compare
 
 HOSTILE = '=HYPERLINK("x") | <script>*a*'
@@ -25,7 +25,7 @@ def chance(value):
 
 
 def dice(roll, **how):
-    return asking.odds(Ask("dice", {"roll": roll}), How(**how))
+    return lab_studies.odds(LabRequest("dice", {"roll": roll}), SolveOptions(**how))
 
 
 def texts(svg):
@@ -88,7 +88,9 @@ def test_a_long_table_is_banded_evenly(roll):
 
 
 def test_what_exploding_dice_cut_off_is_stated_and_not_ruled_out():
-    answer = asking.odds(Ask("blow", {"damage": "d2!", "spend": "90", "hit-die": "d2"}), How())
+    answer = lab_studies.odds(
+        LabRequest("blow", {"damage": "d2!", "spend": "90", "hit-die": "d2"}), SolveOptions()
+    )
     told = report(answer, View())
     assert words(dict(told.tables[0].rows)["critical"]) == "<0.0001%"
     assert any("cut off" in each for each in told.notes)
@@ -108,7 +110,9 @@ def test_a_mean_that_only_one_case_has_waits_to_be_asked_for():
     cases = {"a": case(deaths=1, strain=2, maimed=0), "b": case(deaths=2, maimed=0)}
 
     def rows(view, show=()):
-        return [row[0] for row in report(compare("", cases, How(), show), view).tables[0].rows]
+        return [
+            row[0] for row in report(compare("", cases, SolveOptions(), show), view).tables[0].rows
+        ]
 
     assert rows(View()) == ["won", "mean deaths"]
     assert rows(View(every_row=True)) == ["won", "mean deaths", "mean strain"]
@@ -121,7 +125,7 @@ def hostile(request):
         title=HOSTILE,
         outcomes={HOSTILE: chance(0.25), "other": chance(0.75)},
         notes=(HOSTILE,),
-        tables=(Table(HOSTILE, ("who", "dies"), ((HOSTILE, chance(0.5)),)),),
+        tables=(ResultTable(HOSTILE, ("who", "dies"), ((HOSTILE, chance(0.5)),)),),
     )
     if request.param == "answer":
         return answer
@@ -148,14 +152,19 @@ def test_text_in_a_chart_stays_text(hostile):
 @pytest.mark.parametrize(
     ("call", "args", "more", "labels"),
     [
-        (asking.odds, {"damage": "d6"}, [], {"Wound", "Chance", "50.00%"}),
-        (asking.compare, {"damage": "d6"}, [[], ["five-slots"]], {"Chance", "grazed"}),
-        (asking.sweep, {"damage": "d6", "spend": "0..3"}, [], {"Spend", "Chance", "light"}),
-        (asking.sweep, {"damage": "d6", "spend": "0..1", "con": "3..12"}, [], {"Spend", "Con"}),
+        (lab_studies.odds, {"damage": "d6"}, [], {"Wound", "Chance", "50.00%"}),
+        (lab_studies.compare, {"damage": "d6"}, [[], ["five-slots"]], {"Chance", "grazed"}),
+        (lab_studies.sweep, {"damage": "d6", "spend": "0..3"}, [], {"Spend", "Chance", "light"}),
+        (
+            lab_studies.sweep,
+            {"damage": "d6", "spend": "0..1", "con": "3..12"},
+            [],
+            {"Spend", "Con"},
+        ),
     ],
 )
 def test_a_chart_has_a_title_labelled_axes_and_a_caption(call, args, more, labels):
-    result = call(Ask("blow", args), How(), *more)
+    result = call(LabRequest("blow", args), SolveOptions(), *more)
     said = texts(render(result, "svg", View()))
     assert labels <= {*said}
     assert result.title in said

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from hitdice.errors import Refused
-from hitdice.formats.scenario import KEYS, find_scenario, list_scenarios, parse_scenario
-from hitdice.formats.staging import stage
+from hitdice.formats.scenario.building import stage
+from hitdice.formats.scenario.file import KEYS, find_scenario, list_scenarios, parse_scenario
 from hitdice.lab.scenario import Expedition, Fight
 from hitdice.rules.core import systems
 
@@ -137,7 +137,7 @@ def test_a_party_comes_from_a_file_beside_it_only_where_paths_are_allowed(tmp_pa
         (f"{HERO}{FOE}attacks = 1000000", "too many"),
         (f"{HERO}{FOE}wounds = 3", "apply only under it"),
         (f'{HERO}[[foes]]\nname = "Orc"', "how tough"),
-        (f"{HERO}spend = -1\n{FOE}", "Ann: spend is a number"),
+        (f"{HERO}spend = -1\n{FOE}", "Ann: spend cannot be"),
         (f"days = 3\n{HERO}{FOE}", "days is for an expedition"),
         (f"days = 400\n{HERO}[[encounters]]\nhd = 1", "1 to 365 days"),
         (f"{HERO}{FOE}[[encounters]]\nhd = 1", "but not both"),

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 import pytest
 
+from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
-from hitdice.formats.scenario import parse_scenario
-from hitdice.formats.staging import stage
-from hitdice.lab.how import How
+from hitdice.formats.scenario.building import stage
+from hitdice.formats.scenario.file import parse_scenario
 
 
 def answer(ours='spend = "best"', theirs="spend = 1", dice=4, count=1, how=None, health="wounds"):
@@ -17,7 +17,7 @@ def answer(ours='spend = "best"', theirs="spend = 1", dice=4, count=1, how=None,
         f'health = "{health}"\ninitiative = "alternate"\ntarget = "first"\n'
         f'[[party]]\nname = "Guard"\n{side}{ours}\n[[foes]]\nname = "Raider"\n{side}{theirs}\n'
     )
-    return stage(parse_scenario(written)).answer(how or How())
+    return stage(parse_scenario(written)).answer(how or SolveOptions())
 
 
 def wins(found):
@@ -35,7 +35,7 @@ def test_best_beats_every_fixed_habit():
 
 
 def test_best_in_fractions_is_best_in_floats():
-    exact = wins(answer(dice=2, how=How(fractions=True)))
+    exact = wins(answer(dice=2, how=SolveOptions(fractions=True)))
     assert isinstance(exact, Fraction)
     assert exact == pytest.approx(wins(answer(dice=2)), abs=1e-12)
 
@@ -66,7 +66,7 @@ def test_the_table_covers_every_number_of_dice_and_never_overspends():
 
 
 def test_a_simulation_plays_an_approximation_that_comes_near_the_optimum():
-    near, best = answer(count=3, how=How(trials=50_000)), wins(answer(count=3))
+    near, best = answer(count=3, how=SolveOptions(trials=50_000)), wins(answer(count=3))
     low, high = near.outcomes["party"].interval
     assert "approximation" in note_on_best(near)
     assert near.tables[-1].title == "Best spend for 3 × Guard"
@@ -74,7 +74,7 @@ def test_a_simulation_plays_an_approximation_that_comes_near_the_optimum():
     assert low > wins(answer("spend = 1", count=3))
 
 
-@pytest.mark.parametrize("how", [How(), How(trials=1_000)])
+@pytest.mark.parametrize("how", [SolveOptions(), SolveOptions(trials=1_000)])
 def test_best_for_a_choice_that_never_arises_says_so(how):
     found = answer(health="classic", dice=1, how=how)
     assert any("changes nothing for spend" in each for each in found.notes)

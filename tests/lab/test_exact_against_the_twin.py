@@ -6,12 +6,12 @@ from math import prod
 import pytest
 
 from hitdice.engine import Memo, advised, best_play, odds, odds_until
-from hitdice.formats.scenario import parse_scenario
-from hitdice.formats.staging import stage
-from hitdice.lab.fight import aftermath, fight_odds, moves
-from hitdice.lab.fight.plain import Bout
+from hitdice.engine.solve_options import SolveOptions
+from hitdice.formats.scenario.building import stage
+from hitdice.formats.scenario.file import parse_scenario
+from hitdice.lab.fight import aftermath, creature_steps, fight_odds
 from hitdice.lab.fight.sides import Ranks
-from hitdice.lab.how import How
+from hitdice.lab.fight.single_fight import Bout
 
 
 class Twin(Bout):
@@ -25,9 +25,13 @@ class Twin(Bout):
 
     def begin(self):
         fight, dice, rules = self._fight, self._dice, self._fight.party[0].rules
-        joined = [tuple(moves.join(dice, e) for e in side) for side in (fight.party, fight.foes)]
+        joined = [
+            tuple(creature_steps.join(dice, e) for e in side) for side in (fight.party, fight.foes)
+        ]
         order = dice.call(lambda dice: tuple(Twin(fight, dice)._initiative(rules, joined)))
-        unaware = tuple(moves.caught_unawares(dice, rules, fight.tactics, e) for e in (0, 1))
+        unaware = tuple(
+            creature_steps.caught_unawares(dice, rules, fight.tactics, e) for e in (0, 1)
+        )
         return tuple(map(Ranks.of, joined)), order, unaware, 0
 
     def step(self):
@@ -151,7 +155,7 @@ FIGHTS = {
 @pytest.mark.parametrize("name", FIGHTS)
 def test_every_figure_is_the_twins(name):
     fight = fight_of(FIGHTS[name])
-    answer, (headlines, rows) = fight_odds(fight, How()), enumerated(fight)
+    answer, (headlines, rows) = fight_odds(fight, SolveOptions()), enumerated(fight)
     assert not any(each.interval for each in answer.headlines.values())
     found = {name: answer.headlines[name].value for name in headlines}
     assert found == pytest.approx(headlines, abs=1e-9)
@@ -183,4 +187,6 @@ def test_best_play_is_the_twins(name):
     best = best_play(partial(step, bare), None, done, lambda end: holder(bare, end) == "party")
     advice = odds_until(partial(step, bare), None, done, policy=advised)
     assert best.value > advice.outcomes.map(partial(holder, bare))["party"] + 1e-4
-    assert fight_odds(fight, How()).outcomes["party"].value == pytest.approx(best.value, abs=1e-10)
+    assert fight_odds(fight, SolveOptions()).outcomes["party"].value == pytest.approx(
+        best.value, abs=1e-10
+    )

@@ -6,13 +6,13 @@ from fractions import Fraction
 import pytest
 
 from hitdice.engine import Endless, TooBig
-from hitdice.formats.scenario import parse_scenario
-from hitdice.formats.staging import stage
+from hitdice.engine.solve_options import SolveOptions
+from hitdice.formats.scenario.building import stage
+from hitdice.formats.scenario.file import parse_scenario
 from hitdice.lab.fight import fight_odds
 from hitdice.lab.fight.exact import size
-from hitdice.lab.how import How
 
-IN_FRACTIONS = How(fractions=True)
+IN_FRACTIONS = SolveOptions(fractions=True)
 # Hits on 11 or more, and any hit kills.
 COIN = {"hp": 1, "ac": 11, "attack": 0, "damage": "1"}
 GUARD = {"ac": 14, "attack": 3}
@@ -75,7 +75,7 @@ def test_a_survivor_heals_1d3_a_day():
     ],
 )
 def test_fights_that_other_solvers_have_worked_out(health, sheet, wins):
-    answer = fight_odds(fight(GUARD | sheet, GUARD | sheet, health=health), How())
+    answer = fight_odds(fight(GUARD | sheet, GUARD | sheet, health=health), SolveOptions())
     assert answer.method == "exact"
     assert not any(each.interval for each in answer.headlines.values())
     assert answer.outcomes["party"].value == pytest.approx(wins, abs=1e-11)
@@ -88,8 +88,8 @@ def test_a_simulation_agrees(health):
     if health == "olog":
         party |= {"count": 1, "hp": 3}
     asked = fight(party, foes, health=health, initiative="side", surprise="rolled", mercy=True)
-    exact = fight_odds(asked, How(usual_trials=20_000))
-    simulated = fight_odds(asked, How(trials=20_000))
+    exact = fight_odds(asked, SolveOptions(usual_trials=20_000))
+    simulated = fight_odds(asked, SolveOptions(trials=20_000))
     assert (exact.method, simulated.method) == ("exact", "simulated")
     assert exact.headlines.keys() == simulated.headlines.keys()
     for name, figure in simulated.headlines.items():
@@ -103,7 +103,7 @@ def test_what_explodes_is_cut_off_and_the_rest_adds_up():
     assert sum(each.value for each in answer.outcomes.values()) + answer.cut_off == 1
 
 
-@pytest.mark.parametrize("how", [How(), IN_FRACTIONS, How(trials=2_000)])
+@pytest.mark.parametrize("how", [SolveOptions(), IN_FRACTIONS, SolveOptions(trials=2_000)])
 def test_a_fight_that_may_never_end_is_refused(how):
     harmless = {"hp": 1, "attacks": "none"}
     with pytest.raises(Endless, match="may never end"):
@@ -118,7 +118,7 @@ def test_one_harmless_side_simply_loses():
 def test_a_large_fight_is_simulated_without_being_mapped():
     doing = set()
     large = fight(COIN | {"count": 5}, COIN | {"count": 8}, initiative="individual")
-    answer = fight_odds(large, How(progress=lambda what, _: doing.add(what)))
+    answer = fight_odds(large, SolveOptions(progress=lambda what, _: doing.add(what)))
     assert (answer.method, doing) == ("simulated", {"Simulating"})
     with pytest.raises(TooBig, match="fractions"):
         fight_odds(large, IN_FRACTIONS)
@@ -141,4 +141,4 @@ def test_every_stage_can_be_stopped(stage_):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        fight_odds(fight(COIN, COIN), How(progress=progress))
+        fight_odds(fight(COIN, COIN), SolveOptions(progress=progress))

@@ -3,10 +3,10 @@
 import pytest
 from trials import SYSTEMS, fates, misfits, own_system, played, staged
 
+from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
 from hitdice.lab.expedition import expedition_odds
-from hitdice.lab.expedition.plain import PlainExpedition
-from hitdice.lab.how import How
+from hitdice.lab.expedition.single_expedition import SingleExpedition
 
 DELVE = """
 days = 3
@@ -37,7 +37,7 @@ def ambushed(health, damage, days=1, ada="", bede="", **changes):
     ]
     encounters = [{{ name = "Imp", hd = 1, attack = 2, damage = "{damage}", average = true }}]
     """
-    return expedition_odds(staged(text, health=health, **changes), How(trials=4000))
+    return expedition_odds(staged(text, health=health, **changes), SolveOptions(trials=4000))
 
 
 def near(figure, value):
@@ -51,8 +51,11 @@ def at_dusk(answer, gauge):
 
 
 def against_plain_play(trip):
-    answer, trials = expedition_odds(trip, How(trials=1500)), played(PlainExpedition(trip))
-    kit = PlainExpedition(trip).trip.kit
+    answer, trials = (
+        expedition_odds(trip, SolveOptions(trials=1500)),
+        played(SingleExpedition(trip)),
+    )
+    kit = SingleExpedition(trip).trip.kit
     completed = [not e.turned_back and not all(fate.dead for fate in e.fates) for e in trials]
     expected = {
         "completed": (answer.outcomes["completed"], completed),
@@ -171,5 +174,5 @@ def test_whoever_sets_out_bleeding_is_tended_first():
         """
     )
     # Stabilising is an Int check: 15 in 20.
-    assert near(expedition_odds(trip, How(trials=4000)).means["deaths"], 5 / 20)
-    assert 60 < sum(each.fates[0].dead for each in played(PlainExpedition(trip))) < 140
+    assert near(expedition_odds(trip, SolveOptions(trials=4000)).means["deaths"], 5 / 20)
+    assert 60 < sum(each.fates[0].dead for each in played(SingleExpedition(trip))) < 140

@@ -4,18 +4,18 @@ from math import isclose
 
 import pytest
 
-from hitdice.campaign.orders import read_words, split_line
 from hitdice.dice import parse
+from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
-from hitdice.formats import asking
-from hitdice.formats.ask import Ask
-from hitdice.lab.how import How
-from hitdice.lab.register import questions
+from hitdice.formats import lab_studies
+from hitdice.formats.lab_request import LabRequest
+from hitdice.forms.words import read_words, split_line
+from hitdice.lab.questions import questions
 
 
 def ask(question, how=None, changes=(), **args):
     typed = {name.replace("_", "-"): str(value) for name, value in args.items()}
-    return asking.odds(Ask(question, typed, changes), how or How())
+    return lab_studies.odds(LabRequest(question, typed, changes), how or SolveOptions())
 
 
 def values(figures):
@@ -26,7 +26,10 @@ def values(figures):
 def test_every_question_sums_to_one_and_its_simulation_agrees(name):
     question, trials = questions()[name], 600
     args = read_words(split_line(question.example), question.form.fields, {}, name)
-    exact, sampled = question.ask(How(), args), question.ask(How(trials=trials), args)
+    exact, sampled = (
+        question.ask(SolveOptions(), args),
+        question.ask(SolveOptions(trials=trials), args),
+    )
     assert (exact.method, sampled.method) == ("exact", "simulated")
     assert isclose(sum(values(exact.outcomes).values()) + exact.cut_off, 1)
     assert sampled.outcomes.keys() <= exact.outcomes.keys()
@@ -93,7 +96,9 @@ def test_one_round_of_a_parley_agrees_with_counting_every_throw():
     totals = [sum(faces) for faces in product(range(1, 7), repeat=3)]
     made, met = ([-1 if n > 2 * score else score // n for n in totals] for score in (13, 6))
     wins = sum(2 - (one - other or -1) - 1 <= 0 for one in made for other in met)
-    answer = ask("parley", How(fractions=True), resistance=2, speaker=13, listener=6, rounds=1)
+    answer = ask(
+        "parley", SolveOptions(fractions=True), resistance=2, speaker=13, listener=6, rounds=1
+    )
     won = Fraction(wins, 216**2)
     assert values(answer.outcomes) == {"persuaded": won, "refused": 0, "undecided": 1 - won}
 
@@ -106,16 +111,16 @@ def test_tactics_help_unless_the_listener_is_proof_against_them_all():
 
 
 def test_a_roll_too_large_to_work_out_is_thrown_and_says_so():
-    how = How().within_reach(*map(parse, ["100d10", "100d10"]))
+    how = SolveOptions().within_reach(*map(parse, ["100d10", "100d10"]))
     assert how.trials == 15_000
-    assert How().within_reach(parse("100d10")).trials is None
+    assert SolveOptions().within_reach(parse("100d10")).trials is None
 
 
 @pytest.mark.parametrize(
     ("question", "args", "said"),
     [
         ("blow", {"damage": "3-in-6"}, "not an amount of damage"),
-        ("blow", {"damage": "d6", "hit_die": "2d6"}, "one plain die"),
+        ("blow", {"damage": "d6", "hit_die": "2d6"}, "hit-die cannot be"),
         ("blow", {"damage": "d6", "spend": 101}, "from 0 to 100"),
         ("recovery", {"wound": "critical"}, "light, moderate, serious"),
         ("parley", {"resistance": 10, "speaker": 9, "listener": 9}, "from 1 to 9"),

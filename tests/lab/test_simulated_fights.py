@@ -4,9 +4,9 @@ import pytest
 from trials import SYSTEMS, fates, misfits, own_system, played, staged
 
 from hitdice.engine import Endless
+from hitdice.engine.solve_options import SolveOptions
 from hitdice.lab.fight import fight_odds
-from hitdice.lab.fight.plain import PlainFight
-from hitdice.lab.how import How
+from hitdice.lab.fight.single_fight import SingleFight
 
 BRAWL = """
 [[party]]
@@ -64,7 +64,7 @@ foes = [{ name = "Raider", count = 4, hd = "6d8", ac = 14, attack = 3, damage = 
 
 
 def against_plain_play(fight):
-    answer, trials = fight_odds(fight, How(trials=3000)), played(PlainFight(fight))
+    answer, trials = fight_odds(fight, SolveOptions(trials=3000)), played(SingleFight(fight))
     return misfits(
         {
             "party": (answer.outcomes["party"], [each.holder == "party" for each in trials]),
@@ -75,7 +75,7 @@ def against_plain_play(fight):
 
 
 def test_four_guards_win_as_often_as_a_model_checker_says():
-    answer = fight_odds(staged(GUARDS), How(trials=150_000))
+    answer = fight_odds(staged(GUARDS), SolveOptions(trials=150_000))
     assert answer.outcomes["party"].value == pytest.approx(0.525797126520, abs=0.005)
 
 
@@ -113,7 +113,10 @@ def test_a_gms_own_system_agrees_with_plain_play():
 )
 def test_every_tactic_agrees_with_the_exact_answer(changes):
     fight = staged(SKIRMISH, **changes)
-    exact, simulated = fight_odds(fight, How()), fight_odds(fight, How(trials=19_000))
+    exact, simulated = (
+        fight_odds(fight, SolveOptions()),
+        fight_odds(fight, SolveOptions(trials=19_000)),
+    )
     assert not exact.trials
     for name, truth in exact.headlines.items():
         figure = simulated.headlines[name]
@@ -133,7 +136,7 @@ def test_each_who_breaks_and_cannot_disengage_is_struck(disengaging, deaths):
         morale_dice="12",
         disengage_target=disengaging,
     )
-    answer = fight_odds(fight, How(trials=50))
+    answer = fight_odds(fight, SolveOptions(trials=50))
     assert (answer.means["deaths"].value, answer.means["rounds"].value) == (deaths, 1)
 
 
@@ -143,12 +146,12 @@ def test_a_fight_that_cannot_end_is_refused(health):
         'party = [{ name = "A", attacks = "none" }]\nfoes = [{ name = "B", hd = 1, damage = "0" }]'
     )
     with pytest.raises(Endless):
-        fight_odds(staged(text, health=health), How(trials=5000))
+        fight_odds(staged(text, health=health), SolveOptions(trials=5000))
 
 
 def test_lasting_harm_under_wounds_needs_someone_to_stop_the_bleeding():
-    alone = fight_odds(staged(GUARDS), How(trials=2000))
-    tended = fight_odds(staged(GUARDS, **{"Guard.medical": "true"}), How(trials=2000))
+    alone = fight_odds(staged(GUARDS), SolveOptions(trials=2000))
+    tended = fight_odds(staged(GUARDS, **{"Guard.medical": "true"}), SolveOptions(trials=2000))
     assert alone.means["maimed"].value == 0 < tended.means["maimed"].bounds[0]
     assert tended.means["deaths"].value < alone.means["deaths"].value
 
@@ -162,10 +165,10 @@ def test_attacks_left_over_from_a_kill_fall_at_random_too(trials):
         foes = [{ name = "Troll", hp = 14, ac = 12, attack = 5, attacks = "3 claw 1d6" }]
         """
     )
-    deaths = [row[1].value for row in fight_odds(fight, How(trials=trials)).tables[0].rows]
+    deaths = [row[1].value for row in fight_odds(fight, SolveOptions(trials=trials)).tables[0].rows]
     assert max(deaths) - min(deaths) < (0.01 if trials else 1e-12)
 
 
 def test_a_mass_battle_has_fewer_trials_unless_told():
     fight = staged('party = [{ hp = 1, damage = "9" }]\nfoes = [{ hp = 1, count = 100 }]')
-    assert 10_000 < fight_odds(fight, How()).trials < 50_000
+    assert 10_000 < fight_odds(fight, SolveOptions()).trials < 50_000

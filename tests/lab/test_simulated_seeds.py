@@ -14,9 +14,9 @@ from msgspec.structs import asdict, replace
 from trials import GRIT, SYSTEMS, own_system, staged
 
 from hitdice import plugins
-from hitdice.engine.bulk import batches, narrow, workers
+from hitdice.engine.bulk import batches, narrow_table, workers
 from hitdice.engine.bulk.ids import Ids
-from hitdice.engine.bulk.table import Luck, Table
+from hitdice.engine.bulk.lookup_table import LookupTable, RandomStream
 from hitdice.lab.expedition import days
 from hitdice.lab.expedition.simulated import Expeditions
 from hitdice.lab.fight import aftermath
@@ -44,12 +44,12 @@ def sums(tally):
 @pytest.mark.parametrize("health", SYSTEMS)
 def test_what_the_tables_hold_never_changes_an_answer(health, monkeypatch):
     build = partial(Expeditions, days.prepared(staged(DELVE, health=health)), strike)
-    monkeypatch.setattr(narrow, "FEW", 10**9)
-    cold = sums(build()(Luck(1, 0), 150))
-    monkeypatch.setattr(narrow, "FEW", 0)
+    monkeypatch.setattr(narrow_table, "FEW", 10**9)
+    cold = sums(build()(RandomStream(1, 0), 150))
+    monkeypatch.setattr(narrow_table, "FEW", 0)
     warm = build()
-    assert sums(warm(Luck(2, 0), 150)) != cold
-    assert sums(warm(Luck(1, 0), 150)) == cold
+    assert sums(warm(RandomStream(2, 0), 150)) != cold
+    assert sums(warm(RandomStream(1, 0), 150)) == cold
 
 
 class Purse(Struct, frozen=True):
@@ -76,15 +76,17 @@ class Miser(Struct, frozen=True):
     ],
 )
 def test_a_narrow_table_sees_every_way_of_reading_a_field(change, monkeypatch):
-    monkeypatch.setattr(narrow, "FEW", 0)
+    monkeypatch.setattr(narrow_table, "FEW", 0)
     everyone = [Miser(Purse(gold, debt)) for gold in range(5) for debt in (None, 1, 2)]
     misers, worlds = Ids(None, *everyone), np.tile(np.arange(1, 16), 40)
 
     def rule(dice, miser):
         return Miser(change(dice, miser.purse))
 
-    wide = Table(rule, [misers.values], misers.add)(Luck(1, 0), worlds)
-    found = narrow.NarrowTable(("purse",), rule, misers, [], misers.add)(Luck(1, 0), worlds)
+    wide = LookupTable(rule, [misers.values], misers.add)(RandomStream(1, 0), worlds)
+    found = narrow_table.NarrowTable(("purse",), rule, misers, [], misers.add)(
+        RandomStream(1, 0), worlds
+    )
     assert found.tolist() == wide.tolist()
 
 

@@ -3,15 +3,15 @@ from time import monotonic, sleep
 
 import pytest
 
+from hitdice.engine.answer import Figure
+from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
-from hitdice.formats import asking
-from hitdice.formats.ask import Ask
-from hitdice.lab import cases
-from hitdice.lab.answer import Figure
-from hitdice.lab.how import How
+from hitdice.formats import lab_studies
+from hitdice.formats.lab_request import LabRequest
+from hitdice.lab import parallel_cases
 from hitdice.lab.studies import difference
 
-BLOW = Ask("blow", {"damage": "d8"})
+BLOW = LabRequest("blow", {"damage": "d8"})
 
 
 def test_a_difference_has_the_bounds_in_newcombes_paper():
@@ -21,19 +21,23 @@ def test_a_difference_has_the_bounds_in_newcombes_paper():
 
 
 def test_an_outcome_that_one_variant_lacks_never_comes_up_there():
-    found = asking.compare(BLOW, How(), alternatives=["five-slots"])
+    found = lab_studies.compare(BLOW, SolveOptions(), alternatives=["five-slots"])
     assert found.difference("five-slots", "grazed").value == Fraction(1, 8)
     assert found.difference("five-slots", "critical").value == Fraction(-1, 8)
 
 
 def test_an_alternative_takes_a_label_and_several_changes():
-    found = asking.compare(BLOW, How(), alternatives=["a dagger: five-slots; damage=d4"])
+    found = lab_studies.compare(
+        BLOW, SolveOptions(), alternatives=["a dagger: five-slots; damage=d4"]
+    )
     assert [*found.answers] == ["unchanged", "a dagger"]
     assert found.figure("a dagger", "serious").value == Fraction(1, 4)
 
 
 def test_compared_simulations_are_independent():
-    found = asking.compare(Ask("dice", {"roll": "d100"}), How(trials=50), [], ["roll=1d100"])
+    found = lab_studies.compare(
+        LabRequest("dice", {"roll": "d100"}), SolveOptions(trials=50), [], ["roll=1d100"]
+    )
     assert found.difference("roll=1d100", "total").value != 0
 
 
@@ -47,12 +51,14 @@ def test_compared_simulations_are_independent():
     ],
 )
 def test_an_axis_is_a_range_or_a_list(axis, means):
-    found = asking.sweep(Ask("dice"), How(), [axis])
+    found = lab_studies.sweep(LabRequest("dice"), SolveOptions(), [axis])
     assert [each.means["total"].value for each in found.answers.values()] == means
 
 
 def test_options_hold_ranges_and_lists():
-    found = asking.sweep(Ask("blow", {"damage": "d4,d6", "spend": "0..1"}), How())
+    found = lab_studies.sweep(
+        LabRequest("blow", {"damage": "d4,d6", "spend": "0..1"}), SolveOptions()
+    )
     assert [*found.answers] == [("d4", "0"), ("d4", "1"), ("d6", "0"), ("d6", "1")]
     assert found.figure(("d6", "0"), "critical").value == Fraction(1, 2)
 
@@ -71,25 +77,27 @@ def test_options_hold_ranges_and_lists():
     ],
 )
 def test_a_bad_sweep_is_refused_before_any_work(over, said):
-    how = How(progress=lambda *_: pytest.fail("work began"))
+    how = SolveOptions(progress=lambda *_: pytest.fail("work began"))
     with pytest.raises(Refused, match=said):
-        asking.sweep(BLOW, how, over)
+        lab_studies.sweep(BLOW, how, over)
 
 
 def test_a_misspelt_measure_is_refused_after_one_case():
     doing = []
     with pytest.raises(Refused, match="did you mean critical"):
-        how = How(progress=lambda words, share: doing.append(words))
-        asking.sweep(BLOW, how, ["spend=0..6"], ["critcal"])
+        how = SolveOptions(progress=lambda words, share: doing.append(words))
+        lab_studies.sweep(BLOW, how, ["spend=0..6"], ["critcal"])
     assert {each.partition(":")[0] for each in doing} == {"spend 0"}
 
 
 def test_cases_done_by_a_worker_have_the_same_answers(monkeypatch):
-    ask, over = Ask("blow", {"damage": "d8"}), ["spend=0..3"]
-    alone, jobs, here = asking.sweep(ask, How(trials=50), over), [], set()
-    share = cases._share
-    monkeypatch.setattr(cases, "_ALONE", -1)
-    monkeypatch.setattr(cases, "_share", lambda job, all_: (jobs.append(job), share(job, all_)))
+    ask, over = LabRequest("blow", {"damage": "d8"}), ["spend=0..3"]
+    alone, jobs, here = lab_studies.sweep(ask, SolveOptions(trials=50), over), [], set()
+    share = parallel_cases._share
+    monkeypatch.setattr(parallel_cases, "_ALONE", -1)
+    monkeypatch.setattr(
+        parallel_cases, "_share", lambda job, all_: (jobs.append(job), share(job, all_))
+    )
     monkeypatch.setattr("hitdice.engine.bulk.batches.cores", lambda: 2)
 
     def dawdle(doing, share):
@@ -98,5 +106,5 @@ def test_cases_done_by_a_worker_have_the_same_answers(monkeypatch):
         while jobs and not jobs[0].done and monotonic() < deadline:
             sleep(0.02)
 
-    assert asking.sweep(ask, How(trials=50, progress=dawdle), over) == alone
+    assert lab_studies.sweep(ask, SolveOptions(trials=50, progress=dawdle), over) == alone
     assert "spend 3" not in here

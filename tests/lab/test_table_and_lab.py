@@ -5,11 +5,11 @@ from functools import partial
 import pytest
 from trials import misfits, played, staged
 
-from hitdice.lab.fight import fight_odds, moves
-from hitdice.lab.how import How
+from hitdice.engine.solve_options import SolveOptions
+from hitdice.lab.fight import creature_steps, fight_odds
 from hitdice.rules.core import EVEN, House, World
-from hitdice.rules.table import engaging, turns
-from hitdice.rules.table.fight import Fight
+from hitdice.rules.fight import starting, turns
+from hitdice.rules.fight.state import Fight
 
 # At the table a character goes for the first foe, unless told otherwise.
 SKIRMISH = """
@@ -27,9 +27,11 @@ foes = [
 
 def at_the_table(fight, surprise, dice):
     """Whether the party holds the field, and in which round."""
-    creatures = tuple(moves.muster(dice, each) for each in (*fight.party, *fight.foes))
+    creatures = tuple(
+        creature_steps.make_fighter(dice, each) for each in (*fight.party, *fight.foes)
+    )
     world = World(House(creatures[0].rules.variant), creatures=creatures)
-    world, rounds = engaging.fight(dice, world, EVEN, surprise=surprise), 0
+    world, rounds = starting.fight(dice, world, EVEN, surprise=surprise), 0
     while going := world.first(Fight):
         rounds = going.round
         if not going.up:
@@ -55,7 +57,7 @@ def test_the_table_and_the_lab_agree(health, foes_target, surprise, settings):
     fight = staged(
         SKIRMISH, health=health, foes_target=foes_target, surprise=surprise[0], **settings
     )
-    answer = fight_odds(fight, How(trials=4000))
+    answer = fight_odds(fight, SolveOptions(trials=4000))
     won, rounds = zip(*played(partial(at_the_table, fight, surprise[1])), strict=True)
     assert 0.15 < answer.outcomes["party"].value < 0.95
     assert not misfits(

@@ -303,7 +303,7 @@ def test_slips_of_the_pen_are_queried():
     table.do("give party supply 1", "give party potions 1")
     for line, why in [
         ("give party suplies 3", "mean supplies"),
-        ("roll 2-8", "2d4"),
+        ("roll 8-2", "must run upwards"),
         ("heal Fu -3", "not an amount"),
     ]:
         with pytest.raises(Refused, match=why):

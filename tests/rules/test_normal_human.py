@@ -7,8 +7,8 @@ from hitdice.campaign import perform, read_line
 from hitdice.campaign.sample import LINES
 from hitdice.engine import Rolled, advised, odds, play, simulate
 from hitdice.errors import Refused
-from hitdice.rules.common.fighting import holds, initiative
 from hitdice.rules.core import EVEN, Blow, Rest, attack_once, strike
+from hitdice.rules.fight.decisions import holds, initiative
 
 SYSTEMS = ("classic", "wounds", "rested", "ostravia", "olog")
 

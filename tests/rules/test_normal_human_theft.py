@@ -8,12 +8,12 @@ from gm import Table
 from hitdice.campaign import perform, read_line
 from hitdice.campaign.entries import public_lines
 from hitdice.campaign.sample import LINES
+from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
-from hitdice.lab.how import How
-from hitdice.lab.register import questions
+from hitdice.lab.questions import questions
+from hitdice.rulebooks.normal_human.drift import days_left
+from hitdice.rulebooks.normal_human.theft import Theft
 from hitdice.rules.core import by_the_book
-from hitdice.rules.normal_human.drift import days_left
-from hitdice.rules.normal_human.theft import Theft
 
 SYSTEMS = ("classic", "wounds", "rested", "ostravia", "olog")
 ADA = "add Ada --class fighter --level 4 --scores 16,10,7,11,12,9 --hp 12"
@@ -216,7 +216,7 @@ def test_players_see_the_same_whoever_the_thief_and_whatever_the_hunt_finds(heal
 
 
 def ask(health="classic", **args):
-    return questions()["name-theft"].ask(How(), args, by_the_book(health))
+    return questions()["name-theft"].ask(SolveOptions(), args, by_the_book(health))
 
 
 def test_the_odds_of_a_theft():

@@ -4,8 +4,8 @@ import pytest
 from gm import Table
 from rules.orcs import band, refused, state
 
+from hitdice.rulebooks.olog import reference
 from hitdice.rules.core import DAY
-from hitdice.rules.olog import reference
 
 DYING = "damage Ug 9 --rolls 10,1"
 

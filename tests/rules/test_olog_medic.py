@@ -4,7 +4,7 @@ import pytest
 from gm import Table
 from rules.orcs import band, refused, state, stock
 
-from hitdice.rules.olog.slots import slots_used
+from hitdice.rulebooks.olog.inventory import slots_used
 
 TENDED = ("wait 830min", "bedside-manner Ug --wait")
 

@@ -7,14 +7,14 @@ from math import comb
 
 import pytest
 
+from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
-from hitdice.lab.how import How
-from hitdice.lab.register import questions
+from hitdice.lab.questions import questions
 
 
 def asked(name, **args):
     typed = {key: str(value) for key, value in args.items() if value not in ("", None)}
-    answer = questions()[name].ask(How(fractions=True), typed)
+    answer = questions()[name].ask(SolveOptions(fractions=True), typed)
     outcomes = {label: each.value for label, each in answer.outcomes.items() if each.value}
     return outcomes, {label: each.value for label, each in answer.means.items()}
 

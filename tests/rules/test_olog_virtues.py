@@ -4,7 +4,7 @@ import pytest
 from gm import Table
 from rules.orcs import band, refused, state, stock
 
-from hitdice.rules.table.fight import Fight
+from hitdice.rules.fight.state import Fight
 
 ALL = ("virtue Ug Acumen", "virtue Ug Resourcefulness", "virtue Ug Tenacity")
 SPENT = (*ALL, "set Ug spent-virtues Acumen,Tenacity")

@@ -9,8 +9,8 @@ from hitdice import odds
 from hitdice.campaign import perform, read_line
 from hitdice.campaign.entries import public_lines
 from hitdice.errors import Refused
+from hitdice.rulebooks.ostravia import reference
 from hitdice.rules.core import DAY, Item, Pack, by_the_book
-from hitdice.rules.ostravia import reference
 
 FIGHT = "fight Orc --rolls 9,5,1"
 DAZED = "damage Ada 8 --nonlethal"

@@ -4,13 +4,15 @@ from fractions import Fraction
 
 import pytest
 
+from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
-from hitdice.lab.how import How
-from hitdice.lab.register import questions
+from hitdice.lab.questions import questions
 
 
 def asked(name, **args):
-    answer = questions()[name].ask(How(fractions=True), {k: str(v) for k, v in args.items()})
+    answer = questions()[name].ask(
+        SolveOptions(fractions=True), {k: str(v) for k, v in args.items()}
+    )
     return {label: each.value for label, each in (answer.outcomes | answer.means).items()}
 
 

@@ -8,9 +8,9 @@ from gm import Table
 
 from hitdice import odds_until
 from hitdice.errors import Refused
+from hitdice.rulebooks.parley.actions import Talks
+from hitdice.rulebooks.parley.exchange import Course, Voice
 from hitdice.rules.core import by_the_book
-from hitdice.rules.parley.actions import Talks
-from hitdice.rules.parley.exchange import Course, Voice
 
 THREE_D6 = Counter(map(sum, product(range(1, 7), repeat=3)))
 

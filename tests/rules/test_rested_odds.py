@@ -9,13 +9,13 @@ import pytest
 from gm import Table
 
 from hitdice.engine import advised, best_play, odds
+from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
-from hitdice.lab.how import How
-from hitdice.lab.register import questions
-from hitdice.rules.core import Hand, Rest, by_the_book, vary
-from hitdice.rules.rested.advice import best_reroll, foresight
-from hitdice.rules.rested.pool import Pool
-from hitdice.rules.rested.rerolls import Night, long_roll
+from hitdice.lab.questions import questions
+from hitdice.rulebooks.rested.advice import best_reroll, foresight
+from hitdice.rulebooks.rested.pool import Pool
+from hitdice.rulebooks.rested.rerolls import Night, long_roll
+from hitdice.rules.core import Rest, RolledBy, by_the_book, vary
 
 
 @cache
@@ -53,7 +53,7 @@ def searched(sizes, rerolls, hp, again=True):
 
 def ask(name, rules=None, **options):
     args = {key.replace("_", "-"): str(value) for key, value in options.items()}
-    return questions()[name].ask(How(fractions=True), args, rules)
+    return questions()[name].ask(SolveOptions(fractions=True), args, rules)
 
 
 def outcomes(answer):
@@ -123,7 +123,7 @@ def test_more_rerolls_than_can_be_solved_are_refused():
 
 def test_a_large_pool_is_simulated_or_refused_at_once():
     # Of 40 dice one almost surely shows a 1, and rerolling it gains 2.5.
-    answer = questions()["long-rest"].ask(How(), {"hit-dice": "40", "luxuries": "1"})
+    answer = questions()["long-rest"].ask(SolveOptions(), {"hit-dice": "40", "luxuries": "1"})
     assert answer.method == "simulated"
     assert answer.means["hp"].value == pytest.approx(142.5, abs=0.5)
     with pytest.raises(Refused, match="10 rerolls at most"):
@@ -141,7 +141,7 @@ def test_the_table_plays_the_odds_that_the_lab_gives():
 
 
 def test_the_engine_finds_no_better_play():
-    night = Night(Hand("Ada"), Pool((6, 4)), 6, again=True)
+    night = Night(RolledBy("Ada"), Pool((6, 4)), 6, again=True)
     best = best_play(
         lambda dice, _: max(6, long_roll(dice, night, 2)), 0, bool, int, fractions=True
     )

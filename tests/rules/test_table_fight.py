@@ -11,7 +11,7 @@ from hitdice.campaign.sample import sample_party
 from hitdice.engine import Said
 from hitdice.errors import Refused
 from hitdice.rules.core import CHOICES, systems
-from hitdice.rules.table.fight import Fight
+from hitdice.rules.fight.state import Fight
 
 TENS = "--class fighter --scores 10,10,10,10,10,10"
 PARTY = (f"add Ann {TENS} --hp 20 --ac 11", f"add Bo {TENS} --hp 9 --ac 11")

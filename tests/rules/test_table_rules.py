@@ -8,11 +8,11 @@ from gm import Table
 
 from hitdice.campaign import perform, read_line
 from hitdice.errors import Refused
+from hitdice.rulebooks.table import reference
+from hitdice.rulebooks.table.spells import Spellbook
 from hitdice.rules.core import WEEK, Attack, by_the_book, systems, vary
-from hitdice.rules.table import reference
-from hitdice.rules.table.encounters import Encounter, encounter_named, foes_of
-from hitdice.rules.table.fight import Fight
-from hitdice.rules.table.spells import Spellbook
+from hitdice.rules.fight.encounters import Encounter, encounter_named, foes_of
+from hitdice.rules.fight.state import Fight
 
 TENS = "--scores 10,10,10,10,10,10"
 ANN = f"add Ann --class fighter {TENS}"

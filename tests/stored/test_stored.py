@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from hitdice.campaign import Campaign, store
-from hitdice.campaign.archive import archived, restored
-from hitdice.campaign.rows import rows_of
-from hitdice.campaign.sheets import overview
+from hitdice.campaign.cards import overview
+from hitdice.campaign.json_export import archived, restored
+from hitdice.campaign.state_rows import rows_of
 from hitdice.rules.core import systems
 
 HERE = Path(__file__).parent

@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 import pytest
 
 from hitdice.home import folder
-from hitdice.lab.register import questions
+from hitdice.lab.questions import questions
 from hitdice.web.app import build
-from hitdice.web.keys import Keys
+from hitdice.web.link_keys import Keys
 
 FAST = {"_trials": 200}
 OGRE = "Ogre: AC 5 [14], HD 4+1, Att 1 × club (1d10), ML 10"
@@ -173,7 +173,7 @@ def test_another_sites_link_fills_in_the_form_and_starts_nothing(serving, header
     assert served.get("/lab/odds/dice.png?roll=3d7", headers=headers).status_code == 303
     unseen = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "image"}
     assert served.get("/lab/odds/dice.png?roll=3d7", headers=unseen).status_code == 403
-    assert not app.state.bench.jobs()
+    assert not app.state.queue.jobs()
 
 
 def test_the_players_link_does_not_open_the_lab(serving):
@@ -191,4 +191,4 @@ def test_the_players_link_does_not_open_the_lab(serving):
     # Over a network the GM's browser does not say where a link was, so the form waits for a press.
     page = served.get(keys.for_gm("/lab/odds/dice"), follow_redirects=True).text
     assert 'data-state="blank"' in page
-    assert not app.state.bench.jobs()
+    assert not app.state.queue.jobs()

@@ -11,13 +11,13 @@ from queue import SimpleQueue
 import pytest
 
 from hitdice.errors import Refused
-from hitdice.web.lab import bench
+from hitdice.web.lab import job_queue
 
 # `toil` holds its processor and never looks up. A file that stops growing shows that it has gone.
 QUESTIONS = '''
 import os
-from hitdice.lab.answer import answer_from
-from hitdice.lab.register import question
+from hitdice.engine.answer import answer_from
+from hitdice.rules.core.questions import question
 
 @question(example="--label a")
 def toil(how, *, label: str):
@@ -113,7 +113,7 @@ def test_a_gms_own_question_has_a_form_and_its_faults_are_told(server):
         assert "<b>good" not in each
 
 
-def test_workers_and_waiting_work_are_bounded_and_end_with_the_bench(monkeypatch):
+def test_workers_and_waiting_work_are_bounded_and_end_with_the_queue(monkeypatch):
     hired = []
 
     class Stuck:
@@ -129,11 +129,11 @@ def test_workers_and_waiting_work_are_bounded_and_end_with_the_bench(monkeypatch
         def dismiss(self):
             self.dismissed = True
 
-    monkeypatch.setattr(bench, "Worker", Stuck)
-    with closing(bench.Bench()) as lab:
-        jobs = [lab.start(lab.solvers, bench.Job(key), print) for key in range(12)]
-        assert lab.start(lab.solvers, bench.Job(0), print) is jobs[0]
+    monkeypatch.setattr(job_queue, "Worker", Stuck)
+    with closing(job_queue.JobQueue()) as lab:
+        jobs = [lab.start(lab.solvers, job_queue.Job(key), print) for key in range(12)]
+        assert lab.start(lab.solvers, job_queue.Job(0), print) is jobs[0]
         with pytest.raises(Refused, match="all the work it can hold"):
-            lab.start(lab.solvers, bench.Job("one more"), print)
+            lab.start(lab.solvers, job_queue.Job("one more"), print)
         until(lambda: len(hired) == 3)
     assert [each.dismissed for each in hired] == [True] * 3

@@ -68,7 +68,7 @@ def test_a_fight_and_a_recovery(page, served, health):
     typed(page, blow)
     low = campaign.world["Brakka"]
     page.get_by_label("More: Brakka").click()
-    page.locator("#slate").get_by_role("button", name=re.compile(rf"^{remedy}\b")).click()
+    page.locator("#action-form").get_by_role("button", name=re.compile(rf"^{remedy}\b")).click()
     if remedy == "Cure":
         page.locator("#action").get_by_label("light").check()
     if remedy == "Bind":

@@ -6,9 +6,9 @@ import re
 import pytest
 
 from hitdice.home import folder
-from hitdice.web import guard
+from hitdice.web import access
 from hitdice.web.app import build
-from hitdice.web.keys import Keys
+from hitdice.web.link_keys import Keys
 
 NOTE = {"_line": "note hello", "_version": "1"}
 MARKUP = "<b id=x>'Bob\"</b>"
@@ -140,6 +140,6 @@ def test_names_and_notes_stay_text_on_every_page(served):
 
 def test_a_request_past_the_limit_is_refused(served, monkeypatch):
     campaign = served.start()
-    monkeypatch.setattr(guard, "LARGEST_UPLOAD", 100)
+    monkeypatch.setattr(access, "LARGEST_UPLOAD", 100)
     assert served.press("do", _line="note " + "x" * 200).status_code == 413
     assert len(campaign.log()) == 1

@@ -8,7 +8,7 @@ import pytest
 from hitdice.campaign import Campaign
 from hitdice.home import folder
 from hitdice.rules.core import Common, systems
-from hitdice.rules.table.encounters import Encounter
+from hitdice.rules.fight.encounters import Encounter
 
 PAGES = ("", "party", "sheet?who=Mira", "sheet?who=Orc", "monsters", "log", "rules", "settings")
 
@@ -138,7 +138,7 @@ def test_a_correction_shows_its_difference_first(served):
 
 
 def test_a_report_is_of_the_whole_last_game_and_no_other(served, monkeypatch):
-    monkeypatch.setattr("hitdice.web.journal.A_PAGE", 1)
+    monkeypatch.setattr("hitdice.web.log_page.A_PAGE", 1)
     with monkeypatch.context() as then:
         then.setattr("hitdice.campaign.campaign._now", lambda: "2020-01-01T00:00:00+00:00")
         campaign = served.start("classic", "note long ago --public")

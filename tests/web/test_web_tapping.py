@@ -29,7 +29,7 @@ def test_a_lurker_is_revealed_and_joins_the_fight_from_its_card(page, served):
     expect(page.get_by_role("button", name="Join the fight")).to_have_count(0)
 
     page.get_by_label("More: Mira").click()
-    page.locator("#slate").get_by_role("button", name="Give").click()
+    page.locator("#action-form").get_by_role("button", name="Give").click()
     page.get_by_role("button", name="torches").click()
     page.locator("#commit").click()
     expect(page.locator("#action")).to_have_count(0)

@@ -1,12 +1,12 @@
 """A campaign: one file that holds the table as it stands and the journal of how it got there."""
 
 from hitdice.campaign.campaign import Campaign, Stale, Unconfirmed
+from hitdice.campaign.creature_odds import Fate
 from hitdice.campaign.entries import Entry, Pending
-from hitdice.campaign.fates import Fate
 from hitdice.campaign.orders import Order, read_line, read_order
 from hitdice.campaign.play import Question, Step, perform
 from hitdice.campaign.preview import Preview, Risk, preview, risks
-from hitdice.rules.core.prose import percent
+from hitdice.rules.core.wording import percent
 
 __all__ = [
     "Campaign",

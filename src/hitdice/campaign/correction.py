@@ -8,14 +8,14 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitdice.campaign.entries import Entry, told
+from hitdice.campaign.entries import Entry, completed_entry
 from hitdice.campaign.orders import Order
 from hitdice.campaign.play import Question, Step, perform
-from hitdice.campaign.rows import Rows, changed, reverse, world_of
+from hitdice.campaign.state_rows import Rows, changed, reverse, world_of
 from hitdice.dice import parse
 from hitdice.engine import Choice, Chosen, Diverged, Event, Rolled, RollNeeded, Said
 from hitdice.errors import Refused
-from hitdice.rules.common.editing import values
+from hitdice.rules.adventure.sheet_values import values
 from hitdice.rules.core import ACTIONS, Creature, World, date, span
 
 FURTHEST = 2_000
@@ -71,10 +71,13 @@ def correction(
             if first and order:
                 raise
             revised.append(replace(entry, void=str(refusal), change={}, public=()))
-            notes += [f"{entry.number}. {entry.line}: no longer applies. {refusal}"] * (not first)
+            if not first:
+                notes.append(f"{entry.number}. {entry.line}: no longer applies. {refusal}")
             continue
         typed = again.but(real=False)
-        revised.append(told(entry, rows, world, typed, step.world, step.story, step.verdict))
+        revised.append(
+            completed_entry(entry, rows, world, typed, step.world, step.story, step.verdict)
+        )
         rows = changed(rows, revised[-1].change)
         world = world_of(rows)
         new = [each for each in _said(step.story) if each not in _said(entry.story)]
@@ -189,7 +192,7 @@ def _facts(creature: Creature) -> dict[str, str]:
     """Its health as its card shows it, and the rest as its sheet does."""
     summary = creature.summary
     inner = {each.replace("_", "-") for each in creature.health.__struct_fields__}
-    gauges = {e.label: f"{e.value}" + f"/{e.most}" * bool(e.most) for e in summary.gauges}
+    gauges = {e.label: f"{e.value}" + (f"/{e.most}" if e.most else "") for e in summary.gauges}
     marks = ", ".join(e.text + (f" ({span(e.left)})" if e.left else "") for e in summary.marks)
     sheet = {key: each for key, each in values(creature).items() if key not in {*inner, "death"}}
     health = {"health": summary.headline, **gauges, "state": marks}

@@ -7,7 +7,7 @@ from msgspec import Struct, ValidationError
 from msgspec.structs import replace
 
 from hitdice.campaign.orders import Order
-from hitdice.campaign.rows import Change, Rows, change_between, rows_of, world_of
+from hitdice.campaign.state_rows import Change, Rows, change_between, rows_of, world_of
 from hitdice.engine import Chosen, Event, Rolled, Said
 from hitdice.errors import Refused
 from hitdice.rules.core import World
@@ -52,7 +52,7 @@ class Pending(Struct, frozen=True):
     story: tuple[Rolled | Chosen | Said, ...]
 
 
-def told(
+def completed_entry(
     entry: Entry,
     stored: Rows,
     before: World,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
@@ -10,30 +11,30 @@ from hitdice.campaign.entries import tidied
 from hitdice.campaign.orders import Order
 from hitdice.dice import Dice
 from hitdice.engine import ASK, Choice, Chosen, Event, Paused, Player, Rolled, Said, split_rolls
-from hitdice.engine.real_dice import spell
-from hitdice.errors import Refused, fold
-from hitdice.rules import BOOKS
-from hitdice.rules.core import ADVISED, ASKED, Deed, Outcome, Task, World, action_named, habit
+from hitdice.engine.real_dice import as_faces, spell
+from hitdice.errors import Refused
+from hitdice.names import fold
+from hitdice.rules.core import ADVISED, ASKED, ActionCall, Outcome, Task, World, action_named, habit
 
 
-def deed_of(order: Order, world: World) -> Deed:
+def call_of(order: Order, world: World) -> ActionCall:
     house = world.house
     for variant in order.variants:
         house = house.with_variant(variant)
     world = world.but(house=house, overruled=order.overrule)
-    return Deed(action_named(order.action), order.args, world, order.wait)
+    return ActionCall(action_named(order.action), order.args, world, order.wait)
 
 
-class Errand:
+class BoundAction:
     """An order in one world, as a rule."""
 
     def __init__(self, order: Order, world: World) -> None:
-        self.first, self.more = deed_of(order, world), order.more
+        self.first, self.more = call_of(order, world), order.more
 
     def __call__(self, dice: Dice) -> Outcome:
         outcome = self.first(dice)
         for order in self.more:
-            outcome = deed_of(order, outcome.world)(dice)
+            outcome = call_of(order, outcome.world)(dice)
         return outcome
 
 
@@ -87,7 +88,7 @@ class Question(Refused):
     def __init__(self, order: Order, world: World, paused: Paused) -> None:
         need = paused.need
         if isinstance(need, Choice):
-            advice = f"; the advice is {need.advice}" * need.advised
+            advice = f"; the advice is {need.advice}" if need.advised else ""
             super().__init__(f"{need} Answer with --{need.name}{advice}.")
         else:
             super().__init__(f"Roll {need}, and give it with --rolls.")
@@ -108,11 +109,27 @@ def perform(
 ) -> Step:
     """Play an order, after the rolls and choices of `replay`. It may raise a `Question`."""
     replay = tuple(replay)
-    errand = Errand(order, world)
+    try:
+        return _perform(world, order, seed, replay)
+    except Refused as refusal:
+        if (
+            isinstance(refusal, Question)
+            or "," in order.rolls
+            or as_faces(order.rolls) == order.rolls
+        ):
+            raise
+        # `3 5 1` does not fit as three rolls, so it may be the faces of one.
+        with suppress(Refused):
+            return _perform(world, order.but(rolls=as_faces(order.rolls)), seed, replay)
+        raise
+
+
+def _perform(world: World, order: Order, seed: int | str | None, replay: tuple[Event, ...]) -> Step:
+    bound = BoundAction(order, world)
     policy = Answers(order, world, replay)
     player = Player(seed, split_rolls(order.rolls), policy, replay, order.real)
     try:
-        after, verdict = player.run(errand)
+        after, verdict = player.run(bound)
     except Paused as paused:
         raise Question(order, world, paused) from None
     try:
@@ -130,6 +147,6 @@ def perform(
         elif spare := answers[asked[name] :]:
             player.say(f"Of --{name}, {','.join(spare)} was not needed.", public=False)
     # A GM's own rule need say nothing, and still have its verdict heard.
-    if verdict and errand.first.action.book not in BOOKS:
+    if verdict and bound.first.action.is_own:
         player.say(f"{order.action.capitalize()}: {verdict}.", public=False)
     return Step(after, verdict, tidied(player.story))

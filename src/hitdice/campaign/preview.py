@@ -10,21 +10,21 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hitdice.campaign.creature_odds import Fate, Snapshot, fate
 from hitdice.campaign.entries import tidied
-from hitdice.campaign.fates import Fate, Glimpse, fate
-from hitdice.campaign.hurry import Chances, in_a_hurry
 from hitdice.campaign.orders import Order
-from hitdice.campaign.play import Answers, Errand, Question
+from hitdice.campaign.play import Answers, BoundAction, Question
+from hitdice.campaign.timed_odds import Chances, timed_odds
 from hitdice.dice import Dice
 from hitdice.engine import ASK, Choice, Chosen, Diverged, Event, Said, play
 from hitdice.rules.core import Creature, Outcome, Task, World, span
-from hitdice.rules.core.prose import percent
+from hitdice.rules.core.wording import percent
 
-Circle = frozenset[str] | None
+Cluster = frozenset[str] | None
 """The names of those whose fates are tied together, or None for everyone."""
-Seen = tuple[str, tuple[Glimpse, ...]]
+Seen = tuple[str, tuple[Snapshot, ...]]
 """A verdict, and the creatures as they end up."""
-_glimpse = lru_cache(maxsize=4096)(Glimpse.of)
+_snapshot = lru_cache(maxsize=4096)(Snapshot.of)
 
 
 class Preview(Struct, frozen=True):
@@ -52,7 +52,7 @@ class Risk(Struct, frozen=True):
         words = [", ".join(f"{percent(p)} {verdict}" for verdict, p in verdicts.items())]
         words += [f"{each.name}: {each}" if len(fates) > 1 else str(each) for each in fates]
         said = "; ".join(filter(None, words)) or "no change"
-        return said + " (sampled)" * bool(self.preview.trials)
+        return f"{said} (sampled)" if self.preview.trials else said
 
 
 class _Assuming:
@@ -80,28 +80,28 @@ def preview(world: World, order: Order, patience: float = 1) -> Preview:
     `patience` multiplies the work that is allowed.
     """
     policy = _Assuming(order, world)
-    errand = Errand(order, world)
-    trial = play(errand, seed=0, policy=policy)
+    bound = BoundAction(order, world)
+    trial = play(bound, seed=0, policy=policy)
     begun = [e for e in trial.result.world.all(Task) if e not in world.ongoing]
-    unfinished = bool(begun) and not errand.more and not errand.first.action.passes_time
+    unfinished = bool(begun) and not bound.more and not bound.first.action.passes_time
     if not unfinished and all(each.source == "average" for each in trial.rolls):
         certain = {_seen(world, trial.result, None): 1.0}
         lines = tuple(map(str, tidied(trial.story)))
         return _summed(world, [Chances(certain)], policy.assumed, lines)
-    circles = _circles(errand, begun)
+    clusters = _clusters(bound, begun)
     if unfinished:
         # The odds of a task are those of its end.
         order, longest = order.but(wait=True), max(each.left or 0 for each in begun)
         length = "the time that is rolled" if trial.rolls else span(longest)
         policy.assumed["It is carried through, which takes"].add(length)
-    stand_ins = _stand_ins(Errand(order, world), circles)
+    stand_ins = _stand_ins(BoundAction(order, world), clusters)
     worked = list(dict.fromkeys(stand_ins.values()))
     # Any focus at all leaves out what bystanders make of it, such as a rout.
     everyone = frozenset(each.name for each in world.creatures)
     jobs = [(_within(world, order, each or everyone), ()) for each in worked]
-    chances = dict(zip(worked, in_a_hurry(jobs, policy, patience), strict=True))
+    chances = dict(zip(worked, timed_odds(jobs, policy, patience), strict=True))
     found = [_renamed(chances[other], each, other) for each, other in stand_ins.items()]
-    return _summed(world, found, policy.assumed, apart=errand.first.action.each)
+    return _summed(world, found, policy.assumed, apart=bound.first.action.each)
 
 
 def risks(question: Question, patience: float = 1) -> list[Risk]:
@@ -120,7 +120,7 @@ def risks(question: Question, patience: float = 1) -> list[Risk]:
             choice.advised and option == choice.advice,
             _summed(world.put(*before), [chances], {}),
         )
-        for option, chances in zip(choice.options, in_a_hurry(jobs, _first, patience), strict=True)
+        for option, chances in zip(choice.options, timed_odds(jobs, _first, patience), strict=True)
     ]
 
 
@@ -134,7 +134,7 @@ def _at_stake(
         if isinstance(result, Creature) and result.name == choice.by:
             before = [e for e in frame.args if isinstance(e, Creature) and e.name == choice.by]
             return _alone(frame.rule, frame.args), frame.story, before
-    first = Errand(order, world).first
+    first = BoundAction(order, world).first
     if first.action.each and choice.by in first.named:
         others = set(first.named) - {choice.by}
         own = [e for e in question.story if not isinstance(e, Said) and e.by not in others]
@@ -158,59 +158,59 @@ _first = _First()
 
 
 def _alone(rule: Callable[..., Creature], args: tuple[Any, ...]) -> Callable[[Dice], Seen]:
-    return lambda dice: ("", (_glimpse(rule(dice, *args)),))
+    return lambda dice: ("", (_snapshot(rule(dice, *args)),))
 
 
-def _within(world: World, order: Order, circle: Circle) -> Callable[[Dice], Seen]:
-    errand = Errand(order, world.but(focus=circle))
-    return lambda dice: _seen(world, errand(dice), circle if errand.first.action.each else None)
+def _within(world: World, order: Order, cluster: Cluster) -> Callable[[Dice], Seen]:
+    bound = BoundAction(order, world.but(focus=cluster))
+    return lambda dice: _seen(world, bound(dice), cluster if bound.first.action.each else None)
 
 
-def _seen(before: World, outcome: Outcome, only: Circle) -> Seen:
+def _seen(before: World, outcome: Outcome, only: Cluster) -> Seen:
     same = {id(each) for each in before.creatures}
     moved = (each for each in outcome.world.creatures if id(each) not in same)
-    return outcome.verdict, tuple(_glimpse(e) for e in moved if only is None or e.name in only)
+    return outcome.verdict, tuple(_snapshot(e) for e in moved if only is None or e.name in only)
 
 
-def _circles(errand: Errand, begun: list[Task]) -> list[Circle]:
-    """Those whose fates are tied together. Each circle is worked out alone, never jointly."""
-    deed = errand.first
-    world, for_all = deed.world, deed.action.passes_time or deed.finish
-    if errand.more or not (deed.action.each or for_all or begun):
+def _clusters(bound: BoundAction, begun: list[Task]) -> list[Cluster]:
+    """Those whose fates are tied together. Each cluster is worked out alone, never jointly."""
+    call = bound.first
+    world, for_all = call.world, call.action.passes_time or call.finish
+    if bound.more or not (call.action.each or for_all or begun):
         return [None]
-    named = {*deed.named, *(name for task in begun for name in task.names)}
+    named = {*call.named, *(name for task in begun for name in task.names)}
     ties = [set(each.names) for each in (*world.ongoing, *begun)]
     ties += [{each.name} for each in world.creatures if for_all and not each.out]
-    if not deed.action.passes_time:
-        ties += [{name} for name in named] if deed.action.each else [named]
-    circles: list[set[str]] = []
+    if not call.action.passes_time:
+        ties += [{name} for name in named] if call.action.each else [named]
+    clusters: list[set[str]] = []
     for tie in filter(None, ties):
-        linked = [each for each in circles if each & tie]
-        circles = [each for each in circles if not each & tie] + [tie.union(*linked)]
+        linked = [each for each in clusters if each & tie]
+        clusters = [each for each in clusters if not each & tie] + [tie.union(*linked)]
     if not for_all:
-        circles = [each for each in circles if each.intersection(named)]
-    return [frozenset(each) for each in circles] or [None]
+        clusters = [each for each in clusters if each.intersection(named)]
+    return [frozenset(each) for each in clusters] or [None]
 
 
-def _stand_ins(errand: Errand, circles: list[Circle]) -> dict[Circle, Circle]:
-    """For each circle, the one to work out: a goblin alone fares as the first that is like it."""
-    world, firsts = errand.first.world, dict[object, Circle]()
+def _stand_ins(bound: BoundAction, clusters: list[Cluster]) -> dict[Cluster, Cluster]:
+    """For each cluster, the one to work out: a goblin alone fares as the first that is like it."""
+    world, firsts = bound.first.world, dict[object, Cluster]()
     tied = {name for each in world.ongoing for name in each.names}
-    alone = errand.first.action.each and not errand.first.finish
+    alone = bound.first.action.each and not bound.first.finish
 
-    def likeness(circle: Circle) -> object:
-        name, *others = circle or ("", "")
+    def likeness(cluster: Cluster) -> object:
+        name, *others = cluster or ("", "")
         if not alone or others or name in tied or not world[name].sheet.group:
-            return circle
+            return cluster
         return world[name].with_sheet(name="")
 
-    return {each: firsts.setdefault(likeness(each), each) for each in circles}
+    return {each: firsts.setdefault(likeness(each), each) for each in clusters}
 
 
-def _renamed(chances: Chances[Seen], circle: Circle, stand_in: Circle) -> Chances[Seen]:
-    if not circle or circle == stand_in:
+def _renamed(chances: Chances[Seen], cluster: Cluster, stand_in: Cluster) -> Chances[Seen]:
+    if not cluster or cluster == stand_in:
         return chances
-    (name,) = circle
+    (name,) = cluster
     ends = chances.of.items()
     return Chances(
         {(said, tuple(replace(e, name=name) for e in seen)): p for (said, seen), p in ends},
@@ -220,7 +220,7 @@ def _renamed(chances: Chances[Seen], circle: Circle, stand_in: Circle) -> Chance
 
 def _summed(
     world: World,
-    circles: Iterable[Chances[Seen]],
+    clusters: Iterable[Chances[Seen]],
     assumed: Mapping[str, set[str]],
     lines: tuple[str, ...] = (),
     apart: bool = False,
@@ -229,17 +229,18 @@ def _summed(
     fates: dict[str, Fate | None] = dict.fromkeys(before)
     heard: list[dict[str, float]] = []
     samples = []
-    for chances, trials in circles:
-        samples += [trials] * bool(trials)
-        ends: dict[str, dict[Glimpse, float]] = defaultdict(lambda: defaultdict(float))
+    for chances, trials in clusters:
+        if trials:
+            samples.append(trials)
+        ends: dict[str, dict[Snapshot, float]] = defaultdict(lambda: defaultdict(float))
         spoken: dict[str, float] = defaultdict(float)
-        for (verdict, glimpses), chance in chances.items():
+        for (verdict, snapshots), chance in chances.items():
             spoken[verdict] += chance
-            for glimpse in glimpses:
-                ends[glimpse.name][glimpse] += chance
+            for snapshot in snapshots:
+                ends[snapshot.name][snapshot] += chance
         for name, seen in ends.items():
             if name in before and (untouched := 1 - sum(seen.values())) > 1e-9:
-                seen[_glimpse(before[name])] += untouched
+                seen[_snapshot(before[name])] += untouched
             fates[name] = fates.get(name) or fate(before.get(name), seen.items())
         heard.append({each: spoken[each] for each in sorted(spoken, key=_natural) if each})
     assumes = [
@@ -249,7 +250,7 @@ def _summed(
     if len(assumes) > 3:
         assumes[1:] = ["Every other choice follows the advice."]
     found = tuple(filter(None, fates.values()))
-    # One circle's verdict says nothing of the whole group's, unless each sees the whole action.
+    # One cluster's verdict says nothing of the whole group's, unless each sees the whole action.
     verdicts = heard[0] if len(heard) == 1 or not apart else {}
     return Preview(found, verdicts, min(samples, default=0), tuple(assumes), lines)
 

@@ -11,7 +11,7 @@ from zlib import crc32
 import msgspec
 
 from hitdice.campaign.entries import Entry, Pending
-from hitdice.campaign.rows import Rows, as_json
+from hitdice.campaign.state_rows import Rows, as_json
 from hitdice.errors import Refused
 
 FORMAT = 1
@@ -34,7 +34,7 @@ WITH RECURSIVE chain AS (
     LIMIT ?
 ) SELECT entry, crc FROM chain ORDER BY number
 """
-_TROUBLES = {
+_SQLITE_ERRORS = {
     "SQLITE_NOTADB": "is not a hitdice campaign",
     "SQLITE_FULL": "cannot be written because the disk is full; nothing was changed",
     "SQLITE_READONLY": "cannot be written because it or its folder is read-only",
@@ -44,14 +44,14 @@ _TROUBLES = {
 }
 
 
-def _sound(text: object, crc: int) -> str:
+def _verified(text: object, crc: int) -> str:
     """SQLite notices a broken page, but not a changed digit inside a row."""
     if not isinstance(text, str) or crc32(text.encode()) != crc:
         raise msgspec.DecodeError("a row has been altered")
     return text
 
 
-class Pages:
+class Transaction:
     """The file, inside one transaction."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
@@ -63,7 +63,7 @@ class Pages:
 
     def rows(self) -> Rows:
         found = self._execute("SELECT key, value, crc FROM state")
-        return {key: _sound(value, crc) for key, value, crc in found}
+        return {key: _verified(value, crc) for key, value, crc in found}
 
     def last(self) -> Entry:
         """The newest entry; before there is any, one numbered 0."""
@@ -85,7 +85,7 @@ class Pages:
 
     def _entries(self, query: str, *numbers: int) -> list[Entry]:
         found = self._execute(query, numbers)
-        return [msgspec.json.decode(_sound(*row), type=Entry) for row in found]
+        return [msgspec.json.decode(_verified(*row), type=Entry) for row in found]
 
     def append(self, entry: Entry) -> None:
         text = as_json(entry)
@@ -115,33 +115,33 @@ class Pages:
 
 
 @contextmanager
-def opened(path: Path, write: bool = False) -> Iterator[Pages]:
+def opened(path: Path, write: bool = False) -> Iterator[Transaction]:
     """One transaction, which is kept only if its block ends without an error."""
     if not path.is_file():
         raise Refused(f"There is no campaign at {path}; start one with `hitdice new`.")
-    with _troubles(path), closing(_connect(path)) as connection:
+    with _as_refusals(path), closing(_connect(path)) as connection:
         connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
-            raise Refused(f"{path} {_TROUBLES['SQLITE_NOTADB']}.")
+            raise Refused(f"{path} {_SQLITE_ERRORS['SQLITE_NOTADB']}.")
         if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
             raise Refused(f"{path} is in format {version}, from a newer hitdice; upgrade this one.")
-        yield Pages(connection)
+        yield Transaction(connection)
         connection.commit()
 
 
 @contextmanager
-def created(path: Path, seed: str) -> Iterator[Pages]:
+def created(path: Path, seed: str) -> Iterator[Transaction]:
     """A new file, which appears whole or not at all."""
     if path.exists():
         raise Refused(f"{path} is already there; choose another name.")
     draft = path.with_name(f".{path.name}.{os.getpid()}.new")
     try:
-        with _troubles(path):
+        with _as_refusals(path):
             draft.touch()
             with closing(_connect(draft)) as connection:
                 connection.executescript(f"BEGIN; {_SCHEMA}")
                 connection.execute("INSERT INTO about VALUES (?)", (seed,))
-                yield Pages(connection)
+                yield Transaction(connection)
                 connection.commit()
             path.touch(exist_ok=False)
             draft.replace(path)
@@ -173,12 +173,12 @@ def _connect(path: Path) -> sqlite3.Connection:
 
 
 @contextmanager
-def _troubles(path: Path) -> Iterator[None]:
+def _as_refusals(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
         name = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-        raise Refused(f"{path} {_TROUBLES.get(name) or _damaged(path)}.") from error
+        raise Refused(f"{path} {_SQLITE_ERRORS.get(name) or _damaged(path)}.") from error
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         if isinstance(error.__cause__, Refused):
             raise error.__cause__ from None  # Such as a health system that is not loaded.

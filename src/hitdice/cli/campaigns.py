@@ -6,24 +6,25 @@ import msgspec
 from msgspec import Meta
 
 from hitdice.campaign import Campaign
-from hitdice.campaign.rows import as_json, rows_of
+from hitdice.campaign.cards import card, overview
 from hitdice.campaign.sample import sample_party
-from hitdice.campaign.sheets import card, overview
-from hitdice.cli import drawing, screen
-from hitdice.cli.register import command
-from hitdice.cli.screen import Styled, say
-from hitdice.cli.seat import Seat, with_suffix
+from hitdice.campaign.state_rows import as_json, rows_of
+from hitdice.cli import terminal, text_views
+from hitdice.cli.current_campaign import CurrentCampaign, with_suffix
+from hitdice.cli.registry import command
+from hitdice.cli.terminal import Styled, say
 from hitdice.errors import Refused
 from hitdice.formats.variants import find_variant, house_of
-from hitdice.rules.common.editing import values
+from hitdice.rules.adventure.sheet_values import values
+from hitdice.rules.core import DEFAULT_SYSTEM
 
 
 @command
 def new(
-    seat: Seat,
+    current: CurrentCampaign,
     file: str = "",
     *,
-    health: str = "classic",
+    health: str = DEFAULT_SYSTEM,
     seed: int | None = None,
     sample: bool = False,
 ) -> None:
@@ -32,44 +33,46 @@ def new(
     file: Its name, such as keep.hitdice.
     health: A health system, a variant's name, or a variant's TOML file.
     seed: Make the computer's dice repeatable.
-    sample: Seat a small party and an orc, to try things on.
+    sample: Add a small party and an orc, to try things on.
     """
-    if not (name := file or seat.named):
+    if not (name := file or current.named):
         raise Refused("Name the new campaign's file, as in `hitdice new keep.hitdice`.")
     house = house_of(find_variant(health))
     announce(
-        seat, Campaign.create(with_suffix(name), house, seed, sample_party() if sample else None)
+        current, Campaign.create(with_suffix(name), house, seed, sample_party() if sample else None)
     )
 
 
-def announce(seat: Seat, campaign: Campaign) -> None:
+def announce(current: CurrentCampaign, campaign: Campaign) -> None:
     """Show a new campaign, and say so if the next command would not find it."""
     world = campaign.world
     say(f"{campaign.path} is a new campaign under {world.rules.name}.")
-    drawing.health(map(card, world.creatures), titles=True)
-    if not (seat.path and seat.path.is_file() and seat.path.samefile(campaign.path)):
+    text_views.health(map(card, world.creatures), titles=True)
+    if not (current.path and current.path.is_file() and current.path.samefile(campaign.path)):
         say("Name it with --campaign or HITDICE_CAMPAIGN to play it.", "yellow")
 
 
 @command
-def show(seat: Seat, name: str = "", *, all_: bool = False, json: bool = False) -> None:
+def show(
+    current: CurrentCampaign, name: str = "", *, all_: bool = False, json: bool = False
+) -> None:
     """Show the table as it stands, or one creature's sheet.
 
     name: A creature, or a group such as party or foes.
     all: List every value that `set` can change.
     json: Print the whole state, or the sheet, as JSON.
     """
-    campaign = seat.campaign
+    campaign = current.campaign
     world = campaign.world
     if not name and json:
         stored = {key: msgspec.json.decode(row) for key, row in sorted(rows_of(world).items())}
-        return screen.show_json(msgspec.to_builtins(overview(world)) | {"stored": stored})
+        return terminal.show_json(msgspec.to_builtins(overview(world)) | {"stored": stored})
     if not name and not all_:
-        drawing.whole_table(overview(world))
+        text_views.whole_table(overview(world))
         if not world.creatures:
-            say(f"Nobody is here yet; `{seat.prefix}add --help` says how to add someone.", "dim")
+            say(f"Nobody is here yet; `{current.prefix}add --help` says how to add someone.", "dim")
         for each in campaign.questions():
-            say(f"\nWaiting: {each.order.line} (`{seat.prefix}resume {each.id}`)", "yellow")
+            say(f"\nWaiting: {each.order.line} (`{current.prefix}resume {each.id}`)", "yellow")
         return None
     named = [world[name]] if name in world else world.group(name) if name else world.creatures
     if json:
@@ -78,20 +81,23 @@ def show(seat: Seat, name: str = "", *, all_: bool = False, json: bool = False) 
             | {"health": msgspec.json.decode(as_json(each.health)), "values": values(each)}
             for each in named
         ]
-        return screen.show_json(sheets[0] if name in world else sheets)
+        return terminal.show_json(sheets[0] if name in world else sheets)
     for at, creature in enumerate(named):
         if at:
             say()
-        drawing.sheet(card(creature))
+        text_views.sheet(card(creature))
         if all_:
-            say(f"\nWhat `{seat.prefix}set` can change", "bold")
-            screen.table([(Styled(k, "dim"), v) for k, v in values(creature).items()], indent=2)
+            say(f"\nWhat `{current.prefix}set` can change", "bold")
+            terminal.table([(Styled(k, "dim"), v) for k, v in values(creature).items()], indent=2)
     return None
 
 
 @command
 def serve(
-    seat: Seat, *, port: Annotated[int, Meta(ge=0, le=65535)] = 8000, lan: bool = False
+    current: CurrentCampaign,
+    *,
+    port: Annotated[int, Meta(ge=0, le=65535)] = 8000,
+    lan: bool = False,
 ) -> None:
     """Open the table in a browser: the GM's screen, the players' view and the lab.
 
@@ -102,4 +108,4 @@ def serve(
     """
     from hitdice import web
 
-    web.serve(seat.path, port, lan)
+    web.serve(current.path, port, lan)

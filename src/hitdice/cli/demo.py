@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from hitdice.campaign import Campaign, Question, Unconfirmed
-from hitdice.campaign.orders import split_line
 from hitdice.campaign.sample import sample_party
-from hitdice.cli.forecast import pose
-from hitdice.cli.register import command
-from hitdice.cli.screen import say
-from hitdice.cli.seat import Seat
+from hitdice.cli.current_campaign import CurrentCampaign
+from hitdice.cli.dispatch import dispatch
+from hitdice.cli.previews import pose
+from hitdice.cli.registry import command
+from hitdice.cli.terminal import say
+from hitdice.forms.words import split_line
 
 SEED = 1
 SCENES = {
@@ -34,15 +35,13 @@ SCENES = {
 
 
 @command
-def demo(seat: Seat) -> None:
+def demo(current: CurrentCampaign) -> None:
     """Watch a short delve that shows play and odds together. It leaves nothing behind."""
     from tempfile import TemporaryDirectory
 
-    from hitdice.cli.dispatch import dispatch
-
     with TemporaryDirectory() as place:
         campaign = Campaign.create(Path(place, "demo.hitdice"), "wounds", SEED, sample_party())
-        stage = Seat(str(campaign.path), asks=False)
+        stage = CurrentCampaign(str(campaign.path), asks=False)
         for caption, lines in SCENES.items():
             say(caption, "green")
             for line in lines:
@@ -54,5 +53,5 @@ def demo(seat: Seat) -> None:
                 except Unconfirmed as doubt:
                     say(str(doubt), "red")
             say()
-    say(f"Your turn: `{seat.prefix}new keep.hitdice --health wounds --sample`,", "green")
-    say(f"then `{seat.prefix}play`, or `{seat.prefix}serve` for the browser.", "green")
+    say(f"Your turn: `{current.prefix}new keep.hitdice --health wounds --sample`,", "green")
+    say(f"then `{current.prefix}play`, or `{current.prefix}serve` for the browser.", "green")

@@ -1,41 +1,33 @@
 """From a line's words to the command, the action or the lab question that they name."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import takewhile
 
 from msgspec.structs import replace
 
 from hitdice import plugins
-from hitdice.cli import (  # noqa: F401  Registers the commands.
-    acting,
-    campaigns,
-    corrections,
-    demo,
-    files,
-    helping,
-    journal,
-    lab,
-    monsters,
-    prompt,
-    rulebooks,
-)
-from hitdice.cli.register import COMMANDS, STATS, call
-from hitdice.cli.screen import say
-from hitdice.cli.seat import Seat, typed_path
-from hitdice.errors import Refused, look_up
+from hitdice.cli import actions, help_text
+from hitdice.cli.current_campaign import CurrentCampaign
+from hitdice.cli.registry import COMMANDS, LAB_COMMANDS, STATS, call
+from hitdice.cli.terminal import say
+from hitdice.errors import Refused
+from hitdice.forms.scalars import read_path
+from hitdice.forms.words import take_option
+from hitdice.names import look_up
 from hitdice.rules.core import ACTIONS
 
 HELP = ("--help", "-h")
 
 
-def dispatch(seat: Seat, words: Sequence[str]) -> None:
-    own, words = take("rules", words)
+def dispatch(current: CurrentCampaign, words: Sequence[str]) -> None:
+    own, words = take_option("rules", words)
     if own:
-        plugins.load(map(typed_path, own))
-    named, words = take("campaign", words)
+        plugins.load(map(read_path, own))
+    named, words = take_option("campaign", words)
     if len(set(named)) > 1:
         raise Refused("--campaign is given twice.")
-    seat = replace(seat, named=named[0], on_this_line=True) if named else seat
+    current = replace(current, named=named[0], on_this_line=True) if named else current
     if words[:1] == ["--version"]:
         from importlib.metadata import version
 
@@ -44,15 +36,15 @@ def dispatch(seat: Seat, words: Sequence[str]) -> None:
         words = [*(each for each in words if each not in ("help", *HELP)), "--help"]
     with plugins.blamed():
         if not words or words[0] in HELP:
-            return helping.overall(seat, lab.COMMANDS)
+            return help_text.overall(current)
         if words[0] != "do":
-            return _run(seat, words, {*COMMANDS, *lab.COMMANDS})
+            return _run(current, words, {*COMMANDS, *LAB_COMMANDS})
         if len(words) == 1 or words[1] in HELP:
-            return helping.list_actions(seat)
-        return _run(seat, words[1:], {*COMMANDS, *lab.COMMANDS} - ACTIONS.keys())
+            return help_text.list_actions(current)
+        return _run(current, words[1:], {*COMMANDS, *LAB_COMMANDS} - ACTIONS.keys())
 
 
-def _run(seat: Seat, words: list[str], commands: set[str]) -> None:
+def _run(current: CurrentCampaign, words: list[str], commands: set[str]) -> None:
     """A word that is not among `commands` names an action."""
     if words[0].startswith("-"):
         raise Refused(f"Name the command or action first, and put {words[0]} after it.")
@@ -64,27 +56,22 @@ def _run(seat: Seat, words: list[str], commands: set[str]) -> None:
         name = STATS
     if name not in commands:
         if wants_help:
-            return helping.explain_action(seat, ACTIONS[name])
-        return acting.act(seat, [name, *rest])
-    if name in lab.COMMANDS:
-        return lab.run(name, rest, lambda: seat.campaign, seat.on_this_line)
+            return help_text.explain_action(current, ACTIONS[name])
+        return actions.act(current, [name, *rest])
+    if name in LAB_COMMANDS:
+        return _run_lab(current, name, rest, wants_help)
     if wants_help:
-        return helping.explain(seat.prefix + name.split()[0], COMMANDS[name])
-    return call(seat, name, rest)
+        return help_text.explain(current.prefix + name.split()[0], COMMANDS[name])
+    return call(current, name, rest)
 
 
-def take(option: str, words: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Each value of an option that may stand anywhere before `--`, and the other words."""
-    found, others, left = [], [], list(words)
-    while left and left[0] != "--":
-        word = left.pop(0)
-        name, equals, value = word.partition("=")
-        if name != f"--{option}":
-            others.append(word)
-            continue
-        if not equals and left and not left[0].startswith("--"):
-            value = left.pop(0)
-        if not value:
-            raise Refused(f"--{option} needs a value.")
-        found.append(value)
-    return found, others + left
+def _run_lab(current: CurrentCampaign, name: str, words: list[str], wants_help: bool) -> None:
+    # Imported here, as the lab would double the start-up of a table command.
+    if name == "findings":
+        from hitdice.cli.lab import findings
+
+        return findings.run(words, wants_help)
+    from hitdice.cli.lab import commands
+
+    world = cache(lambda: current.campaign.world)
+    return commands.run(name, words, wants_help, world, current.on_this_line)

@@ -6,9 +6,19 @@ import warnings
 from collections.abc import Sequence
 
 from hitdice import plugins
-from hitdice.cli import screen
+from hitdice.cli import (  # noqa: F401  Registers the commands.
+    campaigns,
+    corrections,
+    demo,
+    import_export,
+    log_and_undo,
+    monsters,
+    prompt,
+    rule_lookup,
+    terminal,
+)
+from hitdice.cli.current_campaign import CurrentCampaign
 from hitdice.cli.dispatch import dispatch
-from hitdice.cli.seat import Seat
 from hitdice.errors import Refused
 
 REFUSED = 1
@@ -17,24 +27,24 @@ PIPE_CLOSED = 141
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    screen.prepare()
-    warnings.showwarning = lambda message, *_, **__: screen.complain(str(message))
+    terminal.prepare()
+    warnings.showwarning = lambda message, *_, **__: terminal.complain(str(message))
     try:
         plugins.load(filter(None, os.environ.get("HITDICE_RULES", "").split(os.pathsep)))
-        seat = Seat(os.environ.get("HITDICE_CAMPAIGN", ""))
-        dispatch(seat, sys.argv[1:] if words is None else words)
+        current = CurrentCampaign(os.environ.get("HITDICE_CAMPAIGN", ""))
+        dispatch(current, sys.argv[1:] if words is None else words)
         sys.stdout.flush()
     except Refused as error:
-        screen.complain(str(error))
+        terminal.complain(str(error))
         return REFUSED
     except (KeyboardInterrupt, EOFError):
-        screen.complain("\nStopped.")
+        terminal.complain("\nStopped.")
         return INTERRUPTED
     except BrokenPipeError:
         # Or Python would fail once more, flushing on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
     except OSError as error:
-        screen.complain(f"{error.filename or 'That'} cannot be used: {error.strerror or error}.")
+        terminal.complain(f"{error.filename or 'That'} cannot be used: {error.strerror or error}.")
         return REFUSED
     return 0

@@ -3,12 +3,12 @@
 import sys
 from pathlib import Path
 
+import hitdice.cli.main  # noqa: F401  Registers the commands.
 from hitdice.campaign.orders import COMMON
-from hitdice.cli import dispatch, lab  # noqa: F401  Registers the commands.
-from hitdice.cli.register import COMMANDS, EVERYWHERE, VIEWS
+from hitdice.cli.registry import COMMANDS, EVERYWHERE, LAB_COMMANDS, VIEWS
 from hitdice.formats import reference
-from hitdice.rules.core import CHOICES, Field, by_the_book
-from hitdice.rules.core.prose import table
+from hitdice.rules.core import CHOICES, DEFAULT_SYSTEM, Field, by_the_book
+from hitdice.rules.core.wording import markdown_table
 
 NOTICE = "<!-- Generated from the source by `python -m hitdice.cli.manual docs`. -->\n\n"
 ENVIRONMENT = {
@@ -28,9 +28,9 @@ STATUS = {
 
 def pages() -> dict[str, str]:
     """Each page's text by its path under docs/."""
-    shelf = reference.books().values()
-    found = {f"rulebooks/{book.name}.md": book.page for book in shelf}
-    listed = "\n".join(f"- [{book.title}]({book.name}.md)" for book in shelf)
+    rulebooks = reference.books().values()
+    found = {f"rulebooks/{book.name}.md": book.page for book in rulebooks}
+    listed = "\n".join(f"- [{book.title}]({book.name}.md)" for book in rulebooks)
     found["rulebooks/README.md"] = (
         "# Rulebooks\n\nThe rules as implemented, with the numbers of the book. `hitdice rules` "
         f"shows the same text with your campaign's numbers.\n\n{listed}\n"
@@ -39,15 +39,17 @@ def pages() -> dict[str, str]:
 
 
 def _reference() -> str:
-    rules = by_the_book("classic")
-    answers = [Field(name, "one-of", text) for name, text in sorted(CHOICES.items())]
+    rules = by_the_book(DEFAULT_SYSTEM)
+    answers = [Field(name, "one-of", CHOICES[name].description) for name in sorted(CHOICES)]
     parts = [
         "# Reference",
         "Every command, action and setting. [The GM's guide](gm.md) shows them in use.",
         "## Everywhere",
         reference.options_table(EVERYWHERE.values()),
-        table(("Variable", "Meaning"), ((f"`{k}`", text) for k, text in ENVIRONMENT.items())),
-        table(("Exit status", "Meaning"), STATUS.items()),
+        markdown_table(
+            ("Variable", "Meaning"), ((f"`{k}`", text) for k, text in ENVIRONMENT.items())
+        ),
+        markdown_table(("Exit status", "Meaning"), STATUS.items()),
         "## Commands",
         *(
             reference.form_entry(name, f"hitdice {name.split()[0]}", form, rules)
@@ -55,7 +57,9 @@ def _reference() -> str:
         ),
         "## The lab's commands",
         "[The designer's guide](designer.md) explains them, and `--help` lists their options.",
-        table(("Command", "Does"), ((f"`{name}`", text) for name, text in lab.COMMANDS.items())),
+        markdown_table(
+            ("Command", "Does"), ((f"`{name}`", text) for name, text in LAB_COMMANDS.items())
+        ),
         "## Options of every action",
         reference.options_table((COMMON | VIEWS).values()),
         "## Choices",

@@ -5,14 +5,17 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, TypeVar
 
-from hitdice.cli import screen
-from hitdice.cli.acting import carry_out
-from hitdice.cli.register import command
-from hitdice.cli.screen import say
-from hitdice.cli.seat import Seat, typed_path
-from hitdice.errors import Refused, look_up
+from hitdice.cli import terminal
+from hitdice.cli.actions import carry_out
+from hitdice.cli.current_campaign import CurrentCampaign
+from hitdice.cli.registry import command
+from hitdice.cli.terminal import say
+from hitdice.errors import Refused
 from hitdice.formats.text import LARGEST_FILE, decode, read_text
-from hitdice.rules.table.encounters import Encounter
+from hitdice.forms.scalars import read_path
+from hitdice.names import look_up
+from hitdice.rules.core.wording import with_note
+from hitdice.rules.fight.encounters import Encounter
 
 if TYPE_CHECKING:
     from hitdice.formats.statlines import Monster
@@ -26,7 +29,7 @@ _ANSWERS |= {name[0]: each for name, each in _ANSWERS.items()}
 
 @command
 def read(
-    seat: Seat,
+    current: CurrentCampaign,
     stats: str = "-",
     *,
     ac: Direction | None = None,
@@ -42,13 +45,13 @@ def read(
     """
     monsters = _monsters(stats, ac, dialect, asking=not json)
     if json:
-        return screen.show_json(monsters[0] if len(monsters) == 1 else monsters)
+        return terminal.show_json(monsters[0] if len(monsters) == 1 else monsters)
     return _draw(monsters)
 
 
 @command
 def add_stats(
-    seat: Seat,
+    current: CurrentCampaign,
     name: str = "",
     *,
     stats: str,
@@ -72,9 +75,9 @@ def add_stats(
     """
     from msgspec.structs import replace
 
-    from hitdice.formats.recruits import add_monsters
+    from hitdice.formats.monster_orders import add_monsters
 
-    world, monsters = seat.campaign.world, _monsters(stats, ac, dialect)
+    world, monsters = current.campaign.world, _monsters(stats, ac, dialect)
     if name and len(monsters) > 1:
         raise Refused(f"That text holds {len(monsters)} monsters, so leave out the name {name!r}.")
     monsters = [replace(each, name=name or each.name) for each in monsters]
@@ -82,34 +85,34 @@ def add_stats(
         monsters, world, encounter=encounter, count=count, health=health, hidden=hidden
     )
     _draw(monsters)
-    carry_out(seat, order)
+    carry_out(current, order)
 
 
 @command
-def encounters(seat: Seat) -> None:
+def encounters(current: CurrentCampaign) -> None:
     """List the saved encounters, each with its odds against the party as it stands."""
     from hitdice.cli.lab.output import watching
-    from hitdice.formats import asking
-    from hitdice.formats.ask import Ask
+    from hitdice.engine.solve_options import SolveOptions
+    from hitdice.formats import lab_studies
+    from hitdice.formats.lab_request import LabRequest
     from hitdice.formats.results.figures import words
-    from hitdice.lab.how import How
 
-    world = seat.campaign.world
+    world = current.campaign.world
     if not (saved := world.all(Encounter)):
-        return say(f"No encounter is saved; see `{seat.prefix}add --stats --help`.")
+        return say(f"No encounter is saved; see `{current.prefix}add --stats --help`.")
     for each in saved:
-        say(f"{each.name}: {each}" + " (met)" * each.met, "bold", hang=4)
-        ask = Ask("fight", {"encounter": each.name}, campaign=lambda: world)
+        say(f"{each.name}: {each}" + (" (met)" if each.met else ""), "bold", hang=4)
+        ask = LabRequest("fight", {"encounter": each.name}, campaign=lambda: world)
         try:
             with watching() as progress:
-                odds = asking.odds(ask, How(trials=TRIALS, progress=progress))
+                odds = lab_studies.odds(ask, SolveOptions(trials=TRIALS, progress=progress))
         except Refused as error:
             say(str(error), "yellow", indent=2)
             continue
         figures = {"the party wins": odds.outcomes["party"]} | odds.chances
-        rows = [(name, words(e), screen.bar(float(e.value))) for name, e in figures.items()]
-        screen.table(rows, right={1}, indent=2)
-    more = f"`{seat.prefix}odds fight --encounter NAME` says more"
+        rows = [(name, words(e), terminal.bar(float(e.value))) for name, e in figures.items()]
+        terminal.table(rows, right={1}, indent=2)
+    more = f"`{current.prefix}odds fight --encounter NAME` says more"
     return say(f"From {TRIALS:,} simulated fights each, with 95% margins; {more}.", "dim")
 
 
@@ -120,10 +123,10 @@ def with_direction(read: Callable[[Direction | None], T], ac: Direction | None, 
     try:
         return read(ac)
     except AmbiguousAC as doubt:
-        if not (asking and screen.interactive()):
+        if not (asking and terminal.interactive()):
             raise
         say(str(doubt), "yellow")
-    return read(look_up("direction", screen.ask("Ascending or descending? [a/d]"), _ANSWERS))
+    return read(look_up("direction", terminal.ask("Ascending or descending? [a/d]"), _ANSWERS))
 
 
 def _monsters(
@@ -138,7 +141,7 @@ def _monsters(
 def _text(stats: str) -> str:
     if stats != "-":
         # Unlike Path.exists, this does not fail on a name as long as a stat line.
-        is_file = os.path.exists(path := typed_path(stats)) or len(stats.split()) == 1  # noqa: PTH110
+        is_file = os.path.exists(path := read_path(stats)) or len(stats.split()) == 1  # noqa: PTH110
         return read_text(path) if is_file else stats
     if not sys.stdin.isatty():
         return decode(sys.stdin.buffer.read(LARGEST_FILE + 1), "The text")
@@ -151,7 +154,7 @@ def _text(stats: str) -> str:
 
 def _draw(monsters: "list[Monster]") -> None:
     for each in monsters:
-        say((each.name or "(no name)") + f" ({each.dialect})" * bool(each.dialect), "bold")
+        say(with_note((each.name or "(no name)"), each.dialect), "bold")
         kept = {"Saves": each.save, "Move": each.movement, "Special": each.special}
         for line in (*each.reading, *(f"{key}: {text}" for key, text in kept.items() if text)):
             say(line, "yellow" if line.startswith("Not understood") else "", indent=2, hang=2)

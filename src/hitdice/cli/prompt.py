@@ -5,51 +5,53 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
-from hitdice.campaign.orders import COMMON, quoted, split_line
-from hitdice.cli import lab, screen
-from hitdice.cli.register import COMMANDS, VIEWS, command
-from hitdice.cli.seat import Seat
-from hitdice.errors import Refused, fold
+from hitdice.campaign.orders import COMMON
+from hitdice.cli import terminal
+from hitdice.cli.current_campaign import CurrentCampaign
+from hitdice.cli.dispatch import dispatch
+from hitdice.cli.registry import COMMANDS, LAB_COMMANDS, VIEWS, command
+from hitdice.errors import Refused
+from hitdice.forms.words import quoted, split_line
+from hitdice.names import fold
 from hitdice.rules.core import ACTIONS, CHOICES, Field, World, date
 
 QUIT = ("quit", "exit", "q")
 
 
 @command
-def play(seat: Seat) -> None:
+def play(current: CurrentCampaign) -> None:
     """Take line after line at a prompt, without `hitdice do` before each.
 
     Tab completes actions, options and names, the arrow keys bring back earlier lines, and `quit`
     leaves. Lines may be piped in too; then the first that is refused stops it.
     """
-    from hitdice.cli.dispatch import dispatch
 
-    if not seat.prefix:
+    if not current.prefix:
         raise Refused("You are at the prompt already.")
-    seat = Seat(str(seat.campaign.path), prefix="")
-    if not (screen.interactive() or sys.stdin.isatty()):
-        return _script(seat)
-    dispatch(seat, ["show"])
-    screen.say("\n`do` lists the actions and `help` the commands; `quit` leaves.", "dim")
-    _offer_completion(seat)
+    current = CurrentCampaign(str(current.campaign.path), prefix="")
+    if not (terminal.interactive() or sys.stdin.isatty()):
+        return _script(current)
+    dispatch(current, ["show"])
+    terminal.say("\n`do` lists the actions and `help` the commands; `quit` leaves.", "dim")
+    _offer_completion(current)
     while True:
         try:
-            line = input(f"\n{date(seat.campaign.world.clock)}> ")
+            line = input(f"\n{date(current.campaign.world.clock)}> ")
         except KeyboardInterrupt:
             continue
         except EOFError:
-            return screen.say()
+            return terminal.say()
         if line.strip().lower() in QUIT:
             return None
         try:
-            _obey(seat, line)
+            _obey(current, line)
         except Refused as error:
-            screen.complain(str(error))
+            terminal.complain(str(error))
         except (KeyboardInterrupt, EOFError):
-            screen.complain("\nStopped.")
+            terminal.complain("\nStopped.")
 
 
-def _script(seat: Seat) -> None:
+def _script(current: CurrentCampaign) -> None:
     from hitdice.formats.text import LARGEST_FILE, decode
 
     text = decode(sys.stdin.buffer.read(LARGEST_FILE + 1), "The script")
@@ -57,20 +59,19 @@ def _script(seat: Seat) -> None:
         if line.strip().lower() in QUIT:
             break
         try:
-            _obey(seat, line)
+            _obey(current, line)
         except Refused as error:
             raise Refused(f"Line {number}: {error}") from None
 
 
-def _obey(seat: Seat, line: str) -> None:
-    from hitdice.cli.dispatch import dispatch
+def _obey(current: CurrentCampaign, line: str) -> None:
 
     words = [] if line.lstrip().startswith("#") else split_line(line)
     if words:
-        dispatch(seat, words[words[0] == "hitdice" :])
+        dispatch(current, words[words[0] == "hitdice" :])
 
 
-def _offer_completion(seat: Seat) -> None:
+def _offer_completion(current: CurrentCampaign) -> None:
     # Windows has no readline, and its console keeps a history by itself.
     if sys.platform == "win32":
         return
@@ -82,8 +83,8 @@ def _offer_completion(seat: Seat) -> None:
         def complete(text: str, at: int) -> str | None:
             if not at:
                 before = readline.get_line_buffer()[: readline.get_begidx()]
-                found[:] = completions(seat.campaign.world, before, text)
-            return found[at] + " " * (len(found) == 1) if at < len(found) else None
+                found[:] = completions(current.campaign.world, before, text)
+            return found[at] + (" " if len(found) == 1 else "") if at < len(found) else None
 
         readline.set_completer(complete)
         readline.set_completer_delims(" ,")
@@ -102,7 +103,7 @@ def completions(world: World, before: str, text: str) -> list[str]:
 def _candidates(world: World, words: list[str], text: str) -> Iterator[str]:
     if not words:
         yield from (name for name, each in ACTIONS.items() if each.suits(world))
-        yield from (*(each.split()[0] for each in COMMANDS), *lab.COMMANDS, "help", "quit")
+        yield from (*(each.split()[0] for each in COMMANDS), *LAB_COMMANDS, "help", "quit")
         return
     name = fold(words[0])
     fields: dict[str, Field] = COMMANDS[name].fields if name in COMMANDS else {}

@@ -1,6 +1,7 @@
 """Dice notation, and the `Dice` that rules see."""
 
 from hitdice.dice.dice import Dice, Good, Roller
-from hitdice.dice.notation import Notation, Pool, parse
+from hitdice.dice.notation import Notation, parse
+from hitdice.dice.pool import Pool
 
 __all__ = ["Dice", "Good", "Notation", "Pool", "Roller", "parse"]

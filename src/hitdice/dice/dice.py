@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, Literal, Protocol, TypeAlias, TypeVar, TypeVarTuple, cast
 
-from hitdice.dice.notation import Notation, Pool, parse
+from hitdice.dice.notation import Notation, parse
+from hitdice.dice.pool import Pool
 from hitdice.errors import Refused
 
 T = TypeVar("T")

@@ -91,10 +91,12 @@ class _Build(Transformer[Token, Term]):
         return _whole(digits)
 
     def add(self, left: Term, right: Term) -> Term:
+        if isinstance(left, int) and isinstance(right, int):
+            return left + right  # Spelt out again, 2 plus −8 would read as the range 2-8.
         return Sum(left, right)
 
     def subtract(self, left: Term, right: Term) -> Term:
-        return Sum(left, minus(right))
+        return self.add(left, minus(right))
 
     def multiply(self, left: Term, right: Term) -> Term:
         return Product(left, right)

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from hitdice.dice import limits, terms
 from hitdice.dice.pool import Die, Pool, Reroll
-from hitdice.dice.reach import can_total
+from hitdice.dice.possible_totals import can_total
 from hitdice.dice.terms import Chance, Sum, Term, Throw
 from hitdice.dice.weights import spread
 from hitdice.errors import Refused
@@ -112,6 +112,8 @@ _SIGNS = str.maketrans(
 _PLAIN = re.compile(r"([0-9]{0,4})d([1-9][0-9]{0,3})([-+][0-9]{1,9})?")
 _CHANCE = re.compile(r"([0-9]{1,4})-in-([0-9]{1,4})")
 _NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
+_RANGE = re.compile(r"(?<![^(])([0-9]{1,9})-([0-9]{1,9})(?![0-9d]|[, ][0-9])")
+_USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
 
 
 @lru_cache(maxsize=4096)
@@ -132,4 +134,17 @@ def parse(text: str) -> Notation:
         return Notation(int(tidy))
     from hitdice.dice.grammar import read
 
-    return Notation(*read(tidy, text))
+    return Notation(*read(_RANGE.sub(_dice_for_range, tidy), text))
+
+
+def _dice_for_range(match: re.Match[str]) -> str:
+    """The dice that a range stands for: plain dice if they fit (2-8), else the fewest (2-5)."""
+    low, high = int(match[1]), int(match[2])
+    if high <= low:
+        raise Refused(f"{match[0]} is read as a range, and must run upwards, as 2-8 does for 2d4.")
+    if low and high % low == 0 and high // low in _USUAL_SIDES:
+        return f"{low}d{high // low}"
+    span = high - low
+    fits = [(span // (sides - 1), sides) for sides in _USUAL_SIDES if span % (sides - 1) == 0]
+    count, sides = min(fits, default=(1, span + 1))
+    return f"{count}d{sides}" if low == count else f"({count}d{sides}{low - count:+})"

@@ -50,7 +50,7 @@ class Pool(Struct, frozen=True):
 
     def __str__(self) -> str:
         keep = "" if self.keep is None else f"k{'l' if self.keep_lowest else 'h'}{self.keep}"
-        return f"{self.count}d{self.sides}{self.reroll or ''}{'!' * self.explode}{keep}"
+        return f"{self.count}d{self.sides}{self.reroll or ''}{'!' if self.explode else ''}{keep}"
 
     @property
     def kept(self) -> int:

@@ -1,6 +1,6 @@
 """Play, enumerate, solve and simulate rules. It knows no game."""
 
-from hitdice.engine.best import BestPlay, BestPolicy, Decision, best_play
+from hitdice.engine.best_choices import BestPlay, BestPolicy, Decision, best_play
 from hitdice.engine.choices import ASK, Choice, Policy, Unanswered, advised
 from hitdice.engine.distribution import Distribution, Frequencies, wilson
 from hitdice.engine.exact import Ending, odds, odds_from_each, odds_until, tabulate

@@ -7,8 +7,8 @@ from typing import Generic, TypeAlias, TypeVar
 from hitdice.engine import cycle, limits
 from hitdice.engine.branches import Branches, from_fractions
 from hitdice.engine.cycle import Moves, P
+from hitdice.engine.equality import Index, brief
 from hitdice.engine.graph import components
-from hitdice.engine.values import Index, brief
 
 S = TypeVar("S")
 
@@ -62,7 +62,7 @@ class Chain(Generic[S]):
             inside = set(members)
             if all(inside.issuperset(self.moves[each]) for each in members):
                 leaks = any(self.lost[each] for each in members)
-                raise endless(states.values[members[0]], f", but for {_TOO_RARE}" * leaks)
+                raise endless(states.values[members[0]], f", but for {_TOO_RARE}" if leaks else "")
 
     def visits(self, starts: Mapping[int, P]) -> Moves:
         """The mean number of times each state is reached: for a final state, its probability."""

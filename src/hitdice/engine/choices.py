@@ -7,11 +7,12 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 
 from hitdice.dice.dice import NO_ADVICE, By, name_of
-from hitdice.engine.values import brief, same
-from hitdice.errors import Refused, fold
+from hitdice.engine.equality import brief, same
+from hitdice.errors import Refused
+from hitdice.names import fold
 
 
-class Mark(Enum):
+class Sentinel(Enum):
     ASK = "ask"
     CALL = "call"
 
@@ -19,9 +20,9 @@ class Mark(Enum):
         return self.name
 
 
-ASK = Mark.ASK
+ASK = Sentinel.ASK
 """What a policy returns to leave a choice unanswered."""
-CALL = Mark.CALL
+CALL = Sentinel.CALL
 """Stands in a history where a sub-rule began that has not yet returned."""
 
 

@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Any, TypeVar
 
 from hitdice.engine.cycle import P
-from hitdice.engine.values import Index, brief
+from hitdice.engine.equality import Index, brief
 from hitdice.errors import Refused
 
 T = TypeVar("T")

@@ -11,9 +11,9 @@ from hitdice.engine.branches import Branches
 from hitdice.engine.chain import STEPS, Chain
 from hitdice.engine.choices import Policy, first_step
 from hitdice.engine.cycle import Moves, P
+from hitdice.engine.determinism import checking_determinism
 from hitdice.engine.distribution import Distribution
 from hitdice.engine.explorer import Explorer
-from hitdice.engine.fickle import watched
 from hitdice.engine.memo import Memo
 from hitdice.engine.story import Event
 
@@ -36,7 +36,7 @@ def odds(
 
     `given` is the start of a story to take as having happened. `paths` bounds all the work.
     """
-    with watched():
+    with checking_determinism():
         results, weights, whole = _ways(rule, args, Explorer(policy, paths, memo, given))
     chances = [Fraction(weight, whole) for weight in weights]
     return Distribution(zip(results, chances, strict=True), Fraction(whole - sum(weights), whole))
@@ -118,7 +118,7 @@ def odds_until(
     memo: Memo | None = None,
 ) -> Ending[S]:
     """How `state = step(dice, state)` ends when it is repeated until `done(state)`."""
-    with watched():
+    with checking_determinism():
         chain = Explorer(policy, paths, memo).chain(step, [start], done, fractions)
     visits = chain.visits({0: chain.one})
     steps = sum((times for each, times in visits.items() if chain.moves[each]), chain.zero)
@@ -137,7 +137,7 @@ def odds_from_each(
 ) -> dict[S, Ending[S]]:
     """`odds_until` for each of many starts, from one chain."""
     starts = list(starts)
-    with watched():
+    with checking_determinism():
         chain = Explorer(policy, paths, memo).chain(step, starts, done, fractions)
     prospects = chain.prospects()
     endings = {}

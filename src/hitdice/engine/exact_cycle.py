@@ -1,4 +1,4 @@
-"""A large cycle in fractions. No flint number leaves here: it never equals a Fraction."""
+"""A large cycle in fractions. Results are Fractions, since a flint number never equals one."""
 
 from fractions import Fraction
 

@@ -11,10 +11,10 @@ from hitdice.engine import branches, limits
 from hitdice.engine.branches import Branches, certain
 from hitdice.engine.chain import Chain, Row
 from hitdice.engine.choices import CALL, Policy, Step, advised, insist, is_blind, offer
-from hitdice.engine.fickle import fickle
+from hitdice.engine.determinism import nondeterministic
+from hitdice.engine.equality import Index
 from hitdice.engine.memo import Memo, identity
 from hitdice.engine.story import Event, Script, highest_first
-from hitdice.engine.values import Index
 
 T = TypeVar("T")
 S = TypeVar("S")
@@ -23,7 +23,7 @@ Args = TypeVarTuple("Args")
 # Going back over this many forks costs about as much as one run of a small rule.
 _FORKS_A_PATH = 4
 _SURE_STEPS = 8
-# Of each rule, one path is run twice for every so many in the budget, to catch a fickle one.
+# Of each rule, one path is run twice for every so many in the budget, as a determinism check.
 _PATHS_A_DOUBT = 5_000
 _MOST_DOUBTS = 200
 
@@ -103,12 +103,12 @@ class Explorer(Dice):
             self._ahead = ahead = iter(trail)
             number = add(rule(self, *args))
             for _ in ahead:
-                raise fickle(rule)
+                raise nondeterministic(rule)
             if doubts:
                 self._doubts[code] = doubts = doubts - 1
                 length, self._ahead = len(trail), iter(trail)
                 if add(rule(self, *args)) != number or len(trail) != length:
-                    raise fickle(rule)
+                    raise nondeterministic(rule)
             budget.left -= 1 + len(trail) // _FORKS_A_PATH
             if budget.left < 0:
                 raise budget.spent()
@@ -267,5 +267,5 @@ class Explorer(Dice):
 def _again(fork: Fork, kind: object) -> Any:
     """The branch being followed, provided that the rule asks what it asked here before."""
     if fork.kind != kind and fork.kind is not None:
-        raise fickle()
+        raise nondeterministic()
     return fork.value

@@ -31,14 +31,14 @@ class Endless(Refused):
     """A process may go on for ever."""
 
 
-def runaway() -> Endless:
+def too_many_events() -> Endless:
     return Endless(
         f"The rule was still going after {EVENTS:,} rolls, choices and steps; it may never end, "
         "or else must be done in smaller parts."
     )
 
 
-def bottomless() -> TooBig:
+def endless_recursion() -> TooBig:
     return TooBig("The rule calls itself too deeply; write the loop with dice.repeat.")
 
 

@@ -6,7 +6,7 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from hitdice.engine.branches import Branches
-from hitdice.engine.values import Index
+from hitdice.engine.equality import Index
 
 
 def identity(rule: Callable[..., Any]) -> Any:

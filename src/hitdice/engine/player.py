@@ -8,8 +8,8 @@ from msgspec import Struct
 from hitdice.dice import Dice, Notation, Roller
 from hitdice.dice.dice import By, name_of, passes
 from hitdice.engine.choices import ASK, Choice, Policy, answer, offer
-from hitdice.engine.live import Live, Seed
 from hitdice.engine.real_dice import Real, RollNeeded, Typed, read_rolls, shown, spell
+from hitdice.engine.seeded_dice import Seed, SeededDice
 from hitdice.engine.story import Chosen, Event, Rolled, Said, Script, Source, highest_first
 from hitdice.errors import Refused
 
@@ -60,7 +60,7 @@ class Paused(Refused):
         """Innermost first."""
 
 
-class Player(Live):
+class Player(SeededDice):
     """Dice that are really thrown, and that keep the story."""
 
     telling = True

@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from hitdice.dice import Notation
 from hitdice.dice.dice import plain
+from hitdice.engine.equality import brief
 from hitdice.engine.story import describe
-from hitdice.engine.values import brief
 from hitdice.errors import Refused
 
 Typed: TypeAlias = int | str | Sequence[int] | None
@@ -37,9 +37,16 @@ class RollNeeded(Struct, frozen=True):
 
 
 def split_rolls(text: str) -> list[Real]:
-    """The rolls in `2,3+4,?`."""
-    items = re.split(r",(?![^\[]*\])", normalize("NFKC", text).strip().removesuffix(","))
+    """The rolls in `2,3+4,?` or `2 3+4 ?`."""
+    tidy = re.sub(r"\s*([+,])\s*", r"\1", normalize("NFKC", text).strip().removesuffix(","))
+    items = re.split(r"(?:,|\s+)(?![^\[]*\])", tidy)
     return [] if items == [""] else [read_roll(item) for item in items]
+
+
+def as_faces(text: str) -> str:
+    """`3 4` or `3,4` as the faces of one roll. Any other text is left as it is."""
+    is_list = re.fullmatch(r"\d+([ ,]+\d+)+", text.strip())
+    return "+".join(re.findall(r"\d+", text)) if is_list else text
 
 
 def read_rolls(rolls: Iterable[Typed] | None) -> list[Real]:
@@ -67,7 +74,7 @@ def read_roll(item: Typed) -> Real:
         return tuple(item)
     raise Refused(
         f"{brief(item)} is not a roll; give a total (7), faces (3+4) or ? for the computer, "
-        "with commas between rolls."
+        "with commas or spaces between rolls."
     )
 
 
@@ -84,7 +91,7 @@ def shown(
     if isinstance(real, tuple):
         return _from_faces(dice, real, need)
     if need.faces and (count := plain(dice)[0]) > 1:
-        example = spell((1,) * min(count, 8)) + "+…" * (count > 8)
+        example = spell((1,) * min(count, 8)) + ("+…" if count > 8 else "")
         raise Refused(f"Give each face of {need}, such as {example}, and not the total {real}.")
     if dice.chance or need.faces:
         return _from_faces(dice, (real,), need)
@@ -92,7 +99,7 @@ def shown(
         low, high = dice.low, dice.high
         outside = low is not None and high is not None and not low <= real <= high
         reach = f"; it runs from {low} to {high}" if outside else ""
-        face = f" For the die's own face, type [{real}]." * bool(_MODIFIED.fullmatch(str(dice)))
+        face = f" For the die's own face, type [{real}]." if _MODIFIED.fullmatch(str(dice)) else ""
         raise Refused(f"{need} cannot total {real}{reach}.{face}")
     return real, ()
 

@@ -12,9 +12,9 @@ from hitdice.dice.dice import By, passes, plain
 from hitdice.engine import branches, limits
 from hitdice.engine.choices import Policy, insist, offer
 from hitdice.engine.distribution import Frequencies
-from hitdice.engine.live import Live, Seed
+from hitdice.engine.equality import Index
+from hitdice.engine.seeded_dice import Seed, SeededDice
 from hitdice.engine.story import Event, Script, highest_first
-from hitdice.engine.values import Index
 from hitdice.errors import Refused
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ def _table(dice: Notation) -> tuple[Sequence[int], list[float]] | None:
     return totals, [upto / whole for upto in accumulate(weights)]
 
 
-class Sampler(Live):
+class Sampler(SeededDice):
     """Dice that are thrown and forgotten. `run` makes one trial.
 
     A policy that reads neither state nor history spares it keeping them.
@@ -54,31 +54,31 @@ class Sampler(Live):
     def call(self, rule: Callable[[Dice, *Args], T], *args: *Args) -> T:
         if not self._blind:
             return super().call(rule, *args)
-        self._fuel -= 1
-        if self._fuel < 0:
-            raise limits.runaway()
+        self._events_left -= 1
+        if self._events_left < 0:
+            raise limits.too_many_events()
         return rule(self, *args)
 
     def repeat(self, step: Callable[[Dice, S], S], state: S, done: Callable[[S], object]) -> S:
         if not self._blind:
             return super().repeat(step, state, done)
         while not done(state):
-            self._fuel -= 1
-            if self._fuel < 0:
-                raise limits.runaway()
+            self._events_left -= 1
+            if self._events_left < 0:
+                raise limits.too_many_events()
             state = step(self, state)
         return state
 
     def _note(self, value: T) -> T:
-        self._burn()
+        self._count_event()
         if not self._blind:
             self._path.append(value)
         return value
 
     def _roll(self, dice: Notation, by: By, why: str, secret: bool) -> int:
-        self._fuel -= 1
-        if self._fuel < 0:
-            raise limits.runaway()
+        self._events_left -= 1
+        if self._events_left < 0:
+            raise limits.too_many_events()
         if self._script.left:
             total = self._script.roll(dice, by, why).total
         elif table := _table(dice):

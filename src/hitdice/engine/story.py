@@ -33,7 +33,8 @@ class Rolled(Struct, frozen=True, tag="rolled", omit_defaults=True):
         shown = ("no", "yes")[self.total] if parse(self.notation).chance else str(self.total)
         notes = [", ".join(map(str, self.faces))] if self.faces else []
         notes = [each for each in notes if each != shown]
-        notes += ["average"] * (self.source == "average")
+        if self.source == "average":
+            notes.append("average")
         aside = f" ({'; '.join(notes)})" if notes else ""
         who = f"{self.by} rolls" if self.by else "Rolled"
         return f"{who} {describe(self.notation, None, self.why)}: {shown}{aside}"

@@ -1,0 +1,1 @@
+"""Files and text, in and out: stat lines, spreadsheets, scenarios, reports and charts."""

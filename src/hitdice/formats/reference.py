@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 import msgspec
 
-from hitdice.campaign.orders import quoted
-from hitdice.errors import fold
-from hitdice.rules import BOOKS
+from hitdice.forms.scalars import LARGEST_NUMBER
+from hitdice.forms.words import quoted
+from hitdice.names import fold
+from hitdice.rulebooks import BOOKS, modules_named
 from hitdice.rules.core import (
     ACTIONS,
+    DEFAULT_SYSTEM,
     Action,
     Field,
     Form,
@@ -21,10 +21,10 @@ from hitdice.rules.core import (
     settings_of,
     systems,
 )
-from hitdice.rules.core.prose import table
-from hitdice.rules.core.wanted import LARGEST_NUMBER
+from hitdice.rules.core.wording import markdown_table
 
 LONGEST_SETTING = 70
+SHARED = ("adventure", "fight")
 _PLACEHOLDERS = {
     "creature": "WHO",
     "group": "WHO",
@@ -57,12 +57,11 @@ class Book(NamedTuple):
 def books(rules: Rules | None = None) -> dict[str, Book]:
     """Every rulebook by name, with the numbers of `rules`, or else by the book."""
     found = {}
-    for package in BOOKS:
-        if find_spec(path := f"hitdice.rules.{package}.reference"):
-            module, name = import_module(path), fold(package)
-            under = rules or by_the_book(name if name in systems() else "classic")
-            credit = module.CREDIT + _house_rules(under, package)
-            found[name] = Book(name, module.TITLE, credit, module.text(under), module.brief(under))
+    for package, module in modules_named("reference").items():
+        name = fold(package)
+        under = rules or by_the_book(name if name in systems() else DEFAULT_SYSTEM)
+        credit = module.CREDIT + _house_rules(under, package)
+        found[name] = Book(name, module.TITLE, credit, module.text(under), module.brief(under))
     return found
 
 
@@ -71,13 +70,13 @@ def _house_rules(rules: Rules, package: str) -> str:
     changes = rules.variant.changes
     sections = [each for each in changes if each == package or each not in BOOKS]
     keys = ", ".join(f"`{section}.{key}`" for section in sections for key in changes[section])
-    return f" **House rules** stand in place of the book's for {keys}." * bool(keys)
+    return f" **House rules** stand in place of the book's for {keys}." if keys else ""
 
 
 def by_book(actions: Iterable[Action]) -> dict[str, list[Action]]:
     """Actions by rulebook, the common ones first."""
     found: dict[str, list[Action]] = {}
-    for each in sorted(actions, key=lambda each: (each.book != "common", each.book, each.name)):
+    for each in sorted(actions, key=lambda each: (each.book not in SHARED, each.book, each.name)):
         found.setdefault(fold(each.book), []).append(each)
     return found
 
@@ -93,7 +92,7 @@ def usage(head: str, form: Form) -> str:
     fields = form.fields.values()
     shown = [e for e in fields if e.positional or e.required]
     words = [spelt(each) if each.required else f"[{spelt(each)}]" for each in shown]
-    return " ".join([head, *words, *["[options]"] * (len(shown) < len(fields))])
+    return " ".join([head, *words, *(["[options]"] if len(shown) < len(fields) else [])])
 
 
 def described(field: Field, rules: Rules | None = None) -> str:
@@ -101,7 +100,9 @@ def described(field: Field, rules: Rules | None = None) -> str:
     notes = [field.help]
     if words := field.options or (tuple(field.among.words(rules)) if field.among and rules else ()):
         lead = "One of" if field.options else "Such as"
-        notes.append(f"{lead}: {', '.join(map(str, words[:16]))}{', …' * (len(words) > 16)}.")
+        notes.append(
+            f"{lead}: {', '.join(map(str, words[:16]))}{', …' if len(words) > 16 else ''}."
+        )
     if not any(notes):
         notes.append(_plainly(field))
     if field.default not in (None, "", (), 0):
@@ -126,7 +127,7 @@ def _plainly(field: Field) -> str:
 
 def options_table(fields: Iterable[Field], rules: Rules | None = None) -> str:
     rows = [(f"`{spelt(each)}`", described(each, rules)) for each in fields]
-    return table(("Option", "Meaning"), rows) if rows else ""
+    return markdown_table(("Option", "Meaning"), rows) if rows else ""
 
 
 def form_entry(name: str, head: str, form: Form, rules: Rules, example: Sequence[str] = ()) -> str:
@@ -137,7 +138,7 @@ def form_entry(name: str, head: str, form: Form, rules: Rules, example: Sequence
         form.summary,
         form.details,
         options_table(form.fields.values(), rules),
-        "\n".join(["```", *(f"hitdice do {each}" for each in example), "```"]) * bool(example),
+        "\n".join(["```", *(f"hitdice do {each}" for each in example), "```"]) if example else "",
     ]
     return "\n\n".join(filter(None, parts))
 
@@ -180,7 +181,7 @@ def _toml(value: Any) -> str:
 def settings_page(rules: Rules) -> str:
     return "\n\n".join(
         f"## Settings: {section}\n\n"
-        + table(("Key", "By the book"), ((f"`{k}`", f"`{v}`") for k, v in rows.items()))
+        + markdown_table(("Key", "By the book"), ((f"`{k}`", f"`{v}`") for k, v in rows.items()))
         for section, rows in settings_rows(rules).items()
         if rows
     )

@@ -7,10 +7,11 @@ import msgspec
 
 from hitdice import home
 from hitdice.campaign import Order
-from hitdice.errors import Refused, fold, unknown
+from hitdice.errors import Refused
 from hitdice.formats.text import read_text, visible
 from hitdice.formats.toml import parse_toml
-from hitdice.rules.common.editing import checked_name
+from hitdice.forms.scalars import read_name, read_path
+from hitdice.names import fold, unknown
 from hitdice.rules.core import Common, House, Variant, World, read_variant, systems, vary
 
 SHIPPED = Path(__file__).parent.parent / "variants"
@@ -34,7 +35,7 @@ def find_variant(text: str, *, paths: bool = True) -> Variant:
     if path := files.get(fold(text)):
         return load_variant(path)
     if paths and (text.lower().endswith((".toml", ".txt")) or Path(text).name != text):
-        return load_variant(Path(text).expanduser())
+        return load_variant(read_path(text))
     raise unknown("health system or variant", text, [*systems(), *map(_name, files.values())])
 
 
@@ -46,7 +47,7 @@ def parse_variant(text: str, name: str, source: str = "The variant") -> Variant:
     """A variant from TOML text. It is called `name` unless it names itself."""
     written = parse_toml(text, source)
     try:
-        name = checked_name(str(written.pop("name", name)))
+        name = read_name(str(written.pop("name", name)))
         shipped = {fold(each.stem): each for each in SHIPPED.glob("*.toml")}
         if base := shipped.get(fold(str(written.get("based_on")))):
             del written["based_on"]

@@ -1,0 +1,3 @@
+"""Fights, expeditions, comparisons and sweeps."""
+
+import hitdice.rulebooks  # noqa: F401  Registers every rule.

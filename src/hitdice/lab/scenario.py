@@ -7,12 +7,9 @@ from msgspec.structs import force_setattr
 
 from hitdice.dice import parse
 from hitdice.errors import Refused
-from hitdice.rules.common.fighting import Targeting
-from hitdice.rules.core import RATIONS, SUPPLIES, Creature, Item, Pack, Rules, Sheet
-from hitdice.rules.ostravia.pools import BANDAGES
+from hitdice.rules.core import BANDAGES, RATIONS, SUPPLIES, Creature, Item, Pack, Rules, Sheet
+from hitdice.rules.fight.decisions import Targeting
 
-BEST = "best"
-"""As a party member's habit, such as `("spend", "best")`, it has the lab search for the answer."""
 MOST_A_SIDE = 100
 MOST_DAYS = 365
 MOST_FIGHTS_A_DAY = 12

@@ -10,10 +10,10 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitdice.errors import fold, look_up, unknown
-from hitdice.lab.answer import Answer, Figure
-from hitdice.lab.cases import Case, answer_all
-from hitdice.lab.how import TRIALS_A_CASE, How
+from hitdice.engine.answer import Answer, Figure
+from hitdice.engine.solve_options import TRIALS_A_CASE, SolveOptions
+from hitdice.lab.parallel_cases import Case, answer_all
+from hitdice.names import fold, look_up, unknown
 
 K = TypeVar("K")
 _SLIP = 0.88
@@ -77,10 +77,10 @@ def _figure(answers: Mapping[K, Answer], key: K, measure: str) -> Figure | None:
 
 
 def compare(
-    title: str, cases: Mapping[str, Case], how: How, show: Sequence[str] = ()
+    title: str, cases: Mapping[str, Case], solving: SolveOptions, show: Sequence[str] = ()
 ) -> Comparison:
     """Each case has a seed of its own, because a difference's bounds assume independence."""
-    answers = _answered(cases, how, str, seed_step=1, show=show)
+    answers = _answered(cases, solving, str, seed_step=1, show=show)
     return Comparison(title, answers, _measures(answers.values(), show), bool(show))
 
 
@@ -88,26 +88,27 @@ def sweep(
     title: str,
     axes: Sequence[Axis],
     cases: Mapping[tuple[str, ...], Case],
-    how: How,
+    solving: SolveOptions,
     show: Sequence[str] = (),
 ) -> Sweep:
     def named(point: tuple[str, ...]) -> str:
         return ", ".join(f"{axis.name} {value}" for axis, value in zip(axes, point, strict=True))
 
-    answers = _answered(cases, how, named, seed_step=0, show=show)
+    answers = _answered(cases, solving, named, seed_step=0, show=show)
     return Sweep(title, tuple(axes), answers, _measures(answers.values(), show), bool(show))
 
 
 def _answered(
     cases: Mapping[K, Case],
-    how: How,
+    solving: SolveOptions,
     named: Callable[[K], str],
     seed_step: int,
     show: Sequence[str],
 ) -> dict[K, Answer]:
-    keys, how = [*cases], replace(how, usual_trials=TRIALS_A_CASE)
+    keys, solving = [*cases], replace(solving, usual_trials=TRIALS_A_CASE)
     seeded = [
-        (cases[key], replace(how, seed=how.seed + n * seed_step)) for n, key in enumerate(keys)
+        (cases[key], replace(solving, seed=solving.seed + n * seed_step))
+        for n, key in enumerate(keys)
     ]
     answers = answer_all(seeded, [*map(named, keys)], partial(_catch_slips, show))
     return dict(zip(keys, answers, strict=True))
@@ -127,7 +128,7 @@ def _bare(measure: str) -> str:
 
 
 def _measures(answers: Iterable[Answer], show: Sequence[str]) -> tuple[str, ...]:
-    """Those asked for, or else all but those that are 0 throughout."""
+    """The measures asked for, or else all but those that are 0 throughout."""
     # The answer with the most figures sets the order, so that a fifth wound falls into place.
     seen: dict[str, list[Figure]] = {}
     for answer in sorted(answers, key=lambda each: -len(each.headlines)):

@@ -10,49 +10,50 @@ from starlette.staticfiles import StaticFiles
 
 from hitdice.errors import Refused
 from hitdice.web import (
-    board,
+    action_form,
     campaigns,
-    journal,
+    form_odds,
+    gm_screen,
     lab,
+    log_page,
     monsters,
-    outlook,
     party,
+    party_import,
+    play_routes,
     players,
-    playing,
     rules,
-    slate,
 )
-from hitdice.web.guard import Guard
-from hitdice.web.keys import PLAYERS, Keys
+from hitdice.web.access import Guard
+from hitdice.web.link_keys import PLAYERS, Keys
+from hitdice.web.open_campaigns import OpenCampaigns
 from hitdice.web.pages import HERE, refusal, route
-from hitdice.web.shelf import Shelf
 
 _GM = [
-    route("/", board.screen),
-    route("/events", board.events),
-    route("/menu", slate.menu),
-    route("/form", slate.form),
-    route("/odds", outlook.odds, "POST"),
-    route("/do", playing.changing(playing.do), "POST"),
-    route("/answer", playing.changing(playing.answer), "POST"),
-    route("/cancel", playing.changing(playing.cancel), "POST"),
-    route("/undo", playing.changing(playing.undo), "POST"),
-    route("/redo", playing.changing(playing.redo), "POST"),
+    route("/", gm_screen.screen),
+    route("/events", gm_screen.events),
+    route("/menu", action_form.menu),
+    route("/form", action_form.form),
+    route("/odds", form_odds.odds, "POST"),
+    route("/do", play_routes.changing(play_routes.do), "POST"),
+    route("/answer", play_routes.changing(play_routes.answer), "POST"),
+    route("/cancel", play_routes.changing(play_routes.cancel), "POST"),
+    route("/undo", play_routes.changing(play_routes.undo), "POST"),
+    route("/redo", play_routes.changing(play_routes.redo), "POST"),
     route("/party", party.sheets),
-    route("/party.csv", party.spreadsheet),
-    route("/import", playing.changing(party.bring_in), "POST"),
+    route("/party.csv", party_import.spreadsheet),
+    route("/import", play_routes.changing(party_import.bring_in), "POST"),
     route("/sheet", party.sheet),
     route("/edit", party.edit, "POST"),
     route("/monsters", monsters.listing),
     route("/read", monsters.reading, "POST"),
-    route("/recruit", playing.changing(monsters.recruit), "POST"),
-    route("/encounter", playing.changing(monsters.encounter), "POST"),
+    route("/recruit", play_routes.changing(monsters.recruit), "POST"),
+    route("/encounter", play_routes.changing(monsters.encounter), "POST"),
     route("/chances", monsters.chances),
-    route("/log", journal.log),
-    route("/difference", journal.difference, "POST"),
-    route("/correct", journal.correct, "POST"),
-    route("/report.md", journal.play_report),
-    route("/export.json", journal.export),
+    route("/log", log_page.log),
+    route("/difference", log_page.difference, "POST"),
+    route("/correct", log_page.correct, "POST"),
+    route("/report.md", log_page.play_report),
+    route("/export.json", log_page.export),
     route("/rules", rules.reference),
     route("/settings", rules.settings),
     route("/vary", rules.vary, "POST"),
@@ -80,5 +81,5 @@ def build(path: Path | None = None, keys: Keys | None = None) -> Starlette:
         middleware=[Middleware(Guard, keys)],
         exception_handlers={Refused: refusal, HTTPException: refusal},
     )
-    app.state.keys, app.state.shelf = keys, Shelf(path)
+    app.state.keys, app.state.campaigns = keys, OpenCampaigns(path)
     return app

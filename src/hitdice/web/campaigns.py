@@ -9,18 +9,21 @@ from typing import Any
 from starlette.responses import Response
 
 from hitdice.campaign import Campaign
-from hitdice.campaign.archive import restored
+from hitdice.campaign.json_export import restored
 from hitdice.campaign.sample import sample_party
-from hitdice.errors import Refused, fold
+from hitdice.errors import Refused
 from hitdice.formats.variants import find_variant, house_of, list_variants
+from hitdice.names import fold
 from hitdice.rules.core import systems
-from hitdice.web.board import hurt
-from hitdice.web.pages import Visit, page
-from hitdice.web.shelf import Shelf, Table, shelf_of
+from hitdice.web.gm_screen import hurt
+from hitdice.web.open_campaigns import OpenCampaign, OpenCampaigns, open_campaigns_of
+from hitdice.web.pages import PageRequest, page
 
 
-def listing(visit: Visit) -> Response:
-    found = sorted(map(_glance, shelf_of(visit).tables().values()), key=lambda e: e["played"])
+def listing(visit: PageRequest) -> Response:
+    found = sorted(
+        map(_glance, open_campaigns_of(visit).by_name().values()), key=lambda e: e["played"]
+    )
     about = {name: about_system(each) for name, each in systems().items()}
     variants = [(each, about.get(each.name) or each.about) for each in list_variants()]
     return page("campaigns.html", campaigns=found[::-1], variants=variants)
@@ -33,37 +36,40 @@ def about_system(system: object) -> str:
     return text.partition("\n")[0].replace("*", "")
 
 
-def _glance(table: Table) -> dict[str, Any]:
+def _glance(opened: OpenCampaign) -> dict[str, Any]:
     try:
-        world, latest = table.campaign.world, table.campaign.log(1, undone=True)
+        world, latest = opened.campaign.world, opened.campaign.log(1, undone=True)
     except Refused as refusal:
-        return {"table": table, "played": "", "trouble": str(refusal)}
+        return {"opened": opened, "played": "", "trouble": str(refusal)}
     played = latest[0].written if latest else ""
     day = played and f"{datetime.fromisoformat(played).astimezone():%d %B %Y}".lstrip("0")
-    return {"table": table, "played": played, "day": day, "world": world, "hurt": hurt(world)}
+    return {"opened": opened, "played": played, "day": day, "world": world, "hurt": hurt(world)}
 
 
-def start(visit: Visit) -> Response:
-    shelf, house = shelf_of(visit), house_of(find_variant(visit["health"], paths=False))
+def start(visit: PageRequest) -> Response:
+    campaigns, house = (
+        open_campaigns_of(visit),
+        house_of(find_variant(visit["health"], paths=False)),
+    )
     name = visit["name"].strip() or _unused(
-        shelf, "Sample party" if visit["sample"] else "Campaign"
+        campaigns, "Sample party" if visit["sample"] else "Campaign"
     )
     first = sample_party() if visit["sample"] else None
-    campaign = Campaign.create(shelf.room_for(name), house, first=first)
-    return visit.go(shelf.tables()[campaign.path.stem].url)
+    campaign = Campaign.create(campaigns.room_for(name), house, first=first)
+    return visit.go(campaigns.by_name()[campaign.path.stem].url)
 
 
-def _unused(shelf: Shelf, name: str) -> str:
-    taken = set(map(fold, shelf.tables()))
+def _unused(campaigns: OpenCampaigns, name: str) -> str:
+    taken = set(map(fold, campaigns.by_name()))
     names = (f"{name} {number}" if number > 1 else name for number in count(1))
     return next(each for each in names if fold(each) not in taken)
 
 
-def restore(visit: Visit) -> Response:
-    shelf, (filename, data) = shelf_of(visit), visit.file("export")
-    path = shelf.room_for(visit["name"].strip() or _unused(shelf, PurePath(filename).stem))
+def restore(visit: PageRequest) -> Response:
+    campaigns, (filename, data) = open_campaigns_of(visit), visit.file("export")
+    path = campaigns.room_for(visit["name"].strip() or _unused(campaigns, PurePath(filename).stem))
     try:
         restored(data.decode("utf-8-sig"), path)
     except UnicodeDecodeError:
         raise Refused(f"{filename} is not a hitdice export, which is JSON in UTF-8.") from None
-    return visit.go(shelf.tables()[path.stem].url)
+    return visit.go(campaigns.by_name()[path.stem].url)

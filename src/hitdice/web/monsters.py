@@ -5,36 +5,37 @@ from functools import lru_cache
 from starlette.responses import Response
 
 from hitdice.campaign import Order
-from hitdice.errors import Refused, look_up
-from hitdice.formats import asking
-from hitdice.formats.ask import Ask
-from hitdice.formats.recruits import add_monsters
+from hitdice.engine.answer import Answer
+from hitdice.engine.solve_options import SolveOptions
+from hitdice.errors import Refused
+from hitdice.formats import lab_studies
+from hitdice.formats.lab_request import LabRequest
+from hitdice.formats.monster_orders import add_monsters
 from hitdice.formats.statlines import AmbiguousAC, Monster, read_monsters
-from hitdice.lab.answer import Answer
-from hitdice.lab.how import How
+from hitdice.names import look_up
 from hitdice.rules.core import World
-from hitdice.rules.table.encounters import Encounter
-from hitdice.web.pages import Visit, page
-from hitdice.web.party import DIRECTIONS
-from hitdice.web.playing import carry_out
-from hitdice.web.shelf import Table, table_of
+from hitdice.rules.fight.encounters import Encounter
+from hitdice.web.open_campaigns import OpenCampaign, campaign_of
+from hitdice.web.pages import PageRequest, page
+from hitdice.web.party_import import DIRECTIONS
+from hitdice.web.play_routes import carry_out
 
 TRIALS = 2_000
 _BUTTONS = {"fight": "against", "encounter": "name", "discard": "encounter"}
 """What can be done with a saved encounter, and the field that takes its name."""
 
 
-def listing(visit: Visit) -> Response:
-    table = table_of(visit)
-    version, world = table.campaign.snapshot()
-    return page("monsters.html", table=table, version=version, encounters=world.all(Encounter))
+def listing(visit: PageRequest) -> Response:
+    opened = campaign_of(visit)
+    version, world = opened.campaign.snapshot()
+    return page("monsters.html", opened=opened, version=version, encounters=world.all(Encounter))
 
 
-def _pasted(visit: Visit) -> list[Monster]:
+def _pasted(visit: PageRequest) -> list[Monster]:
     return read_monsters(visit["text"], ac=DIRECTIONS.get(visit["ac"]))
 
 
-def reading(visit: Visit) -> Response:
+def reading(visit: PageRequest) -> Response:
     """How each line was read, before anything is added."""
     try:
         monsters = _pasted(visit) if visit["text"].strip() else []
@@ -44,24 +45,24 @@ def reading(visit: Visit) -> Response:
     return page("parts/reading.html", monsters=monsters, reason="", ambiguous=False)
 
 
-def recruit(visit: Visit, table: Table) -> Response:
+def recruit(visit: PageRequest, opened: OpenCampaign) -> Response:
     saved = visit["encounter"].strip() if visit["save"] else ""
     if visit["save"] and not saved:
         raise Refused("Give the encounter a name, such as Guard room.")
     order = add_monsters(
         _pasted(visit),
-        table.campaign.world,
+        opened.campaign.world,
         encounter=saved,
         count=visit["count"].strip(),
         hidden=bool(visit["hidden"]),
     )
-    carry_out(table, order, visit.number("_version"))
-    return visit.go(table.url + "monsters" * bool(saved))
+    carry_out(opened, order, visit.number("_version"))
+    return visit.go(opened.url + ("monsters" if saved else ""))
 
 
-def chances(visit: Visit) -> Response:
+def chances(visit: PageRequest) -> Response:
     """How a fight with a saved encounter would go for the party as it stands."""
-    world, name = table_of(visit).campaign.world, visit["name"]
+    world, name = campaign_of(visit).campaign.world, visit["name"]
     try:
         answer = _simulated(world, name)
     except Refused as refusal:
@@ -71,12 +72,12 @@ def chances(visit: Visit) -> Response:
 
 @lru_cache(maxsize=256)
 def _simulated(world: World, name: str) -> Answer:
-    ask = Ask("fight", {"encounter": name}, campaign=lambda: world, paths=False)
-    return asking.odds(ask, How(trials=TRIALS))
+    ask = LabRequest("fight", {"encounter": name}, campaign=lambda: world, paths=False)
+    return lab_studies.odds(ask, SolveOptions(trials=TRIALS))
 
 
-def encounter(visit: Visit, table: Table) -> Response:
+def encounter(visit: PageRequest, opened: OpenCampaign) -> Response:
     action = visit["do"]
     order = Order(action, {look_up("button", action, _BUTTONS): visit["name"]})
-    carry_out(table, order, visit.number("_version"))
-    return visit.go(table.url + "monsters" * (action == "discard"))
+    carry_out(opened, order, visit.number("_version"))
+    return visit.go(opened.url + ("monsters" if action == "discard" else ""))

@@ -16,8 +16,8 @@ from starlette.routing import Route
 from hitdice.campaign import Stale
 from hitdice.errors import Refused
 from hitdice.plugins import blamed
-from hitdice.web.filters import FILTERS
-from hitdice.web.keys import PLAYERS
+from hitdice.web.link_keys import PLAYERS
+from hitdice.web.template_filters import FILTERS
 
 HERE = Path(__file__).parent
 LONGEST_FIELD = 8_000_000
@@ -35,7 +35,7 @@ TEMPLATES = Environment(
 TEMPLATES.filters |= FILTERS
 
 
-class Visit:
+class PageRequest:
     """One request, read. `given` is its query and form as text, with commas between repeats."""
 
     def __init__(self, request: Request) -> None:
@@ -90,15 +90,15 @@ def scripted(request: Request) -> bool:
     return "parts" in request.headers
 
 
-def route(path: str, handler: Callable[[Visit], Response], method: str = "GET") -> Route:
+def route(path: str, handler: Callable[[PageRequest], Response], method: str = "GET") -> Route:
     """A route whose handler runs off the event loop, and may raise `Refused`."""
 
-    def run(visit: Visit) -> Response:
+    def run(visit: PageRequest) -> Response:
         with blamed():
             return handler(visit)
 
     async def endpoint(request: Request) -> Response:
-        visit = Visit(request)
+        visit = PageRequest(request)
         await visit.read()
         return await run_in_threadpool(run, visit)
 

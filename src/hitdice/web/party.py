@@ -1,4 +1,4 @@
-"""Character sheets: printing them, editing one, and a spreadsheet in or out."""
+"""Character sheets: printing them, and editing one."""
 
 from itertools import takewhile
 from typing import Any
@@ -7,32 +7,26 @@ from msgspec import inspect, structs
 from starlette.responses import Response
 
 from hitdice.campaign import Order
-from hitdice.campaign.sheets import card
-from hitdice.formats.export import party_csv
-from hitdice.formats.party import read_party
-from hitdice.formats.recruits import add_party
-from hitdice.formats.statlines import AmbiguousAC, Direction
-from hitdice.rules.common.editing import values
+from hitdice.campaign.cards import card
+from hitdice.rules.adventure.sheet_values import values
 from hitdice.rules.core import ABILITIES, Common, Creature
-from hitdice.web.pages import Visit, download, page
+from hitdice.web.open_campaigns import campaign_of
+from hitdice.web.pages import PageRequest, page
+from hitdice.web.play_routes import amend
 from hitdice.web.players import known
-from hitdice.web.playing import amend, carry_out
-from hitdice.web.shelf import Table, table_of
-
-DIRECTIONS: dict[str, Direction] = {"ascending": "ascending", "descending": "descending"}
 
 
-def sheets(visit: Visit) -> Response:
+def sheets(visit: PageRequest) -> Response:
     """Printed sheets go to the players, so they hold only what the players know."""
-    table = table_of(visit)
-    version, world = table.campaign.snapshot()
+    opened = campaign_of(visit)
+    version, world = opened.campaign.snapshot()
     cards = [known(each) for each in world.party]
-    return page("party.html", table=table, version=version, cards=cards, clock=world.clock)
+    return page("party.html", opened=opened, version=version, cards=cards, clock=world.clock)
 
 
-def sheet(visit: Visit) -> Response:
-    table = table_of(visit)
-    world = table.campaign.world
+def sheet(visit: PageRequest) -> Response:
+    opened = campaign_of(visit)
+    world = opened.campaign.world
     who = world[visit["who"]]
     groups: dict[str, dict[str, str]] = {"Scores": {}, "Health": {}, "Sheet": {}, "Rest": {}}
     places = dict.fromkeys(ABILITIES, "Scores") | _health_places(who)
@@ -40,7 +34,7 @@ def sheet(visit: Visit) -> Response:
         groups[places.get(key, "Sheet")][key] = text
     return page(
         "sheet.html",
-        table=table,
+        opened=opened,
         card=card(who),
         clock=world.clock,
         groups=groups,
@@ -62,9 +56,9 @@ def _words(who: Creature) -> dict[str, Any]:
     return {"class": common.classes, "armour": common.armour, "side": ("party", "foes", "others")}
 
 
-def edit(visit: Visit) -> Response:
-    table = table_of(visit)
-    version, world = table.campaign.snapshot()
+def edit(visit: PageRequest) -> Response:
+    opened = campaign_of(visit)
+    version, world = opened.campaign.snapshot()
     who = world[visit["who"]]
     edits = visit.edits(values(who) | {"name": who.name})
     name = edits.pop("name", None)
@@ -74,27 +68,10 @@ def edit(visit: Visit) -> Response:
     ]
     if name is not None:
         orders.append(Order("rename", {"creature": who.name, "name": name}))
-    amend(table, orders, version)
-    return visit.go(table.url)
+    amend(opened, orders, version)
+    return visit.go(opened.url)
 
 
 def _ceilings_first(edits: dict[str, str]) -> list[tuple[str, str]]:
     """HP set before a higher maximum would be cut down to the old one."""
     return sorted(edits.items(), key=lambda each: ("max" not in each[0], each[0] != "level"))
-
-
-def bring_in(visit: Visit, table: Table) -> Response:
-    filename, data = visit.file("party")
-    try:
-        rows = read_party(
-            data, filename, ac=DIRECTIONS.get(visit["ac"]), sheet=visit["sheet"] or None
-        )
-    except AmbiguousAC:
-        return page("parts/which-ac.html", 422, filename=filename)
-    carry_out(table, add_party(rows, table.campaign.world, filename), visit.number("_version"))
-    return visit.go(table.url)
-
-
-def spreadsheet(visit: Visit) -> Response:
-    table = table_of(visit)
-    return download(party_csv(table.campaign.world), f"{table.name} party.csv", "text/csv")

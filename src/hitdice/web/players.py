@@ -7,21 +7,21 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from hitdice.campaign import Campaign
-from hitdice.campaign.sheets import Card, card
+from hitdice.campaign.cards import Card, card
 from hitdice.errors import Refused
 from hitdice.rules.core import Creature, Mark, Panel, World
-from hitdice.web.guard import admitted
-from hitdice.web.keys import fits
-from hitdice.web.live import stream
-from hitdice.web.pages import Visit, page, render
-from hitdice.web.shelf import Table, keys_of, shelf_of, table_of
+from hitdice.web.access import admitted
+from hitdice.web.link_keys import fits
+from hitdice.web.live_updates import stream
+from hitdice.web.open_campaigns import OpenCampaign, campaign_of, keys_of, open_campaigns_of
+from hitdice.web.pages import PageRequest, page, render
 
 LOG_ENTRIES = 30
 
 
-def view(table: Table) -> str:
+def view(opened: OpenCampaign) -> str:
     """The party's stores are left out: someone hidden eats from them too."""
-    world = table.campaign.world
+    world = opened.campaign.world
     hidden = {each.name for each in world.creatures if each.sheet.hidden}
     panels = (each.panel(world) for each in world.ongoing)
     return render(
@@ -30,7 +30,7 @@ def view(table: Table) -> str:
         cards=known_party(world),
         marks=_under_way(world, hidden),
         panels=[(each.title, _rows(each, hidden)) for each in panels if each and each.public],
-        told=_told(table.campaign),
+        told=_told(opened.campaign),
     )
 
 
@@ -76,36 +76,36 @@ def _told(campaign: Campaign) -> list[tuple[int, tuple[str, ...]]]:
         reach *= 4
 
 
-def _linked(visit: Visit, table: Table) -> bool:
-    return fits(visit.request.path_params["key"], keys_of(visit).players(table.name))
+def _linked(visit: PageRequest, opened: OpenCampaign) -> bool:
+    return fits(visit.request.path_params["key"], keys_of(visit).players(opened.name))
 
 
-def _table(visit: Visit) -> Table:
-    for table in shelf_of(visit).tables().values():
-        if _linked(visit, table):
-            return table
+def _opened(visit: PageRequest) -> OpenCampaign:
+    for opened in open_campaigns_of(visit).by_name().values():
+        if _linked(visit, opened):
+            return opened
     raise HTTPException(404, "This link no longer works; ask the GM for a new one.")
 
 
-def players(visit: Visit) -> Response:
-    table = _table(visit)
+def players(visit: PageRequest) -> Response:
+    opened = _opened(visit)
     try:
-        return page("players.html", name=table.name, view=table.drawn(view))
+        return page("players.html", name=opened.name, view=opened.drawn(view))
     except Refused:
         # The reason names the GM's files.
         raise HTTPException(503, "The campaign cannot be read just now; tell the GM.") from None
 
 
-def events(visit: Visit) -> Response:
-    table = _table(visit)
-    return stream(table, view, lambda: _linked(visit, table))
+def events(visit: PageRequest) -> Response:
+    opened = _opened(visit)
+    return stream(opened, view, lambda: _linked(visit, opened))
 
 
-def share(visit: Visit) -> Response:
-    table, keys = table_of(visit), keys_of(visit)
-    link, own = keys.for_players(table.name), keys.for_gm(table.url)
+def share(visit: PageRequest) -> Response:
+    opened, keys = campaign_of(visit), keys_of(visit)
+    link, own = keys.for_players(opened.name), keys.for_gm(opened.url)
     codes = {each: _code(keys.origin + each) for each in (link, own) if keys.origin}
-    return page("share.html", table=table, origin=keys.origin, link=link, own=own, codes=codes)
+    return page("share.html", opened=opened, origin=keys.origin, link=link, own=own, codes=codes)
 
 
 def _code(link: str) -> Markup:
@@ -113,9 +113,9 @@ def _code(link: str) -> Markup:
     return Markup(code.svg_inline(omitsize=True, light="#fff", title="QR code of the link"))
 
 
-def renew(visit: Visit) -> Response:
-    table, keys = table_of(visit), keys_of(visit)
+def renew(visit: PageRequest) -> Response:
+    opened, keys = campaign_of(visit), keys_of(visit)
     if not keys.origin:
         raise Refused("There are no links to renew without --lan.")
     keys.renew()
-    return admitted(visit.go(f"{table.url}share"), keys)
+    return admitted(visit.go(f"{opened.url}share"), keys)

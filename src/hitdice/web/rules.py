@@ -7,27 +7,31 @@ from msgspec.structs import fields
 from starlette.responses import Response
 
 from hitdice.campaign import Order
-from hitdice.errors import look_up
 from hitdice.formats.reference import books, settings_rows
 from hitdice.formats.variants import with_variants
-from hitdice.rules.common.overrides import setting_value
+from hitdice.forms.values import decoded
+from hitdice.names import look_up
 from hitdice.rules.core import Rules, World, by_the_book, systems
 from hitdice.rules.core.settings import SECTIONS
-from hitdice.web.pages import Visit, page
-from hitdice.web.playing import amend
-from hitdice.web.shelf import table_of
+from hitdice.web.open_campaigns import campaign_of
+from hitdice.web.pages import PageRequest, page
+from hitdice.web.play_routes import amend
 
 ON_THE_PAGE = ("common", "table", "parley")
 """The books that share the one-page reference with the campaign's health system."""
 
 
-def reference(visit: Visit) -> Response:
-    table = table_of(visit)
-    rules = table.campaign.world.rules
-    shelf = books(rules)
-    book = look_up("rulebook", visit["book"], shelf) if visit["book"] else None
-    briefs = [shelf[each] for each in (rules.variant.based_on, *ON_THE_PAGE) if each in shelf]
-    return page("rules.html", table=table, books=shelf, book=book, briefs=briefs, system=rules.name)
+def reference(visit: PageRequest) -> Response:
+    opened = campaign_of(visit)
+    rules = opened.campaign.world.rules
+    rulebooks = books(rules)
+    book = look_up("rulebook", visit["book"], rulebooks) if visit["book"] else None
+    briefs = [
+        rulebooks[each] for each in (rules.variant.based_on, *ON_THE_PAGE) if each in rulebooks
+    ]
+    return page(
+        "rules.html", opened=opened, books=rulebooks, book=book, briefs=briefs, system=rules.name
+    )
 
 
 def setting_rows(rules: Rules) -> dict[str, dict[str, str]]:
@@ -50,14 +54,14 @@ def _in_play(world: World) -> list[str]:
     )
 
 
-def settings(visit: Visit) -> Response:
-    table = table_of(visit)
-    world = table.campaign.world
+def settings(visit: PageRequest) -> Response:
+    opened = campaign_of(visit)
+    world = opened.campaign.world
     rows, book = setting_rows(world.rules), setting_rows(by_the_book(world.rules.health.name))
     sections = {name: rows[name] for name in _in_play(world) if rows[name]}
     return page(
         "settings.html",
-        table=table,
+        opened=opened,
         sections=sections,
         tables=setting_tables(sections),
         choices=setting_choices(),
@@ -68,7 +72,8 @@ def settings(visit: Visit) -> Response:
 
 def setting_tables(sections: dict[str, dict[str, str]]) -> str:
     """The settings that the page's script lays out as grids, in JSON."""
-    values = {key: setting_value(text) for rows in sections.values() for key, text in rows.items()}
+    texts = {key: text for rows in sections.values() for key, text in rows.items()}
+    values = {key: decoded(key, text) for key, text in texts.items()}
     return json.dumps({key: e for key, e in values.items() if e and isinstance(e, list | dict)})
 
 
@@ -82,13 +87,13 @@ def setting_choices() -> dict[str, tuple[object, ...]]:
     }
 
 
-def vary(visit: Visit) -> Response:
-    table = table_of(visit)
-    version, world = table.campaign.snapshot()
+def vary(visit: PageRequest) -> Response:
+    opened = campaign_of(visit)
+    version, world = opened.campaign.snapshot()
     now = {key: text for rows in setting_rows(world.rules).values() for key, text in rows.items()}
     orders = [
         with_variants(Order("setting", {"key": key, "value": text or '""'}), world, paths=False)
         for key, text in visit.edits(now).items()
     ]
-    amend(table, orders, version)
-    return visit.go(f"{table.url}settings")
+    amend(opened, orders, version)
+    return visit.go(f"{opened.url}settings")

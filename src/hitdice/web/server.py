@@ -9,7 +9,7 @@ import uvicorn
 from hitdice.campaign import Campaign
 from hitdice.errors import Refused
 from hitdice.web.app import build
-from hitdice.web.keys import Keys, lan_address
+from hitdice.web.link_keys import Keys, lan_address
 
 
 def serve(path: Path | None, port: int, lan: bool) -> None:
@@ -20,13 +20,13 @@ def serve(path: Path | None, port: int, lan: bool) -> None:
         port = listener.getsockname()[1]
         keys = Keys(f"http://{lan_address()}:{port}" if lan else "")
         app = build(path, keys)
-        table = app.state.shelf.named
-        page = table.url if table else "/"
+        opened = app.state.campaigns.named
+        page = opened.url if opened else "/"
         print(f"Open http://127.0.0.1:{port}{keys.for_gm(page)}")
         if lan:
             print(f"On the GM's other devices: {keys.origin}{keys.for_gm(page)}")
-        if lan and table:
-            print(f"For the players: {keys.origin}{keys.for_players(table.name)}")
+        if lan and opened:
+            print(f"For the players: {keys.origin}{keys.for_players(opened.name)}")
         print("Press Ctrl+C to stop.", flush=True)
         config = uvicorn.Config(
             app, log_level="warning", proxy_headers=False, timeout_graceful_shutdown=2

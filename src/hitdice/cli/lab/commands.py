@@ -1,36 +1,34 @@
 """From the words after `odds`, `compare`, `sweep` or `findings` to a result on the screen."""
 
 from collections.abc import Callable
-from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from msgspec.structs import replace
 
-from hitdice.campaign.orders import read_words
-from hitdice.cli.dispatch import take
 from hitdice.cli.lab import options
 from hitdice.cli.lab.output import Output, watching
-from hitdice.errors import Refused, fold, unknown
-from hitdice.formats import asking
-from hitdice.formats.ask import HEALTH, SCENARIOS, Ask, form_of, forms, question_for, read_change
+from hitdice.engine.solve_options import Progress, SolveOptions
+from hitdice.errors import Refused
+from hitdice.formats import lab_studies
+from hitdice.formats.lab_request import SCENARIOS, LabRequest, form_of, forms, question_for
 from hitdice.formats.results import Result
-from hitdice.lab.how import How, Progress
-from hitdice.rules.core import World, by_the_book
+from hitdice.formats.scenario.building import HEALTH
+from hitdice.forms.changes import read_change
+from hitdice.forms.words import read_words, take_option
+from hitdice.names import fold, unknown
+from hitdice.rules.core import World
 
 
-def run(command: str, words: list[str], campaign: Callable[[], World], its_rules: bool) -> None:
-    helping = not {"--help", "-h"}.isdisjoint(takewhile("--".__ne__, words))
-    if command == "findings":
-        from hitdice.cli.lab import findings
-
-        return findings.run(words, helping)
+def run(
+    command: str, words: list[str], helping: bool, campaign: Callable[[], World], its_rules: bool
+) -> None:
     named = bool(words) and not words[0].startswith("-")
     if not named and (helping or (not words and command != "compare")):
         return options.explain_command(command)
     if helping:
         return options.explain_question(command, _question(words)[0])
-    request = Request.read(command, words, Ask("", campaign=campaign, its_rules=its_rules))
+    request = Request.read(command, words, LabRequest("", campaign=campaign, its_rules=its_rules))
     output = Output.wanted(request.told)
     with watching() as progress:
         result = request.result(progress)
@@ -39,12 +37,12 @@ def run(command: str, words: list[str], campaign: Callable[[], World], its_rules
 
 class Request(NamedTuple):
     command: str
-    ask: Ask
+    ask: LabRequest
     told: dict[str, Any]
     """The command's own options."""
 
     @classmethod
-    def read(cls, command: str, words: list[str], blank: Ask) -> Self:
+    def read(cls, command: str, words: list[str], blank: LabRequest) -> Self:
         """`blank` holds what the words do not: the campaign."""
         named = bool(words) and not words[0].startswith("-")
         if not named and command == "odds":
@@ -53,7 +51,7 @@ class Request(NamedTuple):
         args, told = _read(command, question, words)
         if question in SCENARIOS and (told.get("at-least") or told.get("at-most")):
             raise Refused(f"The endings of this {question} have no order to add them up in.")
-        changes = [(HEALTH, told["health"])] * bool(told["health"] and command != "compare")
+        changes = [(HEALTH, told["health"])] if told["health"] and command != "compare" else []
         changes += map(read_change, told["set"])
         return cls(
             command, replace(blank, question=question, args=args, changes=tuple(changes)), told
@@ -61,15 +59,17 @@ class Request(NamedTuple):
 
     def result(self, progress: Progress) -> Result:
         ask, told, show = self.ask, self.told, _listed(self.told.get("show"))
-        how = How(fractions=bool(told.get("fractions")), trials=told["trials"], progress=progress)
-        how = how if told["seed"] is None else replace(how, seed=told["seed"])
+        solving = SolveOptions(
+            fractions=bool(told.get("fractions")), trials=told["trials"], progress=progress
+        )
+        solving = solving if told["seed"] is None else replace(solving, seed=told["seed"])
         result: Result
         if self.command == "odds":
-            result = asking.odds(ask, how)
+            result = lab_studies.odds(ask, solving)
         elif self.command == "compare":
-            result = asking.compare(ask, how, _listed(told["health"]), told["with"], show)
+            result = lab_studies.compare(ask, solving, _listed(told["health"]), told["with"], show)
         else:
-            result = asking.sweep(ask, how, told["over"], show)
+            result = lab_studies.sweep(ask, solving, told["over"], show)
         return replace(result, title=told["title"] or result.title)
 
 
@@ -78,7 +78,7 @@ def _question(words: list[str]) -> tuple[str, list[str]]:
     first = fold(words[0])
     if first in SCENARIOS or first in forms():
         return first, words[1:]
-    from hitdice.formats.scenario import list_scenarios
+    from hitdice.formats.scenario.file import list_scenarios
 
     known = [each.name for each in list_scenarios()]
     is_file = Path(words[0]).suffix or Path(words[0]).exists() or Path(f"{words[0]}.toml").exists()
@@ -94,12 +94,11 @@ def _read(command: str, question: str, words: list[str]) -> tuple[dict[str, str]
     own, others = form_of(question).fields, options.options_of(command)
     told: dict[str, Any] = {}
     for name in (each for each in options.REPEATED if each in others):
-        told[name], words = ([], words) if name in own else take(name, words)
+        told[name], words = ([], words) if name in own else take_option(name, words)
     given = read_words(words, own, others, f"{command} {question}")
-    rules = by_the_book("classic")
     for name, field in others.items():
-        value = field.read(given[name], rules, None) if name in given and name not in own else None
-        told[name] = told[name] + [value] * bool(value) if name in told else value
+        value = field.read(given[name]) if name in given and name not in own else None
+        told[name] = told[name] + ([value] if value else []) if name in told else value
     return {name: text for name, text in given.items() if name in own}, told
 
 

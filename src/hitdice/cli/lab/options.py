@@ -1,10 +1,10 @@
 """The options of the lab's commands, and their help."""
 
-from hitdice.cli.lab import COMMANDS
-from hitdice.cli.screen import Styled, say, table
+from hitdice.cli.registry import LAB_COMMANDS
+from hitdice.cli.terminal import Styled, say, table
 from hitdice.engine import limits
-from hitdice.formats.ask import form_of, forms
-from hitdice.lab.register import questions
+from hitdice.formats.lab_request import form_of, forms
+from hitdice.lab.questions import questions
 from hitdice.rules.core import Field
 
 REPEATED = ("set", "with", "over", "out")
@@ -74,10 +74,10 @@ def options_of(command: str) -> dict[str, Field]:
 
 
 def explain_command(command: str) -> None:
-    from hitdice.cli.helping import explain
-    from hitdice.formats.scenario import list_scenarios
+    from hitdice.cli.help_text import explain
+    from hitdice.formats.scenario.file import list_scenarios
 
-    say(COMMANDS[command] + "\n")
+    say(LAB_COMMANDS[command] + "\n")
     head = f"hitdice {command} " + ("QUESTION" if command == "odds" else "QUESTION|SCENARIO")
     examples = [f"hitdice {command} {each}".strip() for each in _EXAMPLES[command]]
     explain(head, None, options_of(command), examples)
@@ -89,7 +89,7 @@ def explain_command(command: str) -> None:
 
 
 def explain_question(command: str, name: str) -> None:
-    from hitdice.cli.helping import explain
+    from hitdice.cli.help_text import explain
 
     head, question = f"hitdice {command} {name}", questions().get(name)
     own = [question.example] if question and question.example and command == "odds" else []

@@ -11,13 +11,14 @@ from typing import Any, Self
 
 from msgspec import Struct
 
-from hitdice.cli import screen
+from hitdice.cli import terminal
+from hitdice.engine.answer import Figure, ResultTable
+from hitdice.engine.solve_options import Progress
 from hitdice.errors import Refused
 from hitdice.formats.results import SUFFIXES, Kind, Report, Result, View, render, report
 from hitdice.formats.results.figures import is_number, words
 from hitdice.formats.text import visible
-from hitdice.lab.answer import Figure, Table
-from hitdice.lab.how import Progress
+from hitdice.forms.scalars import read_path
 
 _PRINTED: tuple[Kind, ...] = ("json", "csv", "markdown")
 _PATIENCE = 0.4
@@ -37,7 +38,7 @@ class Output(Struct, frozen=True):
             raise Refused(f"Choose one of --{printed[0]} and --{printed[1]}.")
         if told.get("at-least") and told.get("at-most"):
             raise Refused("Choose one of --at-least and --at-most.")
-        files = tuple(Path(each).expanduser() for each in told["out"])
+        files = tuple(read_path(each) for each in told["out"])
         for path in files:
             if path.suffix.lower() not in SUFFIXES:
                 raise Refused(f"--out takes a file ending in {', '.join(SUFFIXES)}, not {path}.")
@@ -73,19 +74,19 @@ def save(path: Path, contents: bytes) -> None:
 
 
 def show(told: Report) -> None:
-    screen.say(told.title, "bold")
+    terminal.say(told.title, "bold")
     for table in told.tables:
         for at, part in enumerate(_fitted(table)):
-            screen.say()
+            terminal.say()
             if table.title and not at:
-                screen.say(table.title, "bold")
+                terminal.say(table.title, "bold")
             _show_table(part)
-    screen.say()
+    terminal.say()
     for note in told.notes:
-        screen.say(note, "dim", hang=2)
+        terminal.say(note, "dim", hang=2)
 
 
-def _fitted(table: Table) -> Iterator[Table]:
+def _fitted(table: ResultTable) -> Iterator[ResultTable]:
     """A table that is too wide as several, each with the first column."""
     if table.bars or len(table.columns) < 3:
         yield table
@@ -94,17 +95,17 @@ def _fitted(table: Table) -> Iterator[Table]:
     sizes = [2 + max(len(words(cell)) for cell in each) for each in columns]
     parts: list[list[int]] = [[0]]
     for at in range(1, len(columns)):
-        if len(parts[-1]) > 1 and sum(sizes[n] for n in (*parts[-1], at)) > screen.width():
+        if len(parts[-1]) > 1 and sum(sizes[n] for n in (*parts[-1], at)) > terminal.width():
             parts.append([0])
         parts[-1].append(at)
     for part in parts:
         head, *rows = zip(*(columns[at] for at in part), strict=True)
-        yield Table(table.title, head, tuple(rows))
+        yield ResultTable(table.title, head, tuple(rows))
 
 
-def _show_table(table: Table) -> None:
-    rows: list[list[screen.Cell]] = [
-        [screen.glued(words(e)) if isinstance(e, Figure) else str(e) for e in row]
+def _show_table(table: ResultTable) -> None:
+    rows: list[list[terminal.Cell]] = [
+        [terminal.glued(words(e)) if isinstance(e, Figure) else str(e) for e in row]
         for row in table.rows
     ]
     columns = enumerate(zip(*table.rows, strict=True))
@@ -112,9 +113,9 @@ def _show_table(table: Table) -> None:
     if table.bars:
         shares = [float(row[-1].value) if isinstance(row[-1], Figure) else 0 for row in table.rows]
         top = max(shares) or 1
-        rows = [[*row, screen.bar(share / top)] for row, share in zip(rows, shares, strict=True)]
-    headings = (*table.columns, *[""] * table.bars)
-    screen.table(rows, headings, right, indent=2)
+        rows = [[*row, terminal.bar(share / top)] for row, share in zip(rows, shares, strict=True)]
+    headings = (*table.columns, *([""] if table.bars else []))
+    terminal.table(rows, headings, right, indent=2)
 
 
 @contextmanager

@@ -11,10 +11,10 @@ from functools import partial
 from time import monotonic
 from typing import Protocol
 
-from hitdice.engine.bulk.table import Luck, Pulse
+from hitdice.engine.bulk.lookup_table import Pulse, RandomStream
 from hitdice.engine.bulk.tally import Tally
 from hitdice.engine.bulk.workers import Job
-from hitdice.engine.fickle import watched
+from hitdice.engine.determinism import checking_determinism
 
 _BETWEEN_REPORTS = 0.1
 # A batch under this size spends much of its time on its few longest fights.
@@ -23,7 +23,7 @@ _ENOUGH_TO_SHARE = 4
 
 
 class Trials(Protocol):
-    def __call__(self, luck: Luck, count: int, /) -> Tally: ...
+    def __call__(self, stream: RandomStream, count: int, /) -> Tally: ...
 
 
 def cores() -> int:
@@ -85,8 +85,8 @@ class _Batches:
 
     def __call__(self, batch: int) -> Tally:
         size = (self._trials + batch) // self._count
-        with _uncollected(), watched():
-            return self._run(Luck(self._seed, batch, self._pulse), size)
+        with _uncollected(), checking_determinism():
+            return self._run(RandomStream(self._seed, batch, self._pulse), size)
 
 
 @contextmanager

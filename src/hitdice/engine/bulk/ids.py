@@ -67,7 +67,7 @@ def greatest(numbers: Array) -> Any:
 
 
 def distinct(numbers: Ints) -> Ints:
-    """In order. There must be at least one."""
+    """The distinct numbers of a non-empty array, in order."""
     ordered = np.sort(numbers)
     return np.append(ordered[where(ordered[1:] != ordered[:-1])], ordered[-1])
 

@@ -10,10 +10,10 @@ import numpy as np
 from hitdice.dice import Dice, Notation
 from hitdice.dice.dice import NO_ADVICE, By, plain
 from hitdice.engine import TooBig, branches, limits, odds
-from hitdice.engine.bulk import layout
-from hitdice.engine.bulk.layout import Layout
+from hitdice.engine.bulk import roll_layout
+from hitdice.engine.bulk.roll_layout import Layout
 from hitdice.engine.choices import advised, insist, offer
-from hitdice.engine.fickle import fickle
+from hitdice.engine.determinism import nondeterministic
 from hitdice.engine.story import highest_first
 
 T = TypeVar("T")
@@ -28,7 +28,7 @@ _MOST_HANDS = 3_000
 
 
 def merged(rule: Callable[..., T]) -> Callable[..., T]:
-    """For a Table, a rule with many paths to few results: one draw from its exact odds."""
+    """For a lookup table, a rule with many paths to few results: one draw from its exact odds."""
 
     @cache
     def laid(*args: Any) -> Layout | None:
@@ -53,14 +53,14 @@ class Recorder(Dice):
 
     def begin(self, root: int, word: int) -> None:
         self.view[0], self._low, self._high = root, 0, 1
-        self._word, self._fuel = word, limits.EVENTS
+        self._word, self._events_left = word, limits.EVENTS
 
     def end(self, leaf: int) -> int:
         self.cells[self._low : self._high] = leaf
         return self.view[0]
 
     def _pick(self, laid: Layout) -> Any:
-        self._burn()
+        self._count_event()
         while (width := laid.width) > 1:
             node = self.view[self._low]
             if not node:
@@ -70,7 +70,7 @@ class Recorder(Dice):
                 node = self.cells[self._low : self._high] = self._used << 8 | width
                 self._used += width
             elif node & WIDTH != width or node < 0:
-                raise fickle()
+                raise nondeterministic()
             number = (self._word >> 32) * width >> 32
             self._word = self._word * ONWARD & WORD
             low, high, value = laid.cells[number] or laid.cell(number)
@@ -80,28 +80,28 @@ class Recorder(Dice):
             laid = value
         return (laid.cells[0] or laid.cell(0))[2]
 
-    def _burn(self) -> None:
-        self._fuel -= 1
-        if self._fuel < 0:
-            raise limits.runaway()
+    def _count_event(self) -> None:
+        self._events_left -= 1
+        if self._events_left < 0:
+            raise limits.too_many_events()
 
     def call(self, rule: Callable[[Dice, *Args], T], *args: *Args) -> T:
         return rule(self, *args)
 
     def repeat(self, step: Callable[[Dice, T], T], state: T, done: Callable[[T], object]) -> T:
         while not done(state):
-            self._burn()
+            self._count_event()
             state = step(self, state)
         return state
 
     def _roll(self, dice: Notation, by: By, why: str, secret: bool) -> Any:
-        return self._pick(layout.totals(dice))
+        return self._pick(roll_layout.totals(dice))
 
     def _faces(self, dice: Notation, by: By, why: str, secret: bool) -> Any:
         if branches.hands_of(dice) <= _MOST_HANDS:
-            return self._pick(layout.hands(dice))
+            return self._pick(roll_layout.hands(dice))
         count, sides = plain(dice)
-        return highest_first([self._pick(layout.die(sides)) for _ in range(count)])
+        return highest_first([self._pick(roll_layout.die(sides)) for _ in range(count)])
 
     def _check(
         self,
@@ -112,7 +112,7 @@ class Recorder(Dice):
         why: str,
         secret: bool,
     ) -> Any:
-        return self._pick(layout.verdicts(dice, at_least, at_most))
+        return self._pick(roll_layout.verdicts(dice, at_least, at_most))
 
     def _choose(
         self, question: str, options: tuple[Any, ...], name: str, by: By, advice: Any

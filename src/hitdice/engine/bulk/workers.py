@@ -15,7 +15,7 @@ from queue import Empty, SimpleQueue
 from threading import Condition, Thread
 from typing import IO, Any, Generic, TypeVar
 
-from hitdice.engine.fickle import OWN_THREAD
+from hitdice.engine.determinism import OWN_THREAD
 
 T = TypeVar("T")
 

@@ -7,6 +7,7 @@ from typing import Any
 import altair as alt
 import vl_convert
 
+from hitdice.engine.answer import Answer, Figure
 from hitdice.formats.results import panels
 from hitdice.formats.results.figures import capital, words
 from hitdice.formats.results.report import (
@@ -20,7 +21,6 @@ from hitdice.formats.results.report import (
 )
 from hitdice.formats.results.side_by_side import chief, ends, heading, measure_name
 from hitdice.formats.text import visible
-from hitdice.lab.answer import Answer, Figure
 from hitdice.lab.studies import Comparison, Sweep
 
 _MOST_LINES = 7

@@ -5,9 +5,9 @@ from fractions import Fraction
 from math import isfinite
 from typing import Any
 
+from hitdice.engine.answer import Answer, Cell, Figure
 from hitdice.formats.results.figures import fraction
 from hitdice.formats.results.report import Result, View, running
-from hitdice.lab.answer import Answer, Cell, Figure
 from hitdice.lab.studies import Comparison, Sweep
 
 Row = list[str | int | float | None]

@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from math import ceil, floor, isfinite, log10
 
-from hitdice.lab.answer import Cell, Figure
+from hitdice.engine.answer import Cell, Figure
 
 _MOST_PLACES = 4
 _ROUNDING = 1e-12
@@ -45,7 +45,7 @@ def change(figure: Figure) -> str:
 def changes(figures: Sequence[Figure | None]) -> tuple[list[str], str]:
     """Differences of one kind, as `alike` gives figures. The unit goes with the margin."""
     places, margin = _precision(filter(None, figures))
-    unit = "pts" * any(each and each.chance for each in figures)
+    unit = "pts" if any(each and each.chance for each in figures) else ""
     shown = [_signed(each, places) if each else "" for each in figures]
     if not margin:
         return [f"{each} {unit}".strip() if each[-1:].isdigit() else each for each in shown], ""
@@ -75,7 +75,7 @@ def capital(text: str) -> str:
 def _precision(figures: Iterable[Figure]) -> tuple[int, str]:
     widest = max(map(_margin, figures), default=0)
     if not 0 < widest < float("inf"):
-        return 2, "±?" * bool(widest)
+        return 2, "±?" if widest else ""
     places = min(max(1, -floor(log10(widest))), _MOST_PLACES)
     return places, f"±{_up(widest, places)}"
 
@@ -102,7 +102,9 @@ def _to_places(figure: Figure, places: int) -> str:
         return f"{value:z,.{places}f}".replace("-", "−")
     if not figure.interval and figure.value <= 0:
         return "never"
-    if not figure.interval and 1 - figure.value <= 1e-14 * isinstance(figure.value, float):
+    if not figure.interval and 1 - figure.value <= (
+        1e-14 if isinstance(figure.value, float) else 0
+    ):
         return "100%"
     if value < least:
         return f"<{_up(high, places)}%"

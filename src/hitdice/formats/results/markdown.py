@@ -1,20 +1,20 @@
 """A report as Markdown."""
 
+from hitdice.engine.answer import ResultTable
 from hitdice.formats.results.figures import is_number, words
 from hitdice.formats.results.report import Report
 from hitdice.formats.text import unmarked as plain
-from hitdice.lab.answer import Table
 
 
 def as_markdown(report: Report) -> str:
     parts = [f"## {plain(report.title)}"]
     for table in report.tables:
-        parts += [f"### {plain(table.title)}"] * bool(table.title) + [markdown_table(table)]
+        parts += ([f"### {plain(table.title)}"] if table.title else []) + [result_table(table)]
     parts.append("\n".join(f"- {plain(note)}" for note in report.notes))
     return "\n\n".join(parts) + "\n"
 
 
-def markdown_table(table: Table) -> str:
+def result_table(table: ResultTable) -> str:
     columns = list(zip(*table.rows, strict=True))
     rule = ["---:" if all(is_number(words(e)) for e in each) else "---" for each in columns]
     head = [*map(plain, table.columns)] or [""] * len(columns)

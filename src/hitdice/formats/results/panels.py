@@ -8,9 +8,9 @@ from typing import Any, Literal, TypeAlias
 
 import altair as alt
 
+from hitdice.engine.answer import Figure
 from hitdice.formats.results.figures import capital, roughly, words
 from hitdice.formats.text import visible
-from hitdice.lab.answer import Figure
 
 Panel: TypeAlias = alt.LayerChart | alt.FacetChart | alt.HConcatChart
 Figures = Mapping[str, Figure]
@@ -147,7 +147,11 @@ def lines(
     drawn: Panel = alt.layer(
         base.mark_line(interpolate=path).encode(up, dashes),
         plain.mark_area(opacity=0.18, interpolate=path).encode(y="low:Q", y2="high:Q"),
-        *[plain.mark_circle(opacity=1).encode(up)] * (len(places) <= _MOST_DOTS and not steps),
+        *(
+            [plain.mark_circle(opacity=1).encode(up)]
+            if len(places) <= _MOST_DOTS and not steps
+            else []
+        ),
     ).resolve_legend(color="independent", strokeDash="independent")
     return drawn.properties(title=capital(visible(title)), width=WIDTH, height=HEIGHT)
 

@@ -11,9 +11,9 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hitdice.engine.answer import Answer, Cell, Figure, ResultTable, Series
 from hitdice.formats.results.figures import fraction
 from hitdice.formats.results.side_by_side import comparison_tables, in_columns, listed, sweep_tables
-from hitdice.lab.answer import Answer, Cell, Figure, Series, Table
 from hitdice.lab.studies import Comparison, Sweep
 
 Result = Answer | Comparison | Sweep
@@ -34,7 +34,7 @@ class View(Struct, frozen=True):
 
 class Report(Struct, frozen=True):
     title: str
-    tables: tuple[Table, ...]
+    tables: tuple[ResultTable, ...]
     notes: tuple[str, ...]
 
 
@@ -47,7 +47,7 @@ def report(result: Result, view: View) -> Report:
             tables += [
                 replace(table, title=f"{table.title}: {case}")
                 for case, answer in result.answers.items()
-                for table in answer.tables * view.every_row
+                for table in (answer.tables if view.every_row else ())
             ]
         case Sweep():
             tables = sweep_tables(result, view.every_row)
@@ -59,7 +59,7 @@ def _left_out(result: Result, view: View) -> list[str]:
     if isinstance(result, Answer):
         return []
     rest = [each for each in result.measures if each not in listed(result, view.every_row)]
-    return [f"Measured but not shown: {', '.join(rest)}."] * bool(rest)
+    return [f"Measured but not shown: {', '.join(rest)}."] if rest else []
 
 
 def notes(result: Result) -> tuple[str, ...]:
@@ -140,17 +140,17 @@ def _chance(value: float | Fraction, trials: int) -> Figure:
     return Figure.seen(round(value * trials), trials) if trials else Figure(value, chance=True)
 
 
-def _answer_tables(answer: Answer, view: View) -> list[Table]:
+def _answer_tables(answer: Answer, view: View) -> list[ResultTable]:
     rows = [*running(answer, view).items()]
     if answer.numeric and len(rows) > MOST_ROWS and not view.every_row:
         rows = _grouped(answer, view)
     if answer.cut_off and not view.fractions:
         rows = [(label, _uncut(each, answer)) for label, each in rows]
     heading = view.running or "chance"
-    outcomes = Table("", (answer.of, heading), tuple(rows), bars=True)
+    outcomes = ResultTable("", (answer.of, heading), tuple(rows), bars=True)
     if view.fractions:
         exact = tuple((label, each, _exactly(each)) for label, each in rows)
-        outcomes = Table("", (answer.of, heading, "fraction"), exact)
+        outcomes = ResultTable("", (answer.of, heading, "fraction"), exact)
     means = {
         f"mean {name}": each
         for name, each in answer.means.items()
@@ -159,7 +159,12 @@ def _answer_tables(answer: Answer, view: View) -> list[Table]:
     others: list[tuple[Cell, ...]] = [*(answer.chances | means).items()]
     if view.fractions:
         others = [(*row, _exactly(row[1])) for row in others]
-    return [outcomes, Table("", (), tuple(others)), *answer.tables, *_series_tables(answer, view)]
+    return [
+        outcomes,
+        ResultTable("", (), tuple(others)),
+        *answer.tables,
+        *_series_tables(answer, view),
+    ]
 
 
 def _uncut(figure: Figure, answer: Answer) -> Figure:
@@ -219,7 +224,7 @@ def trimmed(series: Series, tail: float = 0.005) -> tuple[dict[int, Figure], flo
     return kept, 0
 
 
-def _series_tables(answer: Answer, view: View) -> Iterator[Table]:
+def _series_tables(answer: Answer, view: View) -> Iterator[ResultTable]:
     """A spread has a table of its own. Series along the same axis share one."""
     along: dict[str, list[Series]] = {}
     for series in answer.series:
@@ -230,7 +235,7 @@ def _series_tables(answer: Answer, view: View) -> Iterator[Table]:
         rows: list[tuple[Cell, ...]] = [*points.items()]
         if tail:
             rows.append((f"over {max(points)}", _chance(tail, answer.trials)))
-        yield Table(series.title, (series.x, series.y), tuple(rows), bars=True)
+        yield ResultTable(series.title, (series.x, series.y), tuple(rows), bars=True)
     for x, group in along.items():
         places = sorted({at for each in group for at in each.points})
         if not view.every_row:

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from hitdice.engine.answer import Cell, Figure, ResultTable
 from hitdice.formats.results.figures import alike, capital, change, changes
-from hitdice.lab.answer import Cell, Figure, Table
 from hitdice.lab.studies import Comparison, Sweep
 
 Study = Comparison | Sweep
@@ -65,7 +65,7 @@ def listed(study: Study, everything: bool) -> tuple[str, ...]:
     return chief(study, outcomes=len(study.axes) == 1)
 
 
-def comparison_tables(comparison: Comparison, everything: bool) -> list[Table]:
+def comparison_tables(comparison: Comparison, everything: bool) -> list[ResultTable]:
     base, *others = cases = tuple(comparison.answers)
     measures = listed(comparison, everything)
     name = {each: measure_name(comparison, each) for each in measures}
@@ -75,7 +75,7 @@ def comparison_tables(comparison: Comparison, everything: bool) -> list[Table]:
         table = _in_rows(capital(ends(comparison)), cases, figures)
         rows = zip(table.rows, gaps, strict=True)
         widened = tuple((*row, change(gap) if gap else "") for row, gap in rows)
-        return [Table(table.title, (*table.columns, "difference"), widened)]
+        return [ResultTable(table.title, (*table.columns, "difference"), widened)]
     few = measures if everything else chief(comparison, outcomes=not _is_long(comparison))
     differences = {
         name[each]: changes([comparison.difference(case, each) for case in others]) for each in few
@@ -91,21 +91,25 @@ def _is_long(study: Study) -> bool:
     return sum(measure_name(study, each) != each for each in shared(study)) > _CHIEF_MEANS[Sweep]
 
 
-def _in_rows(title: str, cases: Sequence[str], rows: Mapping[str, tuple[list[str], str]]) -> Table:
+def _in_rows(
+    title: str, cases: Sequence[str], rows: Mapping[str, tuple[list[str], str]]
+) -> ResultTable:
     margins = any(margin for _, margin in rows.values())
-    cells = tuple((name, *shown, *[margin] * margins) for name, (shown, margin) in rows.items())
-    return Table(title, ("", *cases, *[_MARGIN] * margins), cells)
+    cells = tuple(
+        (name, *shown, *([margin] if margins else [])) for name, (shown, margin) in rows.items()
+    )
+    return ResultTable(title, ("", *cases, *([_MARGIN] if margins else [])), cells)
 
 
 def in_columns(
     title: str, by: str, places: Sequence[Cell], columns: Mapping[str, Sequence[Figure | None]]
-) -> Table:
+) -> ResultTable:
     shown, margins = zip(*map(alike, columns.values()), strict=True)
-    rows = [*zip(places, *shown, strict=True), *[(_MARGIN, *margins)] * any(margins)]
-    return Table(title, (by, *columns), tuple(rows))
+    rows = [*zip(places, *shown, strict=True), *([(_MARGIN, *margins)] if any(margins) else [])]
+    return ResultTable(title, (by, *columns), tuple(rows))
 
 
-def sweep_tables(sweep: Sweep, everything: bool) -> list[Table]:
+def sweep_tables(sweep: Sweep, everything: bool) -> list[ResultTable]:
     first, *second = sweep.axes
     if not second:
         columns = {
@@ -116,10 +120,12 @@ def sweep_tables(sweep: Sweep, everything: bool) -> list[Table]:
     return [_grid(sweep, each) for each in listed(sweep, everything)]
 
 
-def _grid(sweep: Sweep, measure: str) -> Table:
+def _grid(sweep: Sweep, measure: str) -> ResultTable:
     down, across = sweep.axes
     shown, margin = alike([sweep.figure(point, measure) for point in sweep.answers])
     cells = dict(zip(sweep.answers, shown, strict=True))
     title = f"{heading(sweep, measure)}, with {across.label} across"
     rows = tuple((at, *(cells[at, each] for each in across.values)) for at in down.values)
-    return Table(f"{title} ({margin})" if margin else title, (down.label, *across.values), rows)
+    return ResultTable(
+        f"{title} ({margin})" if margin else title, (down.label, *across.values), rows
+    )

@@ -1,11 +1,12 @@
 """Monster stat lines and blocks, as old-school games print them."""
 
-from hitdice.errors import Refused, look_up
+from hitdice.errors import Refused
 from hitdice.formats.statlines.armour import DIALECTS, Dialect, page_dialect, read_ac, tell_dialect
 from hitdice.formats.statlines.blocks import Block, find_blocks
 from hitdice.formats.statlines.monster import read_block
 from hitdice.formats.statlines.records import AmbiguousAC, Attack, Direction, Monster
 from hitdice.formats.statlines.tidy import tidy
+from hitdice.names import look_up
 
 __all__ = ["DIALECTS", "AmbiguousAC", "Attack", "Direction", "Monster", "read_monsters"]
 

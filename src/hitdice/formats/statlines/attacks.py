@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from hitdice.errors import Refused
-from hitdice.formats.statlines.amounts import ROLL, notation
+from hitdice.formats.statlines.printed_dice import ROLL, notation
 from hitdice.formats.statlines.records import Attack, Routine
 
 MOST_ATTACKS = 100

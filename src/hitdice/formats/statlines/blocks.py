@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from hitdice.formats.statlines.labels import Mark, find_labels
+from hitdice.formats.statlines.labels import Label, find_labels
 
 LONGEST_FIELD = 400  # whatever lies beyond is prose, and no pattern ever sees it
 _OWN_LABEL = re.compile(r"[A-Z][\w /%.'-]{0,30}:")
@@ -92,7 +92,7 @@ def _is_whole(block: Block) -> bool:
     return len(keys) >= 2 and bool(keys & {"ac", "hd", "attacks"})
 
 
-def _groups(marks: list[Mark], between: list[str]) -> Iterator[range]:
+def _groups(marks: list[Label], between: list[str]) -> Iterator[range]:
     gaps = [_gap(mark, before) for mark, before in zip(marks, between, strict=False)]
     first = 0
     seen: dict[str, int] = {}
@@ -116,12 +116,12 @@ def _groups(marks: list[Mark], between: list[str]) -> Iterator[range]:
         yield range(first, len(marks))
 
 
-def _is_second_defence(mark: Mark, earlier: Mark) -> bool:
+def _is_second_defence(mark: Label, earlier: Label) -> bool:
     """`AC 14, Armor: chain` is still one monster."""
     return mark.key == "ac" and mark.label != earlier.label
 
 
-def _gap(mark: Mark, before: str) -> Gap:
+def _gap(mark: Label, before: str) -> Gap:
     _, *lines = before.split("\n")
     lead = before.rpartition("\n")[2].strip()
     if mark.key in ("ac", "hd", "hp") and re.search(r"[a-zA-Z)] ?:$", lead[-4:]):
@@ -136,7 +136,7 @@ def _gap(mark: Mark, before: str) -> Gap:
     return Gap.WORDS if lead[:1].isalnum() and lead[-1] not in ",;|" else Gap.NEW_LINE
 
 
-def _field(mark: Mark, after: str, *, last: bool) -> Field:
+def _field(mark: Label, after: str, *, last: bool) -> Field:
     text, *lines = after[:LONGEST_FIELD].split("\n")
     for line in lines:
         if not line or _OWN_LABEL.match(line) or (last and not _runs_on(text, line)):

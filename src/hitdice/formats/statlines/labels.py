@@ -91,7 +91,7 @@ _LABEL = re.compile(
 _BRACKETED = re.compile(r"\([^()]{0,160}\)")
 
 
-class Mark(NamedTuple):
+class Label(NamedTuple):
     """A label found in the text. Its value begins at `end`."""
 
     key: str
@@ -100,7 +100,7 @@ class Mark(NamedTuple):
     end: int
 
 
-def find_labels(text: str) -> list[Mark]:
+def find_labels(text: str) -> list[Label]:
     """Every label, except those that only gloss a value, as in `AC 4 (AC 6 from behind)`."""
 
     def hide_gloss(bracketed: re.Match[str]) -> str:
@@ -110,15 +110,15 @@ def find_labels(text: str) -> list[Mark]:
     return list(_scan(_BRACKETED.sub(hide_gloss, text)))
 
 
-def _scan(text: str) -> Iterator[Mark]:
-    last = Mark("", "", -1, -1)
+def _scan(text: str) -> Iterator[Label]:
+    last = Label("", "", -1, -1)
     for found in _LABEL.finditer(text):
         label = squeeze(found["label"] or found["unit"])
         follows_label = found.start() == last.end and "\n" not in text[last.start : last.end]
         if follows_label and not found["colon"]:
             continue
         if label in KEYS and _is_label(found, label):
-            last = Mark(KEYS[label], label, found.start(), found.end())
+            last = Label(KEYS[label], label, found.start(), found.end())
             yield last
 
 

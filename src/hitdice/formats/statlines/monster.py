@@ -10,8 +10,13 @@ from hitdice.errors import Refused
 from hitdice.formats.statlines.armour import ADND, BX, GLOG, HACK, Dialect, read_ac
 from hitdice.formats.statlines.attacks import read_attacks
 from hitdice.formats.statlines.blocks import Block
+from hitdice.formats.statlines.name_and_hit_dice import (
+    Toughness,
+    read_class,
+    read_title,
+    read_toughness,
+)
 from hitdice.formats.statlines.records import Direction, Monster, Routine
-from hitdice.formats.statlines.vitals import Toughness, read_class, read_title, read_toughness
 
 BEST_MORALE = 12
 _SEVERAL = re.compile(r"-?\d[-+/\d]*(?: ?[(\[][^()\[\]]*[)\]])? -?\d+(?![\d/]| ?hp)")
@@ -66,8 +71,8 @@ def _toughness_reading(block: Block, toughness: Toughness, level: int | None) ->
     lines = []
     if hd:
         lines.append(f"Hit dice: {hd.replace('..', ' to ')}")
-        if plus := re.match(r"\d+ ?\+ ?(\d+-\d+|\d*d\d+)", block.get("hd")):
-            lines += [f"Not understood: {plus[1]} more hit points"] * (not hp)
+        if not hp and (plus := re.match(r"\d+ ?\+ ?(\d+-\d+|\d*d\d+)", block.get("hd"))):
+            lines.append(f"Not understood: {plus[1]} more hit points")
     if hp or hp_dice:
         lines.append(f"Hit points: {', '.join(map(str, hp)) if hp else hp_dice}")
     if not lines and level is None:

@@ -1,12 +1,12 @@
 """Days of fights and rests, with wounds and supplies carried along."""
 
-from hitdice.lab.answer import Answer
-from hitdice.lab.how import How
+from hitdice.engine.answer import Answer
+from hitdice.engine.solve_options import SolveOptions
 from hitdice.lab.scenario import Expedition
 
 
-def expedition_odds(expedition: Expedition, how: How) -> Answer:
+def expedition_odds(expedition: Expedition, solving: SolveOptions) -> Answer:
     # Importing this package must not cost the import of numpy.
     from hitdice.lab.expedition.odds import answer
 
-    return answer(expedition, how)
+    return answer(expedition, solving)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from hitdice.dice import Dice
-from hitdice.lab.fight import aftermath, moves
-from hitdice.lab.fight.moves import FOES, PARTY, nameless
+from hitdice.lab.fight import aftermath, creature_steps
+from hitdice.lab.fight.creature_steps import FOES, PARTY, nameless
 from hitdice.lab.scenario import Expedition, Fighter, Plan, most
-from hitdice.rules.common.resting import rest_length
+from hitdice.rules.adventure.resting import rest_length
 from hitdice.rules.core import DAY, Creature, Pace, Pack, Rest
 
 PACES: tuple[Pace, Pace] = ("adventuring", "in camp")
@@ -29,7 +29,7 @@ class Timetable:
     """Every day has the same hours, so that timers take few values."""
 
     def __init__(self, trip: Expedition) -> None:
-        someone = moves.typical(trip.party[0])
+        someone = creature_steps.typical(trip.party[0])
         self.night = Rest("night", trip.plan.safe_nights)
         self.watches = max(1, most(trip.fights_a_day, "fights a day"))
         """Each may open with a fight."""
@@ -40,7 +40,7 @@ class Timetable:
 
 
 def _labels(trip: Expedition) -> Iterator[str]:
-    return (label for each in trip.party for label, _ in gauges(moves.typical(each)))
+    return (label for each in trip.party for label, _ in gauges(creature_steps.typical(each)))
 
 
 def encounter(dice: Dice, trip: Expedition) -> tuple[Fighter, ...]:

@@ -2,16 +2,16 @@
 
 from functools import partial
 
+from hitdice.engine.answer import Answer, Figure, Series
+from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
-from hitdice.lab.answer import Answer, Figure, Series
 from hitdice.lab.expedition import days
-from hitdice.lab.expedition.camp import most_foes
+from hitdice.lab.expedition.day_tables import most_foes
 from hitdice.lab.expedition.simulated import Expeditions
 from hitdice.lab.fight import report
-from hitdice.lab.fight.best.plans import sought
+from hitdice.lab.fight.blow_plans import sought
 from hitdice.lab.fight.report import Figures
 from hitdice.lab.fight.simulated import simulate
-from hitdice.lab.how import How
 from hitdice.lab.scenario import Expedition
 from hitdice.rules.core import counted, strike
 
@@ -19,8 +19,8 @@ TRIALS = 20_000
 ENDINGS = ("completed", "turned back", "all die")
 
 
-def answer(trip: Expedition, how: How) -> Answer:
-    if how.fractions:
+def answer(trip: Expedition, solving: SolveOptions) -> Answer:
+    if solving.fractions:
         raise Refused("An expedition is always simulated, so it has no exact fractions.")
     if any(map(sought, (*trip.party, *trip.foes))):
         raise Refused(
@@ -31,9 +31,9 @@ def answer(trip: Expedition, how: How) -> Answer:
     # A long one meets more states in a batch, so its batches must be smaller to fit in memory.
     fights = trip.days * days.Timetable(bare).watches
     creatures = (len(trip.party) + most_foes(trip)) * max(1, fights // 4)
-    trials = how.trials or how.sized(TRIALS, creatures).usual_trials
+    trials = solving.trials or solving.sized(TRIALS, creatures).usual_trials
     figures = report.figures_of(
-        simulate(partial(Expeditions, bare, strike), creatures, trials, how)
+        simulate(partial(Expeditions, bare, strike), creatures, trials, solving)
     )
     gauges = days.Timetable(bare).gauges
     means = {name: figures.get(name) for name in (*report.COSTS, "days lost", "fights")}
@@ -50,7 +50,7 @@ def answer(trip: Expedition, how: How) -> Answer:
         means={name: each for name, each in means.items() if each},
         chances={"anyone dies": figures["anyone dies"]},
         trials=trials,
-        seed=how.seed,
+        seed=solving.seed,
         tables=(report.fates_table(trip.party, figures),),
         series=(
             Series("Survival by day", "day", "characters alive", alive),

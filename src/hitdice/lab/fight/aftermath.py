@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from hitdice.dice import Dice
-from hitdice.lab.fight.moves import FOES, PARTY, nameless, typical
+from hitdice.lab.fight.creature_steps import FOES, PARTY, nameless, typical
 from hitdice.lab.fight.resting import day_in_bed
 from hitdice.lab.scenario import Fight, Fighter, Fresh
 from hitdice.rules.core import (
@@ -64,7 +64,7 @@ def less(kit: Pack, used: Pack) -> Pack:
 
 
 def survivor(creature: Creature) -> Creature | None:
-    """The dead are nobody."""
+    """The creature, or None if it is dead."""
     return creature if creature.alive else None
 
 
@@ -86,7 +86,7 @@ def tend(
 
 
 def go_home(dice: Dice, creature: Creature) -> Creature:
-    """Long enough for whoever is dying to die."""
+    """The creature after the journey home, by which time anyone dying has died."""
     return live(dice, creature, HOURS_HOME * HOUR, Spent())
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 
+from hitdice.engine.answer import Answer, Cell, Figure, ResultTable
 from hitdice.engine.bulk.tally import Tally
-from hitdice.lab.answer import Answer, Cell, Figure, Table
-from hitdice.lab.fight import moves
+from hitdice.lab.fight import creature_steps
 from hitdice.lab.fight.aftermath import MOST_DAYS
 from hitdice.lab.scenario import Fight, Fighter, Tactics
 
@@ -54,12 +54,12 @@ def fight_answer(fight: Fight, figures: Figures) -> Answer:
     )
 
 
-def fates_table(party: Sequence[Fighter], figures: Figures) -> Table:
+def fates_table(party: Sequence[Fighter], figures: Figures) -> ResultTable:
     rows: list[tuple[Cell, ...]] = [
         (each.sheet.name, *(figures.get((name, place), "") for name in FATES))
         for place, each in enumerate(party)
     ]
-    return Table("What becomes of each", ("character", *FATES), tuple(rows))
+    return ResultTable("What becomes of each", ("character", *FATES), tuple(rows))
 
 
 def listed(side: Sequence[Fighter]) -> str:
@@ -78,17 +78,20 @@ def systems(party: Sequence[Fighter]) -> str:
 
 
 def assumptions(tactics: Tactics, party: Sequence[Fighter]) -> tuple[str, ...]:
-    order = _ORDERS[moves.initiative_of(tactics, party[0].rules)]
-    theirs, ours = (_TARGETS[moves.aim_at(tactics, side)] for side in (moves.PARTY, moves.FOES))
+    order = _ORDERS[creature_steps.initiative_of(tactics, party[0].rules)]
+    theirs, ours = (
+        _TARGETS[creature_steps.aim_at(tactics, side)]
+        for side in (creature_steps.PARTY, creature_steps.FOES)
+    )
     aims = f"all strike {ours}" if ours == theirs else f"the party strikes {ours}, foes {theirs}"
     flight = f"Characters flee below {tactics.flee_below:.0%} of full vigour."
     fallen = "leave the fallen untended" if tactics.mercy else "finish off the fallen"
     notes = (
         f"{order}; {aims}; morale is {'tested' if tactics.morale else 'ignored'}.",
         _SURPRISES.get(tactics.surprise, ""),
-        flight * bool(tactics.flee_below),
-        f"Foes strike again at {tactics.maul:.0%} of those they fell." * bool(tactics.maul),
-        "Nobody in the party has medical skill." * (not any(e.sheet.medical for e in party)),
+        flight if tactics.flee_below else "",
+        f"Foes strike again at {tactics.maul:.0%} of those they fell." if tactics.maul else "",
+        "Nobody in the party has medical skill." if not any(e.sheet.medical for e in party) else "",
         "Choices follow the habits on each sheet, or else the rule's advice.",
         f"Foes who hold the field {fallen}. Otherwise first aid comes in time: no countdown "
         "runs during a fight.",
@@ -98,7 +101,7 @@ def assumptions(tactics: Tactics, party: Sequence[Fighter]) -> tuple[str, ...]:
 
 
 def simulated_aftermath(trials: int, seed: int, by_card: bool) -> str:
-    played = " that follow the table of best play" * by_card
+    played = " that follow the table of best play" if by_card else ""
     return (
         "Who holds the field and the rounds are exact. What follows has too many branches, so "
         f"figures with a 95% margin are simulated, from {trials:,} fights{played}, seed {seed}."

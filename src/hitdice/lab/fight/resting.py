@@ -1,7 +1,7 @@
 """How one creature spends the hours between fights."""
 
 from hitdice.dice import Dice
-from hitdice.rules.common.resting import Resting, rest_length
+from hitdice.rules.adventure.resting import Resting, rest_length
 from hitdice.rules.core import DAY, HOUR, Common, Creature, Pace, Rest, Spent, live
 
 

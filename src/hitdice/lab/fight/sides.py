@@ -6,9 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hitdice.dice import Dice
-from hitdice.rules.common.fighting import Targeting, appeal, has_nerve, morale_due
 from hitdice.rules.core import Creature, attack_once
-from hitdice.rules.table.morale import breaking
+from hitdice.rules.fight.decisions import Targeting, appeal, has_nerve, morale_due
+from hitdice.rules.fight.morale import breaking
 
 Gone = tuple[tuple[int, Creature], ...]
 """Those who have left the fight, by their places: the fled are still standing."""

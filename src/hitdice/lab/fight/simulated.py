@@ -8,32 +8,39 @@ import numpy as np
 from hitdice import plugins
 from hitdice.engine.bulk.batches import Trials, in_batches
 from hitdice.engine.bulk.ids import Ints, where
+from hitdice.engine.bulk.lookup_table import LookupTable, RandomStream
 from hitdice.engine.bulk.recorder import merged
-from hitdice.engine.bulk.table import Luck, Table
 from hitdice.engine.bulk.tally import Tally
-from hitdice.lab.fight import moves
-from hitdice.lab.fight.arena import Arena
-from hitdice.lab.fight.infirmary import Infirmary
-from hitdice.lab.fight.melee import Melee
-from hitdice.lab.fight.moves import FOES, PARTY, Strike
-from hitdice.lab.how import How
+from hitdice.engine.solve_options import SolveOptions
+from hitdice.lab.fight import creature_steps
+from hitdice.lab.fight.array_fights import ArrayFights
+from hitdice.lab.fight.creature_steps import FOES, PARTY, Strike
+from hitdice.lab.fight.fight_tables import FightTables
+from hitdice.lab.fight.recovery_tables import RecoveryTables
 from hitdice.lab.scenario import Fight
 
 _CREATURES_A_BATCH = 1 << 20
 _WORLDS_A_BATCH = 1 << 15
 
 
-def simulate(build: Callable[[], Trials], creatures: int, trials: int, how: How) -> Tally:
+def simulate(
+    build: Callable[[], Trials], creatures: int, trials: int, solving: SolveOptions
+) -> Tally:
     """Trials with so many creatures in each, on every core."""
     batch = min(_WORLDS_A_BATCH, 1 << (_CREATURES_A_BATCH // creatures).bit_length())
-    progress, prepare = partial(how.progress, "Simulating"), partial(plugins.load, plugins.loaded())
-    return in_batches(build, trials, batch, how.seed, progress, prepare)
+    progress, prepare = (
+        partial(solving.progress, "Simulating"),
+        partial(plugins.load, plugins.loaded()),
+    )
+    return in_batches(build, trials, batch, solving.seed, progress, prepare)
 
 
-def tally_fates(tally: Tally, luck: Luck, infirmary: Infirmary, party: Ints) -> Ints:
+def tally_fates(
+    tally: Tally, stream: RandomStream, recovery_tables: RecoveryTables, party: Ints
+) -> Ints:
     """Follow a party home, and count what becomes of it. Returns how many live."""
-    party, days = infirmary.recover(luck, party)
-    alive, maimed = party > 0, infirmary.maimed(party)
+    party, days = recovery_tables.recover(stream, party)
+    alive, maimed = party > 0, recovery_tables.maimed(party)
     for place in range(len(party)):
         tally.add(("dies", place), ~alive[place])
         tally.add(("lasting harm", place), maimed[place])
@@ -49,24 +56,29 @@ def tally_fates(tally: Tally, luck: Luck, infirmary: Infirmary, party: Ints) -> 
 class Fights:
     def __init__(self, fight: Fight, strike: Strike) -> None:
         fighters = (*fight.party, *fight.foes)
-        self._arena = Arena(fighters, fight.tactics, strike)
-        self._infirmary = Infirmary(self._arena, fight.party)
+        self._arena = FightTables(fighters, fight.tactics, strike)
+        self._infirmary = RecoveryTables(self._arena, fight.party)
         self._kit = self._infirmary.kits.add(fight.kit)
-        self._join = Table(merged(moves.join), [fighters], self._arena.creatures.add)
+        self._join = LookupTable(merged(creature_steps.join), [fighters], self._arena.creatures.add)
         self._kinds = np.array([fighters.index(each) for each in fighters])
         self._members = len(fight.party)
 
-    def __call__(self, luck: Luck, count: int) -> Tally:
-        infirmary, tally = self._infirmary, Tally()
-        everyone = self._join(luck, self._kinds.repeat(count)).reshape(-1, count)
-        melee = Melee(self._arena, luck, everyone[: self._members], everyone[self._members :])
-        tally.add("party", melee.holds[PARTY])
-        tally.add("foes", melee.holds[FOES])
-        tally.add("neither", ~melee.holds.any(axis=0))
-        tally.add("rounds", melee.rounds)
-        party, healers = infirmary.leave(luck, melee), infirmary.healers_after(melee)
+    def __call__(self, stream: RandomStream, count: int) -> Tally:
+        recovery_tables, tally = self._infirmary, Tally()
+        everyone = self._join(stream, self._kinds.repeat(count)).reshape(-1, count)
+        fights = ArrayFights(
+            self._arena, stream, everyone[: self._members], everyone[self._members :]
+        )
+        tally.add("party", fights.holds[PARTY])
+        tally.add("foes", fights.holds[FOES])
+        tally.add("neither", ~fights.holds.any(axis=0))
+        tally.add("rounds", fights.rounds)
+        party, healers = (
+            recovery_tables.leave(stream, fights),
+            recovery_tables.healers_after(fights),
+        )
         living = where(party.reshape(-1) > 0)
         inputs = party.take(living), healers.take(living), np.full(len(living), self._kit)
-        party.put(living, infirmary.tend.both(luck, *inputs)[0])
-        tally_fates(tally, luck, infirmary, party)
+        party.put(living, recovery_tables.tend.both(stream, *inputs)[0])
+        tally_fates(tally, stream, recovery_tables, party)
         return tally

@@ -1,31 +1,13 @@
 """What every rulebook stands on: creatures, the health protocol, the clock and the registers."""
 
-from hitdice.rules.core.actions import ACTIONS, Action, Deed, Outcome, action, action_named
-from hitdice.rules.core.blow import Blow, Guard, Hand
+from hitdice.forms.durations import DAY, HOUR, MINUTE, WEEK, Duration
+from hitdice.forms.fields import Among, Args, Field, Form
+from hitdice.forms.values import Count, Positive, Roll
+from hitdice.rules.core.actions import ACTIONS, Action, ActionCall, Outcome, action, action_named
+from hitdice.rules.core.blow import Blow, Guard, RolledBy
 from hitdice.rules.core.choices import ADVISED, ASKED, CHOICES, choice, decide, habit
 from hitdice.rules.core.clock import age, due, live, pass_time
-from hitdice.rules.core.creature import Attempt, Condition, Creature, Group, Status
-from hitdice.rules.core.edge import EVEN, Edge
-from hitdice.rules.core.forms import Among, Args, Field, Form
-from hitdice.rules.core.harm import attack_once, die, guard_of, strike, strike_all, suffer, swing
-from hitdice.rules.core.health import Health, Pace, Rest, Spent, create
-from hitdice.rules.core.pack import RATIONS, SUPPLIES, Item, Pack, money
-from hitdice.rules.core.rolls import dangers, weapon_named
-from hitdice.rules.core.settings import (
-    Count,
-    Data,
-    House,
-    Positive,
-    Roll,
-    Rules,
-    Settings,
-    Variant,
-    by_the_book,
-    systems,
-)
-from hitdice.rules.core.sheet import Attack, HitDice, Score, Sheet, Side, read_attacks
-from hitdice.rules.core.summary import Gauge, Mark, Panel, Row, Summary
-from hitdice.rules.core.tables import (
+from hitdice.rules.core.common_tables import (
     ABILITIES,
     Ability,
     Bands,
@@ -35,8 +17,26 @@ from hitdice.rules.core.tables import (
     TableRules,
     band,
 )
+from hitdice.rules.core.creature import Attempt, Condition, Creature, Group, Status
+from hitdice.rules.core.damage import attack_once, die, guard_of, strike, strike_all, suffer, swing
+from hitdice.rules.core.default_rolls import dangers, weapon_named
+from hitdice.rules.core.edge import EVEN, Edge
+from hitdice.rules.core.health import Health, Pace, Rest, Spent, create
+from hitdice.rules.core.pack import BANDAGES, RATIONS, SUPPLIES, Item, Pack, money
+from hitdice.rules.core.settings import (
+    DEFAULT_SYSTEM,
+    Data,
+    House,
+    Rules,
+    Settings,
+    Variant,
+    by_the_book,
+    systems,
+)
+from hitdice.rules.core.sheet import Attack, HitDice, Score, Sheet, Side, read_attacks
+from hitdice.rules.core.summary import Gauge, Mark, Panel, Row, Summary
 from hitdice.rules.core.task import Task, begin, free_hands, ready, task_of
-from hitdice.rules.core.time import DAY, HOUR, MINUTE, WEEK, Duration, counted, date, span
+from hitdice.rules.core.time import counted, date, span
 from hitdice.rules.core.variants import read_variant, settings_of, vary
 from hitdice.rules.core.world import Ongoing, World
 
@@ -45,8 +45,10 @@ __all__ = [
     "ACTIONS",
     "ADVISED",
     "ASKED",
+    "BANDAGES",
     "CHOICES",
     "DAY",
+    "DEFAULT_SYSTEM",
     "EVEN",
     "HOUR",
     "MINUTE",
@@ -55,6 +57,7 @@ __all__ = [
     "WEEK",
     "Ability",
     "Action",
+    "ActionCall",
     "Among",
     "Args",
     "Attack",
@@ -67,7 +70,6 @@ __all__ = [
     "Count",
     "Creature",
     "Data",
-    "Deed",
     "Duration",
     "Edge",
     "Field",
@@ -75,7 +77,6 @@ __all__ = [
     "Gauge",
     "Group",
     "Guard",
-    "Hand",
     "Health",
     "HitDice",
     "House",
@@ -90,6 +91,7 @@ __all__ = [
     "Positive",
     "Rest",
     "Roll",
+    "RolledBy",
     "Row",
     "Rules",
     "Score",

@@ -7,10 +7,13 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from hitdice.dice import Dice
-from hitdice.errors import Refused, look_up
+from hitdice.errors import Refused
+from hitdice.forms.durations import RolledTime
+from hitdice.forms.fields import Args, Form
+from hitdice.names import look_up
 from hitdice.rules.core.clock import pass_time
 from hitdice.rules.core.creature import Creature
-from hitdice.rules.core.forms import Args, Form
+from hitdice.rules.core.game_forms import game_form, read_form
 from hitdice.rules.core.settings import systems
 from hitdice.rules.core.task import Task
 from hitdice.rules.core.world import World, settle
@@ -30,8 +33,14 @@ class Action(Struct, frozen=True):
 
     @property
     def book(self) -> str:
-        """The rulebook it comes from, or the module of a GM's own rule."""
-        return self.form.function.__module__.removeprefix("hitdice.rules.").partition(".")[0]
+        """The folder of rules that it comes from, or the module of a GM's own rule."""
+        parts = self.form.function.__module__.split(".")
+        return parts[0] if self.is_own else parts[2]
+
+    @property
+    def is_own(self) -> bool:
+        """Whether a GM wrote it."""
+        return not self.form.function.__module__.startswith("hitdice.")
 
     @property
     def about(self) -> str:
@@ -94,7 +103,7 @@ def action(function: Any = None, /, **options: Any) -> Any:
             raise Refused(f"There is already an action called {name!r}.")
         example = options.pop("example", ())
         lines = (example,) if isinstance(example, str) else example
-        ACTIONS[name] = Action(name, Form(function), lines, **options)
+        ACTIONS[name] = Action(name, game_form(function), lines, **options)
         return function
 
     return register(function) if function else register
@@ -109,12 +118,12 @@ class Outcome(NamedTuple):
     verdict: str = ""
 
 
-class Deed:
+class ActionCall:
     """An action with its form filled in, in one world: a rule that needs only dice."""
 
     def __init__(self, action: Action, args: Args, world: World, finish: bool = False) -> None:
         self.action, self.args, self.world, self.finish = action, args, world, finish
-        self.values = action.form.read(args, world.rules, world)
+        self.values = read_form(action.form, args, world.rules, world)
         if action.each and world.focus:
             for name, value in self.values.items():
                 if isinstance(value, tuple):
@@ -127,7 +136,8 @@ class Deed:
         return tuple(dict.fromkeys(each.name for each in found if isinstance(each, Creature)))
 
     def __call__(self, dice: Dice) -> Outcome:
-        world, verdict = self._gathered(self.action.form.function(dice, **self.values))
+        values = {k: e.roll(dice) if type(e) is RolledTime else e for k, e in self.values.items()}
+        world, verdict = self._gathered(self.action.form.function(dice, **values))
         world = settle(dice, world)
         if self.finish:
             begun = [task for task in world.all(Task) if task not in self.world.ongoing]

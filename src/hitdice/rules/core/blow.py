@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from hitdice.dice import Dice
-from hitdice.rules.core.tables import Kind
+from hitdice.rules.core.common_tables import Kind
 
 
 class Guard(Struct, frozen=True):
@@ -18,7 +18,7 @@ class Guard(Struct, frozen=True):
     """Set by a system that cares, and carried into the blow."""
 
 
-class Hand(Struct, frozen=True):
+class RolledBy(Struct, frozen=True):
     """Whoever rolls a blow's damage."""
 
     name: str
@@ -31,7 +31,7 @@ class Blow(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     damage: str
     bonus: int = 0
     least: int = 0
-    by: Hand | None = None
+    by: RolledBy | None = None
     weapon: str = ""
     kind: Kind = "cutting"
     shoddy: bool = False

@@ -4,12 +4,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hitdice.dice import Dice
+from hitdice.forms.durations import DAY, HOUR
+from hitdice.rules.core.common_tables import Common
 from hitdice.rules.core.creature import Creature
 from hitdice.rules.core.health import Pace, Spent
 from hitdice.rules.core.settings import Rules
-from hitdice.rules.core.tables import Common
 from hitdice.rules.core.task import Task
-from hitdice.rules.core.time import DAY, HOUR, date
+from hitdice.rules.core.time import date
 from hitdice.rules.core.world import World, settle
 
 

@@ -7,11 +7,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 from typing_extensions import TypeVar
 
+from hitdice.rules.core.common_tables import (
+    ABILITIES,
+    Ability,
+    CharacterClass,
+    Common,
+    TableRules,
+    band,
+)
 from hitdice.rules.core.pack import Pack
 from hitdice.rules.core.settings import Rules
 from hitdice.rules.core.sheet import HitDice, Sheet
 from hitdice.rules.core.summary import Mark, Summary
-from hitdice.rules.core.tables import ABILITIES, Ability, CharacterClass, Common, TableRules, band
 
 if TYPE_CHECKING:
     from hitdice.rules.core.health import Health

@@ -6,16 +6,18 @@ from typing import Any, ClassVar, Literal
 from msgspec import Struct
 
 from hitdice.dice import Dice
-from hitdice.errors import Refused, look_up
+from hitdice.engine import advised, play
+from hitdice.errors import Refused
+from hitdice.names import fold, look_up, one_of
 from hitdice.rules.core.blow import Blow
+from hitdice.rules.core.common_tables import CLASS_OF, Common
 from hitdice.rules.core.creature import Attempt, Creature, H, Status
+from hitdice.rules.core.default_rolls import Rolls
 from hitdice.rules.core.edge import EVEN, Edge
 from hitdice.rules.core.pack import Pack
-from hitdice.rules.core.rolls import Rolls
 from hitdice.rules.core.settings import Rules
-from hitdice.rules.core.sheet import Sheet
+from hitdice.rules.core.sheet import HitDice, Sheet
 from hitdice.rules.core.summary import Summary
-from hitdice.rules.core.tables import Common
 
 Pace = Literal["adventuring", "in camp", "resting", "bed rest"]
 
@@ -178,8 +180,11 @@ class Health(Rolls[H], frozen=True):
     # The sheet
 
     def class_named(self, rules: Rules, name: str) -> str:
-        """A class as the sheet spells it; one that this system does not have is refused."""
-        return look_up("class", name, {each: each for each in rules[Common].classes})
+        """A class as the sheet spells it, given that or a short form such as `M-U`."""
+        classes = rules[Common].classes
+        if fold(name) not in map(fold, classes):
+            name = CLASS_OF.get(name.lower().strip(". "), name)
+        return one_of("class", name, classes)
 
     def equip(self, dice: Dice, creature: Creature[H]) -> Creature[H]:
         """Whatever else a new creature starts with."""
@@ -209,3 +214,23 @@ def cure_roll(dice: Dice, spells: Mapping[str, str], spell: str, caster: Creatur
     """What a Cure Wounds spell rolls, where healing is counted in points."""
     notation = look_up("Cure Wounds spell under these rules called", spell, spells)
     return dice.roll(notation, by=caster, why=f"Cure {spell.title()} Wounds", good="high")
+
+
+def roll_hit_points(dice: Dice, creature: Creature, hit_dice: HitDice) -> int:
+    """Each die gains the Con modifier and gives at least 1; a flat plus gains nothing."""
+    count, sides = hit_dice.count, hit_dice.sides or creature.hit_die
+    if not count:
+        count, sides = 1, creature.rules[Common].half_hit_die
+    pool, con = f"{count}d{sides}", creature.modifier("con")
+    if con >= 0:
+        rolled = dice.roll(pool, by=creature, why="hit points", good="high") + count * con
+    else:
+        faces = dice.faces(pool, by=creature, why="hit points", good="high")
+        rolled = sum(max(1, face + con) for face in faces)
+    return max(1, rolled + hit_dice.plus)
+
+
+def sample_creature(rules: Rules, con: int = 10, **sheet: Any) -> Creature:
+    """Someone in full health to try a rule on. Other scores are 10; keywords go on the sheet."""
+    written = Sheet("Someone", scores=(10, 10, 10, 10, con, 10), **sheet)
+    return play(create, written, rules, seed=0, policy=advised).result

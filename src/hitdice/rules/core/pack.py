@@ -6,10 +6,11 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitdice.errors import fold
+from hitdice.names import fold
 
 SUPPLIES = "supplies"
 RATIONS = "rations"
+BANDAGES = "bandages"
 
 
 class Item(Struct, frozen=True, omit_defaults=True):

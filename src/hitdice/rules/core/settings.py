@@ -1,21 +1,20 @@
 """The numbers and tables of every rulebook, and the variants that change them."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 from msgspec.structs import replace
 
-from hitdice.errors import Refused, fold, look_up
+from hitdice.errors import Refused
+from hitdice.forms.values import merged
+from hitdice.names import fold, look_up
 
 if TYPE_CHECKING:
     from hitdice.rules.core.health import Health
 
-Roll = Annotated[str, Meta(extra={"dice": True})]
-"""Dice notation, checked when it is typed."""
-Count = Annotated[int, Meta(ge=0, le=1_000_000_000)]
-Positive = Annotated[int, Meta(ge=1, le=1_000_000_000)]
+DEFAULT_SYSTEM = "classic"
 
 
 class Data(Struct, frozen=True, forbid_unknown_fields=True):
@@ -62,15 +61,6 @@ class Variant(Struct, frozen=True):
     @property
     def rules(self) -> "Rules":
         return _rules(self)
-
-
-def merged(base: Any, changes: Any) -> Any:
-    """Named rows merge key by key. Any other value, a banded table too, is replaced whole."""
-    if not isinstance(base, dict) or not isinstance(changes, dict):
-        return changes
-    if changes and all(str(key).lstrip("-").isdecimal() for key in changes):
-        return changes
-    return base | {key: merged(base.get(key), value) for key, value in changes.items()}
 
 
 class Rules:

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
-from hitdice.dice import parse
 from hitdice.errors import Refused
-from hitdice.rules.core.tables import ABILITIES, Ability, Kind
+from hitdice.forms.scalars import plain_text, read_amount
+from hitdice.rules.core.common_tables import ABILITIES, Ability, Kind
 
 Side = Literal["party", "foes", "others"]
 Score = Annotated[int, Meta(ge=1, le=30)]
@@ -30,8 +30,8 @@ class HitDice(Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def read(cls, text: str) -> "HitDice":
-        typed = re.sub(r"[\s*]", "", re.sub("[−–—]", "-", text.lower()))
-        if typed in ("1/2", "½", "0.5", ".5", "1/4", "¼"):
+        typed = re.sub(r"[\s*]", "", plain_text(text).replace("\N{FRACTION SLASH}", "/"))
+        if typed in ("1/2", "0.5", ".5", "1/4"):
             return cls(half=True)
         match = re.fullmatch(r"(\d{1,4})(?:d([1-9]\d?|100))?([+-]\d{1,4})?", typed)
         if not match:
@@ -42,7 +42,9 @@ class HitDice(Struct, frozen=True, omit_defaults=True):
 
     def __str__(self) -> str:
         die = f"d{self.sides}" if self.sides else ""
-        return "1/2" if self.half else f"{self.count}{die}" + (f"{self.plus:+}" * bool(self.plus))
+        return (
+            "1/2" if self.half else f"{self.count}{die}" + (f"{self.plus:+}" if self.plus else "")
+        )
 
 
 class Attack(Struct, frozen=True, omit_defaults=True):
@@ -58,9 +60,13 @@ class Attack(Struct, frozen=True, omit_defaults=True):
     """A magic weapon's, to hit and to damage."""
 
     def __str__(self) -> str:
-        bonus = f"@{self.bonus:+}" * bool(self.bonus)
-        plus = f"{self.plus:+}" * bool(self.plus)
-        marks = [self.kind or "", "missile" * self.missile, "shoddy" * self.shoddy]
+        bonus = f"@{self.bonus:+}" if self.bonus else ""
+        plus = f"{self.plus:+}" if self.plus else ""
+        marks = [
+            self.kind or "",
+            "missile" if self.missile else "",
+            "shoddy" if self.shoddy else "",
+        ]
         return " ".join(filter(None, [plus, *marks, self.name, self.damage, bonus]))
 
 
@@ -68,7 +74,7 @@ def read_attacks(text: str) -> tuple[Attack, ...]:
     """A round's attacks: `+1 sword`, `1d6`, `2 claw 1d4, piercing bite 1d8 @+2` or `none`."""
     attacks: list[Attack] = []
     for typed in [] if text.strip().lower() == "none" else re.split(r"[,;]", text):
-        plain = " ".join(typed.split())
+        plain = " ".join(typed.replace("−", "-").split())
         magic = _PLUS.search(plain)
         match = _ATTACK.fullmatch(" ".join(_PLUS.sub(" ", plain, count=1).split()))
         if not match or not (match["name"] or match["damage"]):
@@ -77,7 +83,7 @@ def read_attacks(text: str) -> tuple[Attack, ...]:
         marks = [word for word in words if word in (*get_args(Kind), "missile", "shoddy")]
         attack = Attack(
             " ".join(word for word in words if word not in marks) or "weapon",
-            str(parse(match["damage"])) if match["damage"] else "",
+            read_amount("damage", match["damage"]) if match["damage"] else "",
             int(match["bonus"] or 0),
             next((kind for kind in get_args(Kind) if kind in marks), None),
             "missile" in marks,

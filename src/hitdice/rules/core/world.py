@@ -7,13 +7,14 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from hitdice.dice import Dice
-from hitdice.errors import Refused, fold, look_up, unknown
+from hitdice.errors import Refused
+from hitdice.forms.durations import HOUR
+from hitdice.names import fold, look_up, unknown
+from hitdice.rules.core.common_tables import Common
 from hitdice.rules.core.creature import Creature, Group
 from hitdice.rules.core.pack import Pack, money
 from hitdice.rules.core.settings import House, Rules
 from hitdice.rules.core.summary import Mark, Panel
-from hitdice.rules.core.tables import Common
-from hitdice.rules.core.time import HOUR
 
 ONGOING: dict[str, type["Ongoing"]] = {}
 

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, closing
 from starlette.applications import Starlette
 
 from hitdice.web.lab import questions, results, variants
-from hitdice.web.lab.bench import Bench
+from hitdice.web.lab.job_queue import JobQueue
 from hitdice.web.pages import route
 
 ROUTES = [
@@ -24,5 +24,5 @@ ROUTES = [
 
 @asynccontextmanager
 async def lifespan(app: Starlette) -> AsyncIterator[None]:
-    with closing(Bench()) as app.state.bench:
+    with closing(JobQueue()) as app.state.queue:
         yield

@@ -5,14 +5,15 @@ from urllib.parse import quote, urlencode
 
 from starlette.exceptions import HTTPException
 
-from hitdice.formats.ask import SCENARIOS
-from hitdice.lab.register import Question, questions
+from hitdice.formats.lab_request import SCENARIOS
+from hitdice.lab.questions import questions
+from hitdice.rules.core.questions import Question
 from hitdice.web.lab import fields
-from hitdice.web.lab.bench import Bench
+from hitdice.web.lab.job_queue import JobQueue
 from hitdice.web.lab.sides import scenario_subject
 from hitdice.web.lab.study import MODES, Subject
-from hitdice.web.pages import Visit
-from hitdice.web.shelf import Shelf, keys_of
+from hitdice.web.open_campaigns import OpenCampaigns, keys_of
+from hitdice.web.pages import PageRequest
 
 DRAFT = "_draft"
 """In an address: fill in the form, and do not work it out yet."""
@@ -31,15 +32,15 @@ class Address(NamedTuple):
 
     def url(self, suffix: str = "") -> str:
         query = urlencode(self.given, safe=",:")
-        return f"/lab/{self.mode}/{quote(self.name)}{suffix}" + f"?{query}" * bool(query)
+        return f"/lab/{self.mode}/{quote(self.name)}{suffix}" + (f"?{query}" if query else "")
 
-    def subject(self, shelf: Shelf) -> Subject:
+    def subject(self, campaigns: OpenCampaigns) -> Subject:
         if not self.question:
-            return scenario_subject(self.name, self.given, shelf)
+            return scenario_subject(self.name, self.given, campaigns)
         return Subject(tuple(each for each in self.given.items() if not each[0].startswith("_")))
 
 
-def address_of(visit: Visit) -> Address:
+def address_of(visit: PageRequest) -> Address:
     mode, name = (visit.request.path_params[each] for each in ("mode", "question"))
     if mode not in MODES or name not in (*questions(), *SCENARIOS):
         raise HTTPException(404, "The lab has no such question.")
@@ -61,7 +62,7 @@ def address_of(visit: Visit) -> Address:
     return Address(mode, name, given, draft)
 
 
-def invited(visit: Visit) -> bool:
+def invited(visit: PageRequest) -> bool:
     """Whether this is a bookmark, a script or one of our own pages, and not another site's link."""
     headers = visit.request.headers
     if "sec-purpose" in headers:  # A page may have a browser fetch ahead, as if from a bookmark.
@@ -74,6 +75,6 @@ def invited(visit: Visit) -> bool:
     return not keys_of(visit).origin
 
 
-def bench_of(visit: Visit) -> Bench:
-    bench: Bench = visit.request.app.state.bench
-    return bench
+def queue_of(visit: PageRequest) -> JobQueue:
+    queue: JobQueue = visit.request.app.state.queue
+    return queue

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from msgspec import inspect
 
-from hitdice.campaign.orders import read_words
 from hitdice.errors import Refused
-from hitdice.formats.ask import Change
 from hitdice.formats.reference import settings_rows
 from hitdice.formats.variants import Listed, find_variant, list_variants
-from hitdice.lab.register import Question
+from hitdice.forms.changes import Change
+from hitdice.forms.words import read_words
 from hitdice.lab.scenario import MOST_DAYS, Plan, Tactics
-from hitdice.rules.core import CHOICES, Among, Field, by_the_book, systems
+from hitdice.rules.core import CHOICES, DEFAULT_SYSTEM, Among, Field, by_the_book, systems
+from hitdice.rules.core.questions import Question
 from hitdice.web.lab.study import Given
 
 LABELS = {
@@ -91,7 +91,9 @@ def scenario_changes(question: str, given: Given) -> tuple[Change, ...]:
 
 def variants_for(question: Question | None) -> list[Listed]:
     """The rules that a question can be asked under; with none, those for a fight."""
-    usable = sorted((e for e in list_variants() if e.usable), key=lambda e: e.name != "classic")
+    usable = sorted(
+        (e for e in list_variants() if e.usable), key=lambda e: e.name != DEFAULT_SYSTEM
+    )
     return [
         each
         for each in usable
@@ -112,9 +114,9 @@ def keys_for(name: str, question: Question | None) -> list[Key]:
     else:
         keys = [Key(e.name, e.help) for group in scenario_fields(name).values() for e in group]
         keys += [Key(f"{side}.{e}", "") for side in ("party", "foes") for e in _OF_CREATURES]
-        keys += [Key(f"party.{each}", about) for each, about in CHOICES.items()]
+        keys += [Key(f"party.{each}", CHOICES[each].description) for each in CHOICES]
     keys.append(Key("health", "A health system or variant."))
-    for section, rows in settings_rows(by_the_book("classic")).items():
+    for section, rows in settings_rows(by_the_book(DEFAULT_SYSTEM)).items():
         if not question or section not in systems() or section == question.health:
             short = ((key.strip('"'), text) for key, text in rows.items() if len(text) < 24)
             keys += [Key(key, f"By the book: {text}") for key, text in short]

@@ -3,26 +3,27 @@
 from starlette.responses import Response
 
 from hitdice.errors import Refused
-from hitdice.formats.ask import form_of
+from hitdice.formats.lab_request import form_of
 from hitdice.formats.variants import find_variant
-from hitdice.lab.register import Question, questions
-from hitdice.rules.core import by_the_book
+from hitdice.lab.questions import questions
+from hitdice.rules.core import DEFAULT_SYSTEM, by_the_book
+from hitdice.rules.core.questions import Question
 from hitdice.web.lab import fields, results, sides
 from hitdice.web.lab.address import Address, address_of
 from hitdice.web.lab.study import MODES, ROWS, SEED, TRIALS, listed
-from hitdice.web.pages import Visit, page, scripted
-from hitdice.web.shelf import shelf_of
+from hitdice.web.open_campaigns import open_campaigns_of
+from hitdice.web.pages import PageRequest, page, scripted
 
 
-def listing(visit: Visit) -> Response:
+def listing(visit: PageRequest) -> Response:
     results.warm_up(visit)
     books: dict[str, list[Question]] = {"": []}
     for each in questions().values():
-        books.setdefault("" if each.any_health else each.health, []).append(each)
+        books.setdefault(each.health, []).append(each)
     return page("lab/index.html", books=books, busy=results.under_way(visit))
 
 
-def asking(visit: Visit) -> Response:
+def asking(visit: PageRequest) -> Response:
     at, job, reason = address_of(visit), None, ""
     try:
         job = results.job_for(visit, at)
@@ -37,7 +38,7 @@ def asking(visit: Visit) -> Response:
     question, variants = at.question, fields.variants_for(at.question)
     known = {each.name for each in variants}
     named = [each for each in listed(at.given.get("_health", "")) if each in known]
-    rules = question.rules if question else by_the_book("classic")
+    rules = question.rules if question else by_the_book(DEFAULT_SYSTEM)
     return page(
         "lab/question.html",
         status,
@@ -57,12 +58,12 @@ def asking(visit: Visit) -> Response:
     )
 
 
-def _scenario(visit: Visit, at: Address) -> dict[str, object]:
+def _scenario(visit: PageRequest, at: Address) -> dict[str, object]:
     if at.question:
         return {"labels": {}, "groups": {}}
     return {
         "labels": fields.LABELS,
-        "sides": sides.options(at.name, shelf_of(visit)),
+        "sides": sides.options(at.name, open_campaigns_of(visit)),
         "groups": fields.scenario_fields(at.name),
         "longest": sides.LONGEST_PASTE,
     }

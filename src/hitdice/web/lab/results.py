@@ -8,14 +8,14 @@ from starlette.responses import RedirectResponse, Response
 
 from hitdice.errors import Refused
 from hitdice.formats.results import SUFFIXES
-from hitdice.web.filters import label
 from hitdice.web.lab import work
-from hitdice.web.lab.address import Address, address_of, bench_of, invited
-from hitdice.web.lab.bench import Job
+from hitdice.web.lab.address import Address, address_of, invited, queue_of
+from hitdice.web.lab.job_queue import Job
 from hitdice.web.lab.study import MODES, Look, Study, read_look, read_study
 from hitdice.web.lab.worker import Work
-from hitdice.web.pages import Visit, download, page, scripted
-from hitdice.web.shelf import shelf_of
+from hitdice.web.open_campaigns import open_campaigns_of
+from hitdice.web.pages import PageRequest, download, page, scripted
+from hitdice.web.template_filters import label
 
 MOMENT = 0.35
 """Seconds that a request waits for the answer, before it shows progress instead."""
@@ -37,49 +37,49 @@ class Asked(Job):
         self.about = f"{MODES[at.mode]}: {label(at.name).lower()}"
 
 
-def job_for(visit: Visit, at: Address) -> Asked | None:
+def job_for(visit: PageRequest, at: Address) -> Asked | None:
     """The work that an address asks for, or none if it may not be started."""
     if at.draft or not invited(visit):
         return None
-    bench, subject = bench_of(visit), at.subject(shelf_of(visit))
+    queue, subject = queue_of(visit), at.subject(open_campaigns_of(visit))
     study = read_study(at.mode, at.name, subject, at.given)
     look = read_look(study, at.given)
-    same = (e.result for e in bench.jobs() if isinstance(e, Asked) and e.study == study)
+    same = (e.result for e in queue.jobs() if isinstance(e, Asked) and e.study == study)
     pickled = next((each.pickled for each in same if each), None)
     job = Asked(study, look, at, subject.readings)
-    started = bench.start(bench.solvers, job, partial(work.solve, study, look, pickled))
+    started = queue.start(queue.solvers, job, partial(work.solve, study, look, pickled))
     assert isinstance(started, Asked)
     return started
 
 
-def warm_up(visit: Visit) -> None:
+def warm_up(visit: PageRequest) -> None:
     """Start the workers while the first page is being read, so that its question is quick."""
-    bench = bench_of(visit)
-    if invited(visit) and not bench.warm:
-        bench.warm = True
-        if not bench.jobs():
-            bench.start(bench.solvers, Job("solver"), work.ready_to_solve)
-        bench.start(bench.drawers, Job("drawer"), work.ready_to_draw)
+    queue = queue_of(visit)
+    if invited(visit) and not queue.warm:
+        queue.warm = True
+        if not queue.jobs():
+            queue.start(queue.solvers, Job("solver"), work.ready_to_solve)
+        queue.start(queue.drawers, Job("drawer"), work.ready_to_draw)
 
 
-def under_way(visit: Visit) -> list[Asked]:
-    return [e for e in bench_of(visit).jobs() if isinstance(e, Asked) and not e.over.is_set()]
+def under_way(visit: PageRequest) -> list[Asked]:
+    return [e for e in queue_of(visit).jobs() if isinstance(e, Asked) and not e.over.is_set()]
 
 
-def _asked(visit: Visit) -> Asked:
-    job = bench_of(visit)[visit["id"]]
+def _asked(visit: PageRequest) -> Asked:
+    job = queue_of(visit)[visit["id"]]
     if not isinstance(job, Asked):
         raise HTTPException(404)
     return job
 
 
-def progress(visit: Visit) -> Response:
+def progress(visit: PageRequest) -> Response:
     job = _asked(visit)
     job.over.wait(MOMENT)
     return page("lab/result.html", job=job, reason="", at=job.at)
 
 
-def cancel(visit: Visit) -> Response:
+def cancel(visit: PageRequest) -> Response:
     _asked(visit).cancel()
     if scripted(visit.request):
         own = visit["own"]
@@ -87,9 +87,9 @@ def cancel(visit: Visit) -> Response:
     return visit.go("/lab/")
 
 
-def _made(visit: Visit, key: object, making: Work) -> Job:
-    bench = bench_of(visit)
-    job = bench.start(bench.drawers, Job(key), making)
+def _made(visit: PageRequest, key: object, making: Work) -> Job:
+    queue = queue_of(visit)
+    job = queue.start(queue.drawers, Job(key), making)
     if not job.over.wait(PATIENCE):
         job.cancel()
     if job.result is None:
@@ -97,7 +97,7 @@ def _made(visit: Visit, key: object, making: Work) -> Job:
     return job
 
 
-def charts(visit: Visit) -> Response:
+def charts(visit: PageRequest) -> Response:
     job, width = _asked(visit), min(max(visit.number("width"), 260), 900)
     try:
         if not job.result:
@@ -110,7 +110,7 @@ def charts(visit: Visit) -> Response:
     return page("lab/charts.html", job=job, panels=panels, reason=reason)
 
 
-def file(visit: Visit) -> Response:
+def file(visit: PageRequest) -> Response:
     """An answer as a file. Work that is long, or may not start, goes to its page instead."""
     at, suffix = address_of(visit), "." + visit.request.path_params["suffix"]
     if suffix not in SUFFIXES:

@@ -5,17 +5,18 @@ from typing import Any
 
 import msgspec
 
-from hitdice.errors import Refused, look_up
-from hitdice.formats.recruits import monster_args
-from hitdice.formats.scenario import CAMPAIGN, list_scenarios
+from hitdice.errors import Refused
+from hitdice.formats.monster_orders import monster_args
+from hitdice.formats.scenario.file import CAMPAIGN, list_scenarios
 from hitdice.formats.statlines import AmbiguousAC, Direction, read_monsters
 from hitdice.formats.text import read_text
 from hitdice.formats.toml import parse_toml
-from hitdice.rules.core import World, by_the_book
-from hitdice.rules.table.encounters import Encounter
+from hitdice.names import look_up
+from hitdice.rules.core import DEFAULT_SYSTEM, World, by_the_book
+from hitdice.rules.fight.encounters import Encounter
 from hitdice.web.lab.fields import scenario_changes
 from hitdice.web.lab.study import Given, Subject
-from hitdice.web.shelf import Shelf
+from hitdice.web.open_campaigns import OpenCampaigns
 
 PASTED = "pasted:"
 IN_CAMPAIGN = "campaign:"
@@ -27,7 +28,7 @@ Options = dict[str, list[tuple[str, str, str]]]
 """By group: each value, its label, and a sentence about it."""
 
 
-def options(question: str, shelf: Shelf) -> dict[str, Options]:
+def options(question: str, campaigns: OpenCampaigns) -> dict[str, Options]:
     """What can be chosen as the `party` and as the `foes`."""
     known, fight = list_scenarios(), question == "fight"
     party: Options = {
@@ -37,9 +38,9 @@ def options(question: str, shelf: Shelf) -> dict[str, Options]:
     foes: Options = {
         "Ready-made": [(e.name, e.name.capitalize(), e.about) for e in known if e.kind == question]
     }
-    for name, table in sorted(shelf.tables().items()):
+    for name, opened in sorted(campaigns.by_name().items()):
         with suppress(Refused):
-            world, at = table.campaign.world, IN_CAMPAIGN + name
+            world, at = opened.campaign.world, IN_CAMPAIGN + name
             if alive := [each.name for each in world.party if each.alive]:
                 party["A campaign"].append((at, name, f"{', '.join(alive)}, as they stand now."))
             if fight:
@@ -51,10 +52,10 @@ def options(question: str, shelf: Shelf) -> dict[str, Options]:
 def _foes_in(world: World, at: str) -> list[tuple[str, str, str]]:
     saved = [(f"{at}/{e.name}", e.name, "A saved encounter.") for e in world.all(Encounter)]
     present = [e.name for e in world.creatures if e.sheet.side == "foes" and not e.out]
-    return [(at, "The foes on the table", f"{', '.join(present)}.")] * bool(present) + saved
+    return ([(at, "The foes on the table", f"{', '.join(present)}.")] if present else []) + saved
 
 
-def scenario_subject(question: str, given: Given, shelf: Shelf) -> Subject:
+def scenario_subject(question: str, given: Given, campaigns: OpenCampaigns) -> Subject:
     party, foes = given.get("party", ""), given.get("foes", "")
     ours, (theirs, _, encounter) = _campaign(party), _campaign(foes).partition("/")
     keys: dict[str, Any] = {}
@@ -83,8 +84,8 @@ def scenario_subject(question: str, given: Given, shelf: Shelf) -> Subject:
     if "party" not in keys:
         raise Refused("Those foes come with no party; choose one.")
     name = ours or theirs
-    world = look_up("campaign", name, shelf.tables()).campaign.world if name else None
-    args = (("encounter", encounter),) * bool(encounter)
+    world = look_up("campaign", name, campaigns.by_name()).campaign.world if name else None
+    args = (("encounter", encounter),) if encounter else ()
     text = msgspec.toml.encode(keys).decode()
     return Subject(args, scenario_changes(question, given), text, world, tuple(readings))
 
@@ -104,7 +105,7 @@ def _pasted(given: Given, side: str, readings: list[str]) -> list[dict[str, str]
             f"An armour class among the {side} could run either way; choose which, under the lines."
         ) from None
     # Read once, by the book, so that every case of a comparison meets the same creatures.
-    entries = [monster_args(each, by_the_book("classic")) for each in monsters]
+    entries = [monster_args(each, by_the_book(DEFAULT_SYSTEM)) for each in monsters]
     for entry in entries:
         unplayed = entry.pop("notes", "")
         told = ", ".join(f"{k} {v}" for k, v in entry.items() if k not in ("name", "scores"))

@@ -7,12 +7,15 @@ from msgspec import Struct
 
 from hitdice import home
 from hitdice.engine import limits
-from hitdice.errors import Refused, look_up
-from hitdice.formats import asking
-from hitdice.formats.ask import HEALTH, Ask, Change
+from hitdice.engine.solve_options import Progress, SolveOptions
+from hitdice.errors import Refused
+from hitdice.formats import lab_studies
+from hitdice.formats.lab_request import LabRequest
 from hitdice.formats.results import Result, View
-from hitdice.lab.how import How, Progress
-from hitdice.rules.core import Field, World, by_the_book
+from hitdice.formats.scenario.building import HEALTH
+from hitdice.forms.changes import Change
+from hitdice.names import look_up
+from hitdice.rules.core import Field, World
 
 Given = Mapping[str, str]
 MODES = {"odds": "Odds", "compare": "Compare", "sweep": "Sweep"}
@@ -45,7 +48,7 @@ class Study(Struct, frozen=True):
 
     def result(self, progress: Progress) -> Result:
         world = self.world
-        ask = Ask(
+        ask = LabRequest(
             self.question,
             dict(self.args),
             self.changes,
@@ -53,12 +56,14 @@ class Study(Struct, frozen=True):
             campaign=None if world is None else lambda: world,
             paths=False,
         )
-        how = How(fractions=self.fractions, trials=self.trials, seed=self.seed, progress=progress)
+        solving = SolveOptions(
+            fractions=self.fractions, trials=self.trials, seed=self.seed, progress=progress
+        )
         if self.mode == "compare":
-            return asking.compare(ask, how, self.healths, self.varied)
+            return lab_studies.compare(ask, solving, self.healths, self.varied)
         if self.mode == "sweep":
-            return asking.sweep(ask, how, self.varied)
-        return asking.odds(ask, how)
+            return lab_studies.sweep(ask, solving, self.varied)
+        return lab_studies.odds(ask, solving)
 
 
 class Look(Struct, frozen=True):
@@ -124,7 +129,7 @@ def _number(field: Field, given: Given) -> int | None:
     if not (text := given.get(field.name, "").strip()):
         return None
     try:
-        return int(field.read(text, by_the_book("classic"), None))
+        return int(field.read(text))
     except Refused as refusal:
         raise Refused(str(refusal).removeprefix("_").capitalize()) from None
 
@@ -135,7 +140,8 @@ def _rows(name: str, given: Given) -> list[Change]:
         key, text = (given.get(f"{name}{row}{end}", "").strip() for end in ("", "_to"))
         if bool(key) != bool(text):
             raise Refused(f"Give {key} a value." if key else f"Say what is to be {text}.")
-        changes += [(key, text)] * bool(key)
+        if key:
+            changes.append((key, text))
     return changes
 
 

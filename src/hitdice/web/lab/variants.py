@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from starlette.responses import Response
 
 from hitdice import home
-from hitdice.errors import Refused, fold, look_up
+from hitdice.errors import Refused
 from hitdice.formats.reference import settings_rows
 from hitdice.formats.text import visible
 from hitdice.formats.variants import (
@@ -18,17 +18,17 @@ from hitdice.formats.variants import (
     parse_variant,
     variant_text,
 )
-from hitdice.rules.common.overrides import setting_value
+from hitdice.names import fold, look_up
 from hitdice.rules.core import Variant, by_the_book, systems, vary
 from hitdice.web.campaigns import about_system
-from hitdice.web.pages import Visit, page
+from hitdice.web.pages import PageRequest, page
 from hitdice.web.rules import setting_choices, setting_rows, setting_tables
 
 # What every file system takes, and no list of names splits.
 _NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[^\W_][\w -]{0,39}", re.I)
 
 
-def listing(visit: Visit) -> Response:
+def listing(visit: PageRequest) -> Response:
     known = list_variants()
     about = {name: about_system(each) for name, each in systems().items()}
     variants = {e.name: find_variant(e.name, paths=False) for e in known if e.usable}
@@ -53,7 +53,7 @@ def _changes(variant: Variant) -> dict[str, str]:
     }
 
 
-def form(visit: Visit) -> Response:
+def form(visit: PageRequest) -> Response:
     source = look_up("health system or variant", visit["from"], _by_name())
     variant = find_variant(source.name, paths=False)
     rows, own = setting_rows(variant.rules), variant.based_on
@@ -74,15 +74,15 @@ def _by_name() -> dict[str, Listed]:
     return {each.name: each for each in list_variants()}
 
 
-def save(visit: Visit) -> Response:
+def save(visit: PageRequest) -> Response:
     name = " ".join(visit["name"].split())
     if not _NAME.fullmatch(name):
         raise Refused("A variant's name is its file's too: up to 40 letters, digits and spaces.")
     source = find_variant(visit["from"], paths=False)
     now = {key: text for rows in setting_rows(source.rules).values() for key, text in rows.items()}
-    changes = {key: setting_value(text or '""') for key, text in visit.edits(now).items()}
+    changes = visit.edits(now)
     about = " ".join(visible(visit["about"]).split())
-    text = f"# {about}\n" * bool(about) + variant_text(vary(source, changes))
+    text = (f"# {about}\n" if about else "") + variant_text(vary(source, changes))
     path, replacing = _place(name, bool(visit["replace"]))
     house_of(parse_variant(text, name))  # Only what reads back is saved.
     _write(path, text, replacing)

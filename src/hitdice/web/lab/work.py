@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from hitdice.engine.answer import Answer, Figure, ResultTable
+from hitdice.engine.solve_options import Progress
 from hitdice.formats import results
 from hitdice.formats.results.figures import is_number, words
-from hitdice.lab.answer import Answer, Figure, Table
-from hitdice.lab.how import Progress
 from hitdice.web.lab.study import Look, Study
 from hitdice.web.pages import render
 
@@ -39,7 +39,7 @@ def solve(study: Study, look: Look, pickled: bytes | None, progress: Progress) -
     return Solved(pickled, told.title, tables, lists, told.notes, measures)
 
 
-def _html(tables: list[Table]) -> str:
+def _html(tables: list[ResultTable]) -> str:
     aligned = [(each, _columns_of_numbers(each)) for each in tables]
     return str(render("lab/tables.html", tables=aligned, words=words))
 
@@ -52,13 +52,13 @@ def _narrowed(result: results.Result, look: Look) -> results.Result:
     return replace(result, measures=shown or result.measures, chosen=bool(shown))
 
 
-def _columns_of_numbers(table: Table) -> list[bool]:
+def _columns_of_numbers(table: ResultTable) -> list[bool]:
     columns = zip(*table.rows, strict=True)
     return [all(is_number(words(cell)) for cell in each) for each in columns]
 
 
 def draw(pickled: bytes, look: Look, width: int, progress: Progress) -> list[str]:
-    from hitdice.web.lab.drawing import panels
+    from hitdice.web.lab.chart_panels import panels
 
     return panels(_narrowed(pickle.loads(pickled), look), look.view, width)
 
@@ -68,10 +68,10 @@ def write(pickled: bytes, look: Look, kind: results.Kind, progress: Progress) ->
 
 
 def ready_to_solve(progress: Progress) -> None:
-    import_module("hitdice.formats.staging")
+    import_module("hitdice.formats.scenario.building")
 
 
 def ready_to_draw(progress: Progress) -> None:
-    from hitdice.web.lab.drawing import panels
+    from hitdice.web.lab.chart_panels import panels
 
     panels(Answer(title="", outcomes={"yes": Figure(1, chance=True)}), results.View(), 400)

@@ -18,8 +18,8 @@ from time import monotonic, sleep
 from typing import IO, Any, Literal
 
 from hitdice import plugins
+from hitdice.engine.solve_options import Progress
 from hitdice.errors import Refused
-from hitdice.lab.how import Progress
 
 Work = Callable[[Progress], Any]
 """It is pickled, and so is what it returns."""

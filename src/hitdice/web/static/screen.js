@@ -22,7 +22,7 @@ document.addEventListener("posting", ({ detail: body }) => {
 
 document.addEventListener("posted", ({ detail: form }) => {
   // A form that is gone has given way to a warning, which must stay.
-  if (byId("slate").contains(form)) close();
+  if (byId("action-form").contains(form)) close();
   if (form === typed) {
     back = past.push(line.value);
     line.value = "";
@@ -38,7 +38,7 @@ function focusIn(dock) {
 }
 
 function close() {
-  byId("slate").replaceChildren();
+  byId("action-form").replaceChildren();
   if (!byId("question").children.length && opener?.isConnected) opener.focus({ preventScroll: true });
 }
 
@@ -84,10 +84,10 @@ document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (!button) return;
   if (button.dataset.open) {
-    if (!button.closest("#slate")) opener = button;
+    if (!button.closest("#action-form")) opener = button;
     ask(button.dataset.open);
   }
-  if (button.dataset.empty === "slate") close();
+  if (button.dataset.empty === "action-form") close();
   if (button.dataset.fill) {
     byId(button.dataset.fill).value = button.textContent;
     forecast(button.form);

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from hitdice.cli.lab.findings.bench import DUNGEONS, Bench, by_level
 from hitdice.cli.lab.findings.page import Finding, highest, lean, levels, series, table
+from hitdice.cli.lab.findings.runner import DUNGEONS, FindingRunner, by_level
+from hitdice.engine.answer import Answer, Cell
 from hitdice.formats.results.figures import roughly, words
-from hitdice.lab.answer import Answer, Cell
 from hitdice.lab.studies import Comparison
 
 _SHOWN = ("deaths", "anyone dies", "all die", "fights", "days to recover")
@@ -13,9 +13,9 @@ _MOSTLY = 0.5
 MIDDLE, MAUL = "3", 0.25
 
 
-def find(bench: Bench) -> Finding:
+def find(runner: FindingRunner) -> Finding:
     trips = {
-        level: bench.run(Comparison, f"compare {dungeon} --trials {bench.trials}")
+        level: runner.run(Comparison, f"compare {dungeon} --trials {runner.trials}")
         for level, dungeon in DUNGEONS.items()
     }
     answer = " ".join(_deadliest(level, trip) for level, trip in trips.items())
@@ -25,10 +25,10 @@ def find(bench: Bench) -> Finding:
         "day. They turn back when they are too hurt or too few, so a harsh system also sees fewer "
         "fights. Each level has its own dungeon: compare the systems within a level.",
         table(("level", "system", *_SHOWN), _rows(trips)),
-        bench.chart("deadliest", chart),
+        runner.chart("deadliest", chart),
         " ".join(_safest(level, trip) for level, trip in trips.items()),
         _all_at_once(trips),
-        _mauled(bench, trips[MIDDLE]),
+        _mauled(runner, trips[MIDDLE]),
     ]
     rests_on = (
         "Classic, wounds and rested use their authors' numbers and B/X's, but for a **supplied** "
@@ -69,9 +69,9 @@ def _all_at_once(trips: dict[str, Comparison]) -> str:
     )
 
 
-def _mauled(bench: Bench, spared: Comparison) -> str:
-    mauled = bench.run(
-        Comparison, f"compare {DUNGEONS[MIDDLE]} --set maul={MAUL} --trials {bench.trials}"
+def _mauled(runner: FindingRunner, spared: Comparison) -> str:
+    mauled = runner.run(
+        Comparison, f"compare {DUNGEONS[MIDDLE]} --set maul={MAUL} --trials {runner.trials}"
     )
     deaths = {name: each.means["deaths"] for name, each in mauled.answers.items()}
     rises = [

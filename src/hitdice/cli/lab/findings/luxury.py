@@ -2,19 +2,19 @@
 
 from msgspec.structs import replace
 
-from hitdice.cli.lab.findings.bench import Bench
 from hitdice.cli.lab.findings.page import Finding, table
+from hitdice.cli.lab.findings.runner import FindingRunner
+from hitdice.engine.answer import Figure
 from hitdice.formats.results.figures import change, roughly, words
-from hitdice.lab.answer import Figure
 from hitdice.lab.studies import Sweep, difference
 
 POOLS, MOST = ("1", "3", "6", "9"), 5
 USUAL = "3"
 
 
-def find(bench: Bench) -> Finding:
-    nights = bench.run(Sweep, f"sweep long-rest --luxuries 0..{MOST} --hit-dice {','.join(POOLS)}")
-    naps = bench.run(Sweep, f"sweep short-rest --luxuries 0..1 --hit-dice {USUAL} --hp 1")
+def find(runner: FindingRunner) -> Finding:
+    nights = runner.run(Sweep, f"sweep long-rest --luxuries 0..{MOST} --hit-dice {','.join(POOLS)}")
+    naps = runner.run(Sweep, f"sweep short-rest --luxuries 0..1 --hit-dice {USUAL} --hp 1")
 
     def hp(luxuries: int, pool: str) -> Figure:
         return nights.answers[str(luxuries), pool].means["hp"]
@@ -47,7 +47,7 @@ def find(bench: Bench) -> Finding:
                 for pool in POOLS
             ),
         ),
-        bench.chart("luxury", shown),
+        runner.chart("luxury", shown),
         f"As a share of a night's HP, the first luxury adds {one[few] / hp(0, few).value:.0%} with "
         f"{few} hit die and {one[many] / hp(0, many).value:.0%} with {many}. With {USUAL} hit "
         f"dice, the chance of waking to a bad day is {bad_day(0)} with no luxury, {bad_day(1)} "

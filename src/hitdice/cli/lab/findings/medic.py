@@ -1,9 +1,9 @@
 """Is a party without a Medic viable on long expeditions?"""
 
-from hitdice.cli.lab.findings.bench import DUNGEONS, Bench, by_level
 from hitdice.cli.lab.findings.page import Finding, lean, levels, series, table
+from hitdice.cli.lab.findings.runner import DUNGEONS, FindingRunner, by_level
+from hitdice.engine.answer import Answer, Figure
 from hitdice.formats.results.figures import change, roughly, words
-from hitdice.lab.answer import Answer, Figure
 from hitdice.lab.studies import Comparison, difference
 
 DAYS, RATIONS, SUPPLIES = 21, 168, 24
@@ -16,8 +16,8 @@ _EFFECTS = {"completed": "the chance of finishing", "deaths": "deaths", "strain 
 _SHOWN = (*_EFFECTS, "days lost", "supplies used")
 
 
-def find(bench: Bench) -> Finding:
-    trips = {level: _trip(bench, dungeon) for level, dungeon in DUNGEONS.items()}
+def find(runner: FindingRunner) -> Finding:
+    trips = {level: _trip(runner, dungeon) for level, dungeon in DUNGEONS.items()}
     rows = [
         (level, measure, *_both(trip, measure), change(difference(*_both(trip, measure))))
         for level, trip in trips.items()
@@ -30,9 +30,9 @@ def find(bench: Bench) -> Finding:
         "so keeps her full damage die.",
         table(("level", "measure", WITH, WITHOUT, "the Medic adds"), rows),
         f"A Medic {series(_effect(trips, *each) for each in _EFFECTS.items())}.",
-        _with_a_full_die(bench, trips),
-        bench.chart("medic", by_level(title, "party", trips, ("completed", "strain at dusk"))),
-        _one_patient(bench),
+        _with_a_full_die(runner, trips),
+        runner.chart("medic", by_level(title, "party", trips, ("completed", "strain at dusk"))),
+        _one_patient(runner),
     ]
     rests_on = (
         "Healing, strain and the Medic's abilities are the author's. How a Check passes, what an "
@@ -43,11 +43,11 @@ def find(bench: Bench) -> Finding:
     return Finding("Is the Medic mandatory?", _verdict(trips), body, rests_on)
 
 
-def _trip(bench: Bench, dungeon: str) -> Comparison:
-    found = bench.run(
+def _trip(runner: FindingRunner, dungeon: str) -> Comparison:
+    found = runner.run(
         Comparison,
         f'compare {dungeon} --health olog --with "no Medic: Mira.class=cleric; Mira.medical=no" '
-        f"{_OUTFIT} --trials {bench.trials}",
+        f"{_OUTFIT} --trials {runner.trials}",
     )
     return Comparison("", dict(zip((WITH, WITHOUT), found.answers.values(), strict=True)), ())
 
@@ -81,16 +81,16 @@ def _effect(trips: dict[str, Comparison], measure: str, noun: str) -> str:
     return series(told) if told else f"makes no clear difference to {noun}"
 
 
-def _with_a_full_die(bench: Bench, trips: dict[str, Comparison]) -> str:
+def _with_a_full_die(runner: FindingRunner, trips: dict[str, Comparison]) -> str:
     """Where a Medic does most harm, whether the smaller damage die accounts for it."""
     ends = {level: _both(trip, "completed") for level, trip in trips.items()}
     level = min(ends, key=lambda each: difference(*ends[each]).value)
     if lean(*ends[level]) >= 0:
         return ""
-    armed = bench.run(
+    armed = runner.run(
         Answer,
         f'odds {DUNGEONS[level]} --health olog --set "{FULL_DIE}" '
-        f"{_OUTFIT} --trials {bench.trials}",
+        f"{_OUTFIT} --trials {runner.trials}",
     ).outcomes["completed"]
     blame = "does not explain" if lean(armed, ends[level][1]) < 0 else "is enough to explain"
     return (
@@ -99,9 +99,9 @@ def _with_a_full_die(bench: Bench, trips: dict[str, Comparison]) -> str:
     )
 
 
-def _one_patient(bench: Bench) -> str:
-    aid = bench.run(Comparison, "compare first-aid --hp 0 --base 10 --with medic=B")
-    cut = bench.run(Comparison, "compare surgery --with untrained=yes")
+def _one_patient(runner: FindingRunner) -> str:
+    aid = runner.run(Comparison, "compare first-aid --hp 0 --base 10 --with medic=B")
+    cut = runner.run(Comparison, "compare surgery --with untrained=yes")
     plain, gentle = (each.means for each in aid.answers.values())
     trained, untrained = (each.outcomes["cured"] for each in cut.answers.values())
     return (

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from textwrap import fill
 from typing import NamedTuple
 
-from hitdice.formats.results.markdown import markdown_table
-from hitdice.lab.answer import Cell, Figure, Table
+from hitdice.engine.answer import Cell, Figure, ResultTable
+from hitdice.formats.results.markdown import result_table
 from hitdice.lab.studies import difference
 
 HEAD = "# Findings\n\n`hitdice findings` writes this page"
@@ -41,7 +41,7 @@ def _wrapped(part: str) -> str:
 
 
 def table(columns: Iterable[str], rows: Iterable[Iterable[Cell]]) -> str:
-    return markdown_table(Table("", tuple(columns), tuple(map(tuple, rows))))
+    return result_table(ResultTable("", tuple(columns), tuple(map(tuple, rows))))
 
 
 def series(items: Iterable[object], last_word: str = "and") -> str:
@@ -51,7 +51,7 @@ def series(items: Iterable[object], last_word: str = "and") -> str:
 
 
 def levels(which: Sequence[str]) -> str:
-    return f"level{'s' * (len(which) > 1)} {series(which)}"
+    return f"{'levels' if len(which) > 1 else 'level'} {series(which)}"
 
 
 def lean(one: Figure, other: Figure) -> int:

@@ -4,10 +4,10 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from hitdice.cli.lab.findings.bench import Bench
 from hitdice.cli.lab.findings.page import Finding, table
+from hitdice.cli.lab.findings.runner import FindingRunner
+from hitdice.engine.answer import Answer, Figure
 from hitdice.formats.results.figures import roughly, words
-from hitdice.lab.answer import Answer, Figure
 from hitdice.lab.studies import Axis, Sweep
 
 RESISTANCE, SPEAKER, LISTENER = "5", "13", "11"
@@ -15,11 +15,11 @@ READINGS = {"no": "from 7 (our ruling)", "yes": "from 5 (as printed)"}
 _LONG = "more than 10 rounds"
 
 
-def find(bench: Bench) -> Finding:
+def find(runner: FindingRunner) -> Finding:
     scores = f"--resistance {RESISTANCE} --speaker 3..18 --listener 3..18"
-    ruled = bench.run(Sweep, f"sweep parley {scores} --show rounds")
-    printed = bench.run(Sweep, f"sweep parley {scores} --set as_printed=yes")
-    bands = bench.run(
+    ruled = runner.run(Sweep, f"sweep parley {scores} --show rounds")
+    printed = runner.run(Sweep, f"sweep parley {scores} --set as_printed=yes")
+    bands = runner.run(
         Sweep,
         f"sweep parley --speaker {SPEAKER} --listener {LISTENER} --over resistance=1..9 "
         "--over as_printed=no,yes --show persuaded,rounds",
@@ -44,7 +44,7 @@ def find(bench: Bench) -> Finding:
         f"resistance, the slowest is {pair[0]} against {pair[1]}: "
         f"{roughly(longest.means['rounds'])} rounds on average, and one in a hundred outlasts "
         f"{_within(longest, 0.99)}.",
-        bench.chart("parley-rounds", replace(ruled, title="How many rounds a parley takes")),
+        runner.chart("parley-rounds", replace(ruled, title="How many rounds a parley takes")),
         "The post prints the band in which resistance drifts upward as 5–9, which overlaps the "
         f"band before it. We read it as 7–9. For {SPEAKER} against {LISTENER}:",
         table(
@@ -60,7 +60,7 @@ def find(bench: Bench) -> Finding:
         f"for {sum(each < -1e-12 for each in drops.values()) or 'none'}. It costs most with "
         f"{worst[0]} against {worst[1]}: {words(_won(ruled.answers[worst]))} becomes "
         f"{words(_won(printed.answers[worst]))}.",
-        bench.chart("parley-band", _named(bands)),
+        runner.chart("parley-band", _named(bands)),
     ]
     rests_on = "No supplied number: these are the author's rules, without tactics."
     question = "How long does a parley drag on, and what does the misprinted band change?"

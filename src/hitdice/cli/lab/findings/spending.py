@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from hitdice.cli.lab.findings.bench import DUNGEONS, Bench
 from hitdice.cli.lab.findings.page import Finding, highest, levels, series, table
-from hitdice.formats.results.markdown import markdown_table
-from hitdice.lab.answer import Answer, Figure
+from hitdice.cli.lab.findings.runner import DUNGEONS, FindingRunner
+from hitdice.engine.answer import Answer, Figure
+from hitdice.formats.results.markdown import result_table
 from hitdice.lab.studies import Axis, Sweep, difference
 
 WEAPONS = {"d4": "dagger", "d6": "spear", "d8": "sword", "d10": "polearm"}
@@ -14,14 +14,14 @@ RISK = 0.1
 _FALLS = "down or dead"
 
 
-def find(bench: Bench) -> Finding:
-    blows = bench.run(Sweep, f"sweep blow --spend 0..6 --damage {','.join(WEAPONS)}")
+def find(runner: FindingRunner) -> Finding:
+    blows = runner.run(Sweep, f"sweep blow --spend 0..6 --damage {','.join(WEAPONS)}")
     falls = {
         weapon: {n: each.chances[_FALLS] for (n, e), each in blows.answers.items() if e == weapon}
         for weapon in WEAPONS
     }
     enough = {e: next(n for n, p in row.items() if p.value <= RISK) for e, row in falls.items()}
-    duels = bench.run(
+    duels = runner.run(
         Sweep,
         f"sweep duel --health wounds --over Knight.level=3,{LEVEL},9 "
         f"--over Knight.spend={','.join(HABITS)},best --show party",
@@ -43,12 +43,12 @@ def find(bench: Bench) -> Finding:
             ("spent", *(f"{name} ({die})" for die, name in WEAPONS.items())),
             ((n, *(row[n] for row in falls.values())) for n in blows.axes[0].values),
         ),
-        bench.chart("spend-blow", _risks(blows)),
+        runner.chart("spend-blow", _risks(blows)),
         "Dice spent now are missing for the next blow. The chance that a knight in plate beats an "
         "ogre, by how many dice the knight spends each time:",
         table(("level", *HABITS, "best play"), ((at, *row.values()) for at, row in wins.items())),
         *_card(duels.answers[LEVEL, "best"]),
-        *_over_a_week(bench),
+        *_over_a_week(runner),
     ]
     rests_on = (
         "The single blow uses only the author's numbers. The duel adds attack rolls and armour "
@@ -79,7 +79,7 @@ def _risks(blows: Sweep) -> Sweep:
 
 def _card(best: Answer) -> list[str]:
     notes = [each for each in best.notes if each.startswith("Best play")]
-    cards = [markdown_table(each) for each in best.tables if each.title.startswith("Best")]
+    cards = [result_table(each) for each in best.tables if each.title.startswith("Best")]
     return [
         f"Best play at level {LEVEL}, by the hit dice that the knight has left:",
         *cards,
@@ -87,11 +87,11 @@ def _card(best: Answer) -> list[str]:
     ]
 
 
-def _over_a_week(bench: Bench) -> list[str]:
-    trips = bench.run(
+def _over_a_week(runner: FindingRunner) -> list[str]:
+    trips = runner.run(
         Sweep,
         f"sweep {DUNGEONS[LEVEL]} --health wounds --over party.spend={','.join(HABITS)} "
-        f"--trials {bench.trials}",
+        f"--trials {runner.trials}",
     )
     deaths: dict[str, Figure] = {n: each.means["deaths"] for (n,), each in trips.answers.items()}
     return [

@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import Any
 
 from hitdice.dice import Dice
-from hitdice.lab.answer import Cell, Table
-from hitdice.lab.fight import moves
-from hitdice.lab.fight.best.plans import Plan
+from hitdice.engine.answer import Cell, ResultTable
+from hitdice.lab.fight import creature_steps
+from hitdice.lab.fight.blow_plans import Plan
 from hitdice.lab.fight.report import listed
 from hitdice.lab.scenario import Fighter
 from hitdice.rules.core import Blow, Creature, Sheet, strike
@@ -53,18 +53,18 @@ class Card:
         plan = self.plan(creature, blow)
         return (plan.strike if plan else strike)(dice, creature, blow)
 
-    def tables(self, party: Sequence[Fighter], bare: Sequence[Fighter]) -> Iterator[Table]:
+    def tables(self, party: Sequence[Fighter], bare: Sequence[Fighter]) -> Iterator[ResultTable]:
         """One for each kind of character and each choice. `bare` is the party as it fought."""
         grids: dict[tuple[Sheet, tuple[str, ...], str], Cells] = {}
         for (sheet, headings, readings), plan in self._plans.items():
             grids.setdefault((sheet, headings, plan.name), {})[readings] = plan.option
-        sheets = [moves.typical(each).sheet for each in bare]
+        sheets = [creature_steps.typical(each).sheet for each in bare]
         for (sheet, headings, name), cells in grids.items():
             whose = [each for each, own in zip(party, sheets, strict=True) if own == sheet]
             yield _table(f"Best {name} for {listed(whose or party)}", name, headings, cells)
 
 
-def _table(title: str, name: str, headings: tuple[str, ...], cells: Cells) -> Table:
+def _table(title: str, name: str, headings: tuple[str, ...], cells: Cells) -> ResultTable:
     """The gauge with the fewest readings that matter runs across, and the rest run down."""
     for axis in range(len(headings)):
         cells = _merged(cells, axis)
@@ -88,7 +88,7 @@ def _table(title: str, name: str, headings: tuple[str, ...], cells: Cells) -> Ta
     for ((blows, *others), answers), alike in groupby(answered, lambda e: (e[0][:kept], e[1])):
         last = tuple(reading for key, _ in alike for run in key[kept:] for reading in run)
         lines.append((_blows(blows), *map(_span, filter(None, [*others, last])), *answers))
-    return Table(title, (*(headings[e] for e in down), *columns.values()), tuple(lines))
+    return ResultTable(title, (*(headings[e] for e in down), *columns.values()), tuple(lines))
 
 
 def _merged(cells: Cells, axis: int) -> Cells:
@@ -115,4 +115,4 @@ def _span(run: tuple[int, ...]) -> str:
 
 
 def _blows(run: tuple[tuple[str, int], ...]) -> str:
-    return ", ".join(damage + f"{bonus:+}" * bool(bonus) for damage, bonus in run)
+    return ", ".join(damage + (f"{bonus:+}" if bonus else "") for damage, bonus in run)

@@ -6,8 +6,9 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitdice.engine.bulk.pair.survey import Move
-from hitdice.lab.fight.best.plans import sought
+from hitdice.engine.bulk.two_sided.state_space import Move
+from hitdice.lab.fight.blow_plans import sought
+from hitdice.lab.fight.creature_steps import FOES, PARTY
 from hitdice.lab.fight.exact.members import Band, Members
 from hitdice.lab.fight.exact.steps import (
     Aim,
@@ -24,7 +25,6 @@ from hitdice.lab.fight.exact.steps import (
     Swung,
     Waver,
 )
-from hitdice.lab.fight.moves import FOES, PARTY
 
 Order = tuple[tuple[int, int], ...]
 AWARE = (False, False)

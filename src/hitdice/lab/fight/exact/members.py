@@ -9,15 +9,15 @@ from typing import Any, NamedTuple, Self
 
 from hitdice.dice import Dice
 from hitdice.engine.bulk.ids import Ids
-from hitdice.engine.bulk.pair.numbers import Odds
+from hitdice.engine.bulk.two_sided.numbers import Odds
 from hitdice.engine.cycle import P
-from hitdice.lab.fight import moves
-from hitdice.lab.fight.best.plans import Plans
-from hitdice.lab.fight.moves import FOES, PARTY
+from hitdice.lab.fight import creature_steps
+from hitdice.lab.fight.blow_plans import Plans
+from hitdice.lab.fight.creature_steps import FOES, PARTY
 from hitdice.lab.scenario import Fight, Fighter
-from hitdice.rules.common.fighting import appeal, has_nerve, holds, initiative, may_act
 from hitdice.rules.core import Blow, Creature, Guard, guard_of
-from hitdice.rules.table.morale import breaking
+from hitdice.rules.fight.decisions import appeal, has_nerve, holds, initiative, may_act
+from hitdice.rules.fight.morale import breaking
 
 AS_IT_WAS = -1
 _UNLIKE = object()
@@ -64,12 +64,12 @@ class Members:
         self.one = odds.numbers.one
         self.creatures: Ids[Any] = Ids(None)
         self.unrolled: dict[int, Mix] = {}
-        self.aims = [moves.aim_at(fight.tactics, side) for side in (PARTY, FOES)]
+        self.aims = [creature_steps.aim_at(fight.tactics, side) for side in (PARTY, FOES)]
 
         self.standing = self._fact(lambda each: each.standing)
         self.may_act = self._fact(may_act)
-        self.arms = self._fact(moves.arms)
-        self.gives_up = self._fact(lambda each: moves.gives_up(each, fight.tactics))
+        self.arms = self._fact(creature_steps.arms)
+        self.gives_up = self._fact(lambda each: creature_steps.gives_up(each, fight.tactics))
         self.has_nerve = self._fact(has_nerve)
         self.guard = self._fact(guard_of)
         self.appeal = self._fact(lambda each: appeal(each, self.aims[not each.in_party]))
@@ -132,11 +132,15 @@ class Members:
         return [
             (self.creatures.add(after), chance * share)
             for hurt, share in struck
-            for after, chance in self.odds(moves.maul, tactics, self.creatures.values[hurt], blow)
+            for after, chance in self.odds(
+                creature_steps.maul, tactics, self.creatures.values[hurt], blow
+            )
         ]
 
     def _join(self, fighter: Fighter) -> int:
-        mix = [(self.creatures.add(e), chance) for e, chance in self.odds(moves.join, fighter)]
+        mix = [
+            (self.creatures.add(e), chance) for e, chance in self.odds(creature_steps.join, fighter)
+        ]
         if len(mix) == 1:
             return mix[0][0]
         self.unrolled[number := self.creatures.add(fighter)] = mix
@@ -154,4 +158,4 @@ class Members:
 
 
 def _attempt(dice: Dice, arm: int, attacker: Creature, guard: Guard) -> object:
-    return moves.attempt(arm, dice, attacker, guard)
+    return creature_steps.attempt(arm, dice, attacker, guard)

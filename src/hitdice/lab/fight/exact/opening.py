@@ -6,12 +6,12 @@ from math import prod
 from typing import Any
 
 from hitdice.engine.cycle import P
-from hitdice.lab.fight import moves
+from hitdice.lab.fight import creature_steps
+from hitdice.lab.fight.creature_steps import FOES, PARTY, SIDES
 from hitdice.lab.fight.exact.flow import Order, Turn
 from hitdice.lab.fight.exact.members import Band, Members
-from hitdice.lab.fight.moves import FOES, PARTY, SIDES
-from hitdice.lab.fight.plain import ordered
-from hitdice.rules.common.fighting import precedence, side_initiative
+from hitdice.lab.fight.single_fight import ordered
+from hitdice.rules.fight.decisions import precedence, side_initiative
 
 Keys = list[tuple[Any, P]]
 """The odds of each place in the order of precedence."""
@@ -20,7 +20,7 @@ Keys = list[tuple[Any, P]]
 def bands(who: Members, side: Sequence[int], morale: bool, rolled: bool) -> dict[Band, P]:
     """A side as it starts. If `rolled`, nobody's health is left to be rolled later."""
     standing = [number if who.standing(number) else 0 for number in side]
-    fallen = morale * standing.count(0)
+    fallen = standing.count(0) if morale else 0
     mixes = [who.mix(number) if rolled else [(number, who.one)] for number in standing]
     return {
         Band(tuple(number for number, _ in each), fallen): prod(chance for _, chance in each)
@@ -30,7 +30,9 @@ def bands(who: Members, side: Sequence[int], morale: bool, rolled: bool) -> dict
 
 def first_turns(who: Members, sides: Sequence[Sequence[int]]) -> dict[Turn, P]:
     rules, tactics = who.fight.party[0].rules, who.fight.tactics
-    ours, theirs = (who.odds(moves.caught_unawares, rules, tactics, e) for e in (PARTY, FOES))
+    ours, theirs = (
+        who.odds(creature_steps.caught_unawares, rules, tactics, e) for e in (PARTY, FOES)
+    )
     found: dict[Turn, P] = {}
     for (order, chance), (us, p), (them, q) in product(_orders(who, sides), ours, theirs):
         turn = Turn(order, 0, (us, them))
@@ -40,9 +42,9 @@ def first_turns(who: Members, sides: Sequence[Sequence[int]]) -> dict[Turn, P]:
 
 def _orders(who: Members, sides: Sequence[Sequence[int]]) -> Iterator[tuple[Order, P]]:
     rules, sizes = who.fight.party[0].rules, (len(sides[PARTY]), len(sides[FOES]))
-    way = moves.initiative_of(who.fight.tactics, rules)
+    way = creature_steps.initiative_of(who.fight.tactics, rules)
     if way == "alternate":
-        yield tuple(moves.alternating(sizes)), who.one
+        yield tuple(creature_steps.alternating(sizes)), who.one
     elif way == "side":
         ours, theirs = (who.odds(side_initiative, rules, each) for each in SIDES)
         for (us, p), (them, q) in product(ours, theirs):

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from math import factorial, prod
 
-from hitdice.engine.bulk.pair.survey import Room
+from hitdice.engine.bulk.two_sided.state_space import SizeLimit
+from hitdice.lab.fight.creature_steps import FOES, PARTY, initiative_of
 from hitdice.lab.fight.exact.members import Members
-from hitdice.lab.fight.moves import FOES, PARTY, initiative_of
 from hitdice.lab.scenario import Fight
-from hitdice.rules.common.fighting import Targeting
+from hitdice.rules.fight.decisions import Targeting
 
-IN_FLOATS = Room(worlds=25_000_000, moves=150_000, nodes=2_000, sums=1_000_000)
-IN_FRACTIONS = Room(worlds=500_000, moves=150_000, nodes=2_000, sums=1_000_000)
+IN_FLOATS = SizeLimit(worlds=25_000_000, moves=150_000, nodes=2_000, sums=1_000_000)
+IN_FRACTIONS = SizeLimit(worlds=500_000, moves=150_000, nodes=2_000, sums=1_000_000)
 PATHS = 40_000
 """Runs of a rule in the fight itself, to which each blow that is worked out adds a few."""
 PATHS_IF_PRESSED = 600_000
@@ -18,11 +18,11 @@ PATHS_IF_PRESSED = 600_000
 PATHS_AFTERWARDS = 60_000
 
 
-def few_enough_orders(fight: Fight, room: Room) -> bool:
+def few_enough_orders(fight: Fight, room: SizeLimit) -> bool:
     return _nodes(fight) <= room.nodes
 
 
-def may_fit(who: Members, sides: Sequence[Sequence[int]], room: Room, rolled: bool) -> bool:
+def may_fit(who: Members, sides: Sequence[Sequence[int]], room: SizeLimit, rolled: bool) -> bool:
     """Reckoned from vigour alone, so a fight that passes can still prove too large."""
     states = [_states(who, sides[side], who.aims[side], rolled) for side in (PARTY, FOES)]
     moves = max(states) * (4 + len(sides[PARTY]) + len(sides[FOES]))

@@ -11,12 +11,12 @@ from typing import ClassVar, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitdice.engine.bulk.pair.survey import Move
+from hitdice.engine.bulk.two_sided.state_space import Move
 from hitdice.engine.cycle import P
+from hitdice.lab.fight.creature_steps import PARTY
 from hitdice.lab.fight.exact.members import AS_IT_WAS, Band, Members, Unlike
-from hitdice.lab.fight.moves import PARTY
-from hitdice.rules.common.fighting import morale_due
 from hitdice.rules.core import Blow, Guard
+from hitdice.rules.fight.decisions import morale_due
 
 Note = tuple[tuple[int, int], ...]
 

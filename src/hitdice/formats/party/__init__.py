@@ -1,0 +1,1 @@
+"""A party as a spreadsheet, in and out."""

@@ -1,0 +1,120 @@
+"""Who a block is about and how tough they are: name, head count, class, hit dice, hit points."""
+
+import re
+from typing import NamedTuple
+
+from hitdice.formats.statlines.blocks import Block
+from hitdice.formats.statlines.printed_dice import ROLL, notation
+from hitdice.rules.core.common_tables import CLASS_OF, CLASS_SPELLINGS
+
+_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_COUNTS = {word: str(n) for n, word in enumerate((*_WORDS, "eleven", "twelve"), 1)}
+_AMOUNT = r"\d{0,3}d\d{1,3}(?:[-+]\d{1,2})?|\d{1,3}(?: ?- ?\d{1,4})?"
+_COUNT_BEFORE = re.compile(
+    rf"(?:^|(?<= ))({_AMOUNT}|{'|'.join(_COUNTS)})(?: ?x)? (?!headed)"
+    r"(?!.*\b(?:is|are|will be) )([^\W\d]\S*(?: [^\W\d]\S*){0,4}) ?$",
+    re.I,
+)
+_COUNT_AFTER = re.compile(rf" ?(?:[(\[]x? ?({_AMOUNT})[)\]]|\bx ?(\d{{1,3}})$)", re.I)
+_CLASS = "|".join(f"(?i:{name})|{spellings}" for name, spellings in CLASS_SPELLINGS.items())
+_CLASS_FIRST = re.compile(rf"(?<![\w-])(?P<class>{_CLASS}):? ?(?P<level>\d{{1,2}})(?![\w'\"-])")
+_LEVEL_FIRST = re.compile(
+    r"\b(?i:(?:level|lvl) ?)?(?P<level>\d{1,2})(?i:(?:st|nd|rd|th)[- ](?:level|lvl))?"
+    rf"(?<!\A\d)(?<!\A\d\d) (?P<class>{_CLASS})\b"
+)
+_HP_LIST = r"\d{1,4}(?:(?: ?[,/&] ?|,? and | )\d{1,4}){0,99}"
+_HP_BESIDE_HD = re.compile(
+    rf"\bhp:? ?({_HP_LIST})(?![\dd-])|(?<![\w+-])({_HP_LIST}) ?(?:hp|hit points?)\b(?! per|/)", re.I
+)
+
+
+class Toughness(NamedTuple):
+    hd: str | None = None
+    hp: tuple[int, ...] | None = None
+    hp_dice: str | None = None
+
+
+def read_title(title: str) -> tuple[str | None, str | None]:
+    """The name and head count in `3 Orcs`, `Orcs (2-8)` or `Here sleep two old orcs`."""
+    count = None
+    if after := _COUNT_AFTER.search(title):
+        count = after[1] or after[2]
+        title = title[: after.start()] + title[after.end() :]
+    title = re.sub(r"(?i)^(?:name|monster) ?[:|] ?", "", title)
+    title = re.sub(r" ?\([^()]*\)?", "", title).rpartition(": ")[2]
+    title = re.sub(rf", (?:{_CLASS}) ?\d+$", "", title)
+    title = re.sub(r" (?:here|there|inside|within)$", "", title)
+    before = _COUNT_BEFORE.search(title)
+    if before and not count and not title[: before.start()].lower().endswith(("level ", "lvl ")):
+        count, title = before[1], before[2]
+    elif len(title.split()) > 6 or re.search(r" an? [a-z]", title):
+        title = re.split(r"\b(?:an?|the|some|is|are) ", title)[-1]
+    title = re.sub(r"^(?:[Tt]heir|[Hh]is|[Hh]er|[Ii]ts) (?=[a-z])", "", title)
+    return title.strip(" ,;:|-'\"")[:80] or None, count and _head_count(count)
+
+
+def _head_count(text: str) -> str | None:
+    roll = ROLL.fullmatch(text)
+    if roll:
+        return notation(roll)
+    return str(int(text)) if text.isdecimal() else _COUNTS.get(text.lower())
+
+
+def read_class(block: Block) -> tuple[str | None, int | None]:
+    """A class and level, wherever they stand except among the saves."""
+    places = [f"{block.get('class')} {block.get('level')}", "level " + block.get("level")]
+    places += [block.get("hd"), *(field.rest for field in block.fields if field.key != "save")]
+    places += [block.get(key).partition(", ")[2] for key in ("move", "hp")]
+    # In a title, `3 Elf guards` is a head count and `Room C4` is no cleric.
+    places += re.findall(r"[(,]([^()]*)", block.title)
+    places += re.findall(r"(?i)(?:\d+\w\w[- ]level|level \d+) .*", block.title)
+    for place in places:
+        if found := _CLASS_FIRST.search(place) or _LEVEL_FIRST.search(place):
+            return CLASS_OF[found["class"].lower()], int(found["level"])
+    level = re.match(r"\d{1,2}\b", block.get("level"))
+    return block.get("class").lower() or None, int(level[0]) if level else None
+
+
+def read_toughness(block: Block) -> Toughness:
+    """Hit dice and hit points, either of which may be printed under the other's label."""
+    hd_text, hp_text = block.get("hd"), block.get("hp")
+    hd, hp_dice = _hit_dice(hd_text)
+    if inside := re.search(r"\(([^()]*?) ?HD\)", f"{hd_text} {hp_text}", re.I):
+        hd = hd or _hit_dice(inside[1])[0]
+    listed = ""
+    if roll := ROLL.match(hp_text):
+        hp_dice = notation(roll)
+    elif own := re.match(_HP_LIST, hp_text):
+        listed = own[0]
+    elif beside := _HP_BESIDE_HD.search(hd_text):
+        listed = beside[1] or beside[2]
+    hp = tuple(int(each) for each in re.findall(r"\d+", listed))
+    if hd and ".." in hd and "/" in listed:
+        hp = hp[:1]  # one for each size of monster, not for each monster
+    return Toughness(hd, hp or None, hp_dice)
+
+
+def _hit_dice(text: str) -> tuple[str | None, str | None]:
+    """Hit dice, and the dice for hit points where those are not simply so many d8s."""
+    roll = ROLL.match(text)
+    in_points = re.match(r"[-+\dd ]+(?:hp|hit point|point)", text, re.I)
+    if roll and roll["dice"]:
+        count, _, sides = roll["dice"].lower().partition("d")
+        if (count or "1") == "1" and int(sides) <= 4:
+            return "1/2", notation(roll)
+        plus = roll["plus"].replace(" ", "")
+        hd = (count or "1") + ("" if "d" in plus.lower() else plus)
+        return hd, None if sides == "8" else notation(roll)
+    if in_points and not re.match(r"\d+ ?\+|\d+ \d", text):
+        return None, notation(roll) if roll else None
+    if fraction := re.match(r"< ?1|0?\.5|1 ?/ ?([248])\b", text):
+        return f"1/{fraction[1] or 2}", None
+    found = re.match(r"(\d{1,3})(?!\d)(?: ?([-+]|to|or) ?(\d{1,3})(?!\d|d\d|-\d))?", text)
+    if not found:
+        return None, None
+    dice, sign, other = int(found[1]), found[2], int(found[3] or 0)
+    if several := re.match(r"\d+(?:, \d+)+,? or (\d{1,3})\b", text):
+        return f"{dice}..{several[1]}", None
+    if sign != "+" and other > dice:
+        return f"{dice}..{other}", None
+    return f"{dice}{sign}{other}" if sign in ("+", "-") and other else str(dice), None

@@ -1,0 +1,102 @@
+"""The rules of an expedition's days as tables, beside those of its fights."""
+
+from functools import partial
+
+from hitdice.dice import Dice
+from hitdice.engine.bulk.ids import Column, Ids
+from hitdice.engine.bulk.lookup_table import LookupTable
+from hitdice.engine.bulk.recorder import merged
+from hitdice.lab.expedition import days
+from hitdice.lab.expedition.days import LUNCH, PACES, Timetable
+from hitdice.lab.fight import aftermath, creature_steps
+from hitdice.lab.fight.creature_steps import Strike
+from hitdice.lab.fight.fight_tables import FightTables, creature_table
+from hitdice.lab.fight.recovery_tables import RecoveryTables
+from hitdice.lab.fight.resting import take_rest
+from hitdice.lab.scenario import Expedition, Fighter, most
+from hitdice.rules.core import Creature, Pace, Pack, Rest, Spent, live
+from hitdice.rules.fight.decisions import may_act
+
+NO_GAUGE = -(1 << 60)
+
+
+class DayTables:
+    def __init__(self, trip: Expedition, strike: Strike) -> None:
+        self.trip, self.timetable, plan = trip, Timetable(trip), trip.plan
+        kinds: Ids[Fighter | None] = Ids(None)
+        self.fight_tables = fight_tables = FightTables(
+            (*trip.party, *trip.foes), trip.tactics, strike
+        )
+        self.recovery_tables = ward = RecoveryTables(fight_tables, trip.party)
+        column, table = partial(Column, ward.creatures), partial(creature_table, ward.creatures)
+
+        self.make_fighter = LookupTable(
+            merged(creature_steps.make_fighter), [trip.party], ward.number
+        )
+        self.join = table(creature_steps.join, [], fight_tables.creatures.add)
+        self.fights_a_day = LookupTable(Dice.roll, [[trip.fights_a_day]], int)
+        bands: Ids[tuple[Fighter, ...]] = Ids(())
+        self.encounter = LookupTable(days.encounter, [[trip]], bands.add)
+        self.foes = [
+            Column(bands, partial(_kind_at, kinds, place)) for place in range(most_foes(trip))
+        ]
+        self.appear = LookupTable(
+            merged(creature_steps.join), [kinds.values], fight_tables.creatures.add
+        )
+
+        self.unfit = column(partial(days.unfit, plan=plan), False)
+        self.standing = column(lambda each: each.standing, False)
+        self.may_act = column(may_act, False)
+        self.wants_aid = column(partial(days.wants_aid, plan=plan), False)
+        shown: Ids[tuple[tuple[str, int], ...]] = Ids(())
+        self.shown = column(lambda each: shown.add(days.gauges(each)))
+        self.gauges = {
+            e: Column(shown, partial(_gauge, e), NO_GAUGE) for e in self.timetable.gauges
+        }
+        """Each is read from what a creature has `shown`."""
+        self.watch = ward.table(self._watch, PACES)
+        self.visits = any(each.rules.health.defines("tend") for each in trip.party)
+        self.visit = table(_visit, [ward.healers.values], ward.number, ward.healers.add)
+
+        self.kits: Ids[Pack] = Ids(Pack())
+        needed: Ids[Pack | None] = Ids(None)
+        rests = LUNCH, self.timetable.night
+        self.needs = {e: column(partial(self._needs, needed, e)) for e in rests}
+        self.rests = {e: ward.table(partial(_rest, e), PACES, (False, True)) for e in rests}
+        self.draw_on = LookupTable(_draw_on, (self.kits.values, needed.values), self.kits.add, int)
+        self.at_hand = Column(self.kits, lambda kit: ward.kits.add(aftermath.at_hand(kit)))
+        self.less = LookupTable(_less, (self.kits.values, ward.used.values), self.kits.add)
+
+    def _watch(self, dice: Dice, creature: Creature, pace: Pace) -> Creature:
+        return live(dice, creature, self.timetable.watch, Spent(pace))
+
+    def _needs(self, needed: Ids[Pack | None], rest: Rest, creature: Creature) -> int:
+        return needed.add(days.needs(creature, rest, self.trip.plan))
+
+
+def most_foes(trip: Expedition) -> int:
+    return max(sum(most(e.count, "foes") for e in each.bands) for each in trip.encounters)
+
+
+def _kind_at(kinds: Ids[Fighter | None], place: int, foes: tuple[Fighter, ...]) -> int:
+    return kinds.add(foes[place]) if place < len(foes) else 0
+
+
+def _gauge(label: str, shown: tuple[tuple[str, int], ...]) -> int:
+    return dict(shown).get(label, NO_GAUGE)
+
+
+def _rest(rest: Rest, dice: Dice, creature: Creature, pace: Pace, taken: bool) -> Creature:
+    return take_rest(dice, creature, rest, pace, taken)
+
+
+def _visit(dice: Dice, creature: Creature, healer: Creature) -> tuple[Creature, Creature]:
+    return creature.system.tend(creature, healer)
+
+
+def _draw_on(dice: Dice, kit: Pack, needed: Pack | None) -> tuple[Pack, bool]:
+    return days.draw_on(kit, needed)
+
+
+def _less(dice: Dice, kit: Pack, used: Pack) -> Pack:
+    return aftermath.less(kit, used)

@@ -1,0 +1,135 @@
+"""One expedition at a time, with no arrays: the twin that the fast driver is held to."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from hitdice.dice import Dice
+from hitdice.lab.expedition import days
+from hitdice.lab.expedition.days import LUNCH, PACES, Timetable
+from hitdice.lab.fight import aftermath, creature_steps
+from hitdice.lab.fight.creature_steps import PARTY
+from hitdice.lab.fight.resting import take_rest
+from hitdice.lab.fight.sides import Ranks
+from hitdice.lab.fight.single_fight import Bout, Fate, healer_in, recover
+from hitdice.lab.scenario import Expedition
+from hitdice.rules.core import Creature, Pace, Pack, Rest, Spent, live
+from hitdice.rules.fight.decisions import may_act
+
+
+class Travelled(Struct, frozen=True):
+    turned_back: bool
+    fights: int
+    days_lost: int
+    kit: Pack
+    alive: tuple[int, ...]
+    """How many live to each dawn."""
+    evenings: tuple[tuple[Creature, ...], ...]
+    """The living, on each evening of the expedition."""
+    fates: tuple[Fate, ...]
+
+
+class SingleExpedition:
+    """A rule that plays a whole Expedition once."""
+
+    def __init__(self, trip: Expedition) -> None:
+        self.trip = days.prepared(trip)
+        self.timetable = Timetable(self.trip)
+        self.healers = aftermath.healers(self.trip.party)
+
+    def __call__(self, dice: Dice) -> Travelled:
+        return _Journey(dice, self).travel()
+
+
+class _Journey:
+    def __init__(self, dice: Dice, of: SingleExpedition) -> None:
+        self.dice, self.trip, self.timetable, self.healers = dice, of.trip, of.timetable, of.healers
+        self.party: list[Creature | None] = [
+            creature_steps.make_fighter(dice, each) for each in self.trip.party
+        ]
+        self.kit, self.fights, self.routed = self.trip.kit, 0, False
+        self.everyone(lambda each: each)
+        self.evenings: list[tuple[Creature, ...]] = []
+
+    def travel(self) -> Travelled:
+        home, camped, lost, alive = False, 0, 0, []
+        self.tend(Ranks.of(tuple(self.party)))
+        for _ in range(self.trip.days):
+            camped = camped + 1 if self.halts() else 0
+            home = home or self.beaten() or camped > self.trip.plan.camp_days
+            lost += home or camped > 0
+            if home:
+                self.everyone(self.convalesce)
+            else:
+                self.day(PACES[camped > 0])
+            alive.append(len(self.living()))
+        fates = tuple(recover(self.dice, each) for each in self.party)
+        back, evenings = home or self.beaten(), tuple(self.evenings)
+        return Travelled(back, self.fights, lost, self.kit, tuple(alive), evenings, fates)
+
+    def convalesce(self, creature: Creature) -> Creature:
+        return (
+            aftermath.convalesce(self.dice, creature) if aftermath.mending(creature) else creature
+        )
+
+    def living(self) -> tuple[Creature, ...]:
+        return tuple(filter(None, self.party))
+
+    def everyone(self, change: Callable[[Creature], Creature]) -> None:
+        self.party = [each and aftermath.survivor(change(each)) for each in self.party]
+
+    def halts(self) -> bool:
+        return any(days.unfit(each, self.trip.plan) for each in self.living())
+
+    def beaten(self) -> bool:
+        dead = self.party.count(None)
+        return self.routed or dead >= min(len(self.party), self.trip.plan.turn_back_dead)
+
+    def day(self, pace: Pace) -> None:
+        dice, timetable = self.dice, self.timetable
+        fights = dice.roll(self.trip.fights_a_day) if pace == "adventuring" else 0
+        for watch in range(timetable.watches):
+            if watch < fights and not self.halts() and not self.beaten():
+                self.fight()
+            self.everyone(lambda each: live(dice, each, timetable.watch, Spent(pace)))
+            if watch == timetable.lunch_after:
+                self.rest(LUNCH, pace)
+        self.evenings.append(self.living())
+        self.visit()
+        self.rest(timetable.night, pace)
+
+    def fight(self) -> None:
+        dice, trip = self.dice, self.trip
+        bout = Bout(dice, trip.party[0].rules, trip.tactics, self.party, days.encounter(dice, trip))
+        self.fights += 1
+        self.routed = bout.holder != "party"
+        self.party = bout.party()
+        self.tend(bout.sides[PARTY])
+
+    def tend(self, present: Ranks) -> None:
+        """First aid, for the fallen first."""
+        hurt = [
+            (e.standing, at)
+            for at, e in enumerate(self.party)
+            if e and days.wants_aid(e, self.trip.plan)
+        ]
+        for _, place in sorted(hurt):
+            patient, healer = self.party[place], healer_in(present, self.healers, place)
+            assert patient
+            tended, used = aftermath.tend(self.dice, patient, healer, aftermath.at_hand(self.kit))
+            self.party[place], self.kit = aftermath.survivor(tended), aftermath.less(self.kit, used)
+
+    def visit(self) -> None:
+        """The best healer goes round the others before they sleep."""
+        able = [(at, e) for at, e in self.healers if (now := self.party[at]) and may_act(now)]
+        for own_place, healer in able[:1]:
+            for place, each in enumerate(self.party):
+                if each and place != own_place:
+                    self.party[place], healer = each.system.tend(each, healer)
+
+    def rest(self, rest: Rest, pace: Pace) -> None:
+        def rested(creature: Creature) -> Creature:
+            self.kit, taken = days.draw_on(self.kit, days.needs(creature, rest, self.trip.plan))
+            return take_rest(self.dice, creature, rest, pace, taken)
+
+        self.everyone(rested)

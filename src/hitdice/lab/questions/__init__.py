@@ -1,1 +1,0 @@
-"""The odds questions. Each module here is found by itself."""

@@ -1,0 +1,29 @@
+"""The odds of a roll."""
+
+from hitdice.dice import Dice, parse
+from hitdice.engine.answer import Answer, answer_from
+from hitdice.engine.solve_options import SolveOptions
+from hitdice.rules.core import Roll
+from hitdice.rules.core.questions import question
+
+
+def _rolled(dice: Dice, roll: str) -> int:
+    return dice.roll(roll)
+
+
+@question(example="4d6kh3")
+def dice(solving: SolveOptions, roll: Roll) -> Answer:
+    """The odds of each total of a roll.
+
+    roll: Dice notation, such as 2d6+1, 4d6kh3, 1d6! or 3-in-6.
+    """
+    found = solving.within_reach(parse(roll)).odds(_rolled, roll)
+    if parse(roll).chance:
+        return answer_from(
+            f"Rolling {roll}",
+            found,
+            label=("no", "yes").__getitem__,
+            labels=("yes", "no"),
+            means={"total": int},
+        )
+    return answer_from(f"Rolling {roll}", found, of="total", means={"total": int})

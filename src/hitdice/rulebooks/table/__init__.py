@@ -1,0 +1,1 @@
+"""The table rules: manoeuvres, spells and magic."""

@@ -1,0 +1,178 @@
+"""How wound slots meet the health protocol."""
+
+from typing import ClassVar
+
+from hitdice.dice import Dice
+from hitdice.errors import Refused
+from hitdice.names import fold
+from hitdice.rulebooks.wounds import recovery
+from hitdice.rulebooks.wounds.spending import spend
+from hitdice.rulebooks.wounds.track import Body, Track, Wounded
+from hitdice.rules.core import (
+    SUPPLIES,
+    Attack,
+    Attempt,
+    Blow,
+    Creature,
+    Gauge,
+    Mark,
+    Pack,
+    Rest,
+    Spent,
+    Status,
+    Summary,
+    die,
+    span,
+    weapon_named,
+)
+from hitdice.rules.core.wording import signed
+
+
+class Wounds(Track, frozen=True):
+    name: ClassVar[str] = "wounds"
+    State: ClassVar[type[Body]] = Body
+
+    def make(self, dice: Dice, creature: Creature[None]) -> Body:
+        return Body(creature.hit_dice.count)
+
+    def weapon_damage(self, creature: Wounded, attack: Attack, large: bool = False) -> str:
+        sized = {fold(name): damage for name, damage in self.weapons.items()}
+        names = (attack.name, weapon_named(creature.rules, attack.name)[0])
+        listed = next((sized[fold(name)] for name in names if fold(name) in sized), None)
+        return attack.damage or listed or self.other_weapon
+
+    def brace(self, dice: Dice, creature: Wounded, blow: Blow) -> tuple[Wounded, int]:
+        return spend(dice, creature, blow, self.advised_risk)
+
+    def hurt(self, dice: Dice, creature: Wounded, damage: int, blow: Blow) -> Wounded:
+        # Fresh damage cancels treatment and progress.
+        was = creature.health
+        filled = min(was.filled + damage, len(self.grades))
+        creature = creature.but(health=Body(was.dice, filled, injury=was.injury))
+        grade = self.grade(creature)
+        dice.say(f"{creature}'s wound is {grade.name}.", creature)
+        if grade.state != "down":
+            return creature
+        time = was.bleeding or self.bleeding_time(creature)
+        if dice.telling and not creature.out:
+            dice.say(f"{creature} will bleed out in {span(time)} unless stabilised.", creature)
+        return creature.with_health(bleeding=time)
+
+    def status(self, creature: Wounded) -> Status:
+        return Status[self.grade(creature).state.upper()]
+
+    def vigour(self, creature: Wounded) -> tuple[int, int]:
+        full = 1 + sum(each.state == "standing" for each in self.grades)
+        return max(0, full - creature.health.filled), full
+
+    def penalty(self, creature: Wounded, on: Attempt) -> int:
+        return self.grade(creature).penalty
+
+    def unable(self, creature: Wounded) -> str:
+        if creature.standing:
+            return ""
+        most = "crawl, or make one last attack or check" if creature.health.bleeding else "walk"
+        return f"{creature}'s wound is {self.grade(creature).name}: the most they can do is {most}."
+
+    def movement(self, creature: Wounded) -> str:
+        if creature.status is not Status.DOWN:
+            return super().movement(creature)
+        if creature.health.bleeding:
+            return "crawl"
+        return "walk" if creature.encumbrance < self.heavy_load else "too laden to walk"
+
+    def describe(self, creature: Wounded) -> Summary:
+        body, grade = creature.health, self.grade(creature)
+        effect = f"{signed(grade.penalty)} on rolls" if grade.penalty else ""
+        gauges = (
+            Gauge(
+                "wounds", body.filled, len(self.grades), "slots", effect if creature.alive else ""
+            ),
+            Gauge("hit dice", body.dice, creature.hit_dice.count, "dice", f"d{creature.hit_die}"),
+        )
+        marks = [Mark(body.injury)] if body.injury else []
+        if body.bleeding:
+            marks.append(Mark("bleeding out", body.bleeding, urgent=True))
+        elif self.untreated(creature):
+            if grade.state == "down":
+                marks.append(Mark("stabilised"))
+            marks.append(Mark("needs treatment"))
+        elif body.filled:
+            marks.append(Mark("mends with downtime", body.mending))
+        return Summary(grade.name, gauges, tuple(marks))
+
+    def due(self, creature: Wounded, spent: Spent) -> int | None:
+        if creature.health.bleeding:
+            return None if recovery.STABILISING in spent.tasks else creature.health.bleeding
+        return None if spent.pace == "adventuring" else recovery.next_change(self, creature)
+
+    def pass_time(self, dice: Dice, creature: Wounded, seconds: int, spent: Spent) -> Wounded:
+        if bleeding := creature.health.bleeding:
+            if recovery.STABILISING in spent.tasks:
+                return creature
+            creature = creature.with_health(bleeding=bleeding - seconds or None)
+            return creature if bleeding > seconds else die(dice, creature, "bleeds out")
+        if spent.pace == "adventuring":
+            return creature
+        return recovery.rested(dice, self, creature, seconds, spent.pace)
+
+    def new_day(self, dice: Dice, creature: Wounded, spent: Spent) -> Wounded:
+        if not spent.downtime:
+            return recovery.out_of_bed(dice, self, creature)
+        return self._refreshed(dice, creature)
+
+    def end_rest(self, dice: Dice, creature: Wounded, rest: Rest) -> Wounded:
+        if rest.kind == "night" and rest.safe:
+            return self._refreshed(dice, creature)
+        if creature.health.dice < creature.hit_dice.count:
+            dice.say(f"{creature}'s hit dice come back only with a safe night's rest.", creature)
+        return creature
+
+    def _refreshed(self, dice: Dice, creature: Wounded) -> Wounded:
+        if creature.health.dice == creature.hit_dice.count:
+            return creature
+        dice.say(f"{creature}'s hit dice are restored.", creature)
+        return creature.with_health(dice=creature.hit_dice.count)
+
+    def cure(self, dice: Dice, creature: Wounded, spell: str, caster: Creature | None) -> Wounded:
+        names, grade = [each.name for each in self.grades], self.grade(creature)
+        if spell not in names:
+            raise Refused(f"This wound track has no grade called {spell} for the spell to cure.")
+        if not 0 < creature.health.filled <= names.index(spell) + 1:
+            whom = f"a {grade.name} wound" if creature.health.filled else "the unhurt"
+            dice.say(f"Cure {spell.title()} Wounds does nothing for {whom}.", creature)
+            return creature
+        dice.say(f"{creature} is cured.", creature)
+        return recovery.scarred(dice, self, creature).but(health=Body(creature.health.dice))
+
+    def aid(
+        self, dice: Dice, creature: Wounded, healer: Creature | None, kit: Pack
+    ) -> tuple[Wounded, Pack]:
+        if not healer or not healer.sheet.medical:
+            return creature, kit
+        if creature.health.bleeding and kit.count(SUPPLIES) >= self.supplies_used:
+            kit = kit.add(SUPPLIES, -self.supplies_used)
+            creature, _ = recovery.stabilised(dice, creature, healer)
+        if self.treatable(creature) and kit.count(SUPPLIES) >= self.supplies_used:
+            return recovery.treated(dice, self, creature), kit.add(SUPPLIES, -self.supplies_used)
+        return creature, kit
+
+    def neglect(self, creature: Wounded) -> str:
+        if not self.untreated(creature):
+            return ""
+        return f"{creature}'s {self.grade(creature).name} wound will not heal until it is treated."
+
+    def maimed(self, creature: Wounded) -> bool:
+        return bool(creature.scars) or (creature.alive and self.grade(creature).scars)
+
+    def level_up(self, dice: Dice, before: Wounded, after: Wounded) -> Wounded:
+        gained = after.hit_dice.count - before.hit_dice.count
+        return after.with_health(dice=after.health.dice + gained)
+
+    def mend(self, creature: Wounded) -> Wounded:
+        body = creature.health
+        dice, filled = min(body.dice, creature.hit_dice.count), min(body.filled, len(self.grades))
+        if not filled:
+            return creature.but(health=Body(dice))
+        bleeding = body.bleeding if self.grade(creature).state == "down" else None
+        return creature.with_health(dice=dice, filled=filled, bleeding=bleeding)

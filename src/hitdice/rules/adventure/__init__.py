@@ -1,0 +1,1 @@
+"""Characters, checks, gear, rest and time, and what the GM sets by hand."""

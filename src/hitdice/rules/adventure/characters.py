@@ -1,0 +1,282 @@
+"""Bringing creatures into the game, adjusting new scores, and gaining levels."""
+
+import re
+from functools import lru_cache
+from itertools import cycle
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from hitdice.dice import Dice, parse
+from hitdice.errors import Refused
+from hitdice.names import fold, misspelt
+from hitdice.rules.adventure.sheet_values import ARMOURS, CLASSES, SYSTEMS, new_sheet, written
+from hitdice.rules.core import (
+    ABILITIES,
+    Ability,
+    Common,
+    Creature,
+    Group,
+    HitDice,
+    Positive,
+    Roll,
+    Rules,
+    Sheet,
+    Side,
+    TableRules,
+    World,
+    action,
+    create,
+)
+from hitdice.rules.core.health import sample_creature
+
+MOST_CREATURES = 500
+MOST_HIT_POINTS = 100_000
+
+
+@action(example="add Hob --class dwarf --level 2 --armour chain --attacks battleaxe")
+def add(
+    dice: Dice,
+    world: World,
+    name: str,
+    *,
+    class_: Annotated[str, CLASSES] = "",
+    level: int | None = None,
+    scores: str = "",
+    hd: str = "",
+    hp: str = "",
+    armour: Annotated[str, ARMOURS] = "",
+    shield: bool = False,
+    ac: int | None = None,
+    attacks: str = "",
+    attack: int | None = None,
+    save: int | None = None,
+    morale: int | None = None,
+    movement: int | None = None,
+    primes: str = "",
+    count: Roll = "1",
+    side: Side | None = None,
+    health: Annotated[str, SYSTEMS] = "",
+    medical: bool = False,
+    large: bool = False,
+    hidden: bool = False,
+    notes: str = "",
+) -> World:
+    """Add a character, a hireling or a group of monsters.
+
+    Someone with a class starts at level 1 and rolls any scores not given. With neither class nor
+    hit dice they are a hireling of level 0. Hit dice without a class make a foe.
+
+    scores: Str, Int, Wis, Dex, Con and Cha, such as 13,10,9,12,10,11.
+    hd: A monster's hit dice, such as 2, 4+1 or 1/2.
+    hp: Hit points, in place of the hit dice: a number, one each such as 5,4,3, or dice.
+    ac: Ascending armour class, in place of what the armour gives.
+    attacks: A round's attacks, such as sword, "+1 sword" or "2 claw 1d4, bite 1d8".
+    attack: The attack bonus, in place of the table's.
+    save: The number that saves must reach, in place of the table's.
+    primes: Chosen prime abilities, such as str,con.
+    count: How many, or dice for that, each with health of its own.
+    health: Its health system, if not the campaign's.
+    medical: It has medical skill.
+    large: Weapons do their damage against large creatures.
+    hidden: The players do not know that it is there.
+    """
+    monster = bool(hd) and not class_
+    rules = world.house.rules(health or (world.rules[Common].monsters if monster else ""))
+    words = {"class": class_, "scores": scores, "hd": hd, "armour": armour, "attacks": attacks}
+    numbers = {"level": level, "ac": ac, "attack": attack, "save": save, "morale": morale}
+    typed = words | numbers | {"movement": movement, "primes": primes}
+    sheet = new_sheet(name, side or ("foes" if monster else "party"), rules, typed)
+    sheet = replace(sheet, shield=shield, medical=medical, large=large, hidden=hidden, notes=notes)
+    kind = rules[Common].classes.get(sheet.class_)
+    if kind and sheet.level > kind.top_level:
+        world.forbid(f"The {sheet.class_} class stops at level {kind.top_level}.")
+    if any(" or " in each.name and not each.damage for each in sheet.attacks):
+        world.forbid("Name the usual weapon alone; an attack takes --weapon for any other.")
+    _query_weapons(dice, sheet, rules)
+    return add_creatures(dice, world, sheet, rules, count, bool(class_) and not scores, hp)
+
+
+def _query_weapons(dice: Dice, sheet: Sheet, rules: Rules) -> None:
+    """Any weapon may be carried, but a slip of the pen should not pass for one."""
+    known = [*rules[TableRules].weapons, *rules[TableRules].weapon_names]
+    for name in dict.fromkeys(each.name for each in sheet.attacks if not each.damage):
+        if meant := misspelt(name, known):
+            note = f"{name} is in no table, so it is an ordinary weapon; did you mean {meant}?"
+            dice.say(note, public=False)
+
+
+def add_creatures(
+    dice: Dice,
+    world: World,
+    sheet: Sheet,
+    rules: Rules,
+    count: int | str = 1,
+    roll_scores: bool = False,
+    hp: str = "",
+) -> World:
+    """Add creatures from one sheet. Several, or more of a kind of foe, are numbered."""
+    reach = parse(str(count))
+    if reach.chance or (reach.low or 0) < 1:
+        raise Refused(f"The count must come to 1 or more, and {count} may not.")
+    number = dice.roll(count, why=f"how many of {sheet.name}", secret=True)
+    if len(world.creatures) + number > MOST_CREATURES:
+        raise Refused(f"A campaign holds {MOST_CREATURES} creatures at once; `clear` the fallen.")
+    listed = hit_point_list(hp, count)
+    if spare := listed[number:]:
+        dice.say(f"Of the hit points, {','.join(spare)} was not needed.", public=False)
+    if hp and not uses_hit_points(rules):
+        dice.say(f"The {hp} hit points count for nothing under {rules.name}.", public=False)
+    for each, points in zip(_numbered(world, sheet, number), cycle(listed), strict=False):
+        if hp:
+            each = replace(each, hp=_hit_points(dice, each, points))
+        if roll_scores and rules.health.has_scores:
+            roll = rules[Common].score_dice
+            rolled = [dice.roll(roll, by=each, why=a.title(), good="high") for a in ABILITIES]
+            each = written(each, rules, "scores", ",".join(map(str, rolled)))
+        creature = create(dice, with_hit_dice(each, rules), rules)
+        headline = creature.summary.headline
+        dice.say(f"{creature} joins the {each.side} ({rules.name}: {headline}).", creature)
+        world = world.put(creature)
+    return world
+
+
+def hit_point_list(hp: str, count: int | str) -> list[str]:
+    """`5,4,3` is one number each, but `1,200` for one creature is a thousand and more."""
+    is_thousands = str(count) == "1" and re.fullmatch(r"\s*\d{1,3},\d{3}\s*", hp)
+    return [hp] if is_thousands else hp.split(",")
+
+
+@lru_cache(maxsize=64)
+def uses_hit_points(rules: Rules) -> bool:
+    """Whether the hit points on a sheet make any difference under a health system."""
+    frail, tough = (sample_creature(rules, hd=HitDice(2), hp=hp).health for hp in (1, 19))
+    return bool(frail != tough)
+
+
+def _hit_points(dice: Dice, sheet: Sheet, notation: str) -> int:
+    reach = parse(notation)
+    if reach.chance or not 1 <= (reach.high or reach.low or 0) <= MOST_HIT_POINTS:
+        raise Refused(f"Hit points run from 1 to {MOST_HIT_POINTS:,}, not {notation}.")
+    return max(1, dice.roll(notation, by=sheet, why="hit points", good="high"))
+
+
+def with_hit_dice(sheet: Sheet, rules: Rules) -> Sheet:
+    """Someone known only by hit points has as many hit dice as would roll them on average."""
+    if sheet.hp is None or sheet.hd or sheet.level or sheet.side == "party":
+        return sheet
+    count = round(2 * sheet.hp / (rules[Common].monster_hit_die + 1))
+    return replace(sheet, hd=HitDice.read(str(min(count, 100) or "1/2")))
+
+
+def _numbered(world: World, sheet: Sheet, count: int) -> list[Sheet]:
+    grouped = any(fold(each.sheet.group) == fold(sheet.name) for each in world.creatures)
+    if sheet.name in world and not sheet.side == world[sheet.name].sheet.side == "foes":
+        raise Refused(f"There is already someone called {world[sheet.name]}.")
+    if count == 1 and not grouped and sheet.name not in world:
+        return [sheet]
+    taken = {fold(each.name) for each in world.creatures}
+    names = (
+        f"{sheet.name} {number}" for number in range(1 + (sheet.name in world), 2 * MOST_CREATURES)
+    )
+    free = [name for name in names if fold(name) not in taken]
+    return [replace(sheet, name=name, group=sheet.name) for name in free[:count]]
+
+
+def _newly_rolled(creature: Creature) -> int:
+    fresh = creature.sheet.level == 1 and not creature.sheet.adjusted
+    return fresh and creature.system.has_scores and creature.system.hale(creature)
+
+
+@action(example="swap Wick str con", card=_newly_rolled)
+def swap(dice: Dice, world: World, character: Creature, one: Ability, other: Ability) -> Creature:
+    """Swap two of a new character's scores, once.
+
+    If that changes the Con modifier, their health changes to match.
+    """
+    if character.sheet.adjusted:
+        world.forbid(f"{character} has already {character.sheet.adjusted} scores.")
+    if not character.system.hale(character):
+        world.forbid(f"Scores are swapped before play, and {character} is hurt.")
+    if one == other:
+        raise Refused("Name two different scores to swap.")
+    swapped = character.with_score(one, character.score(other))
+    swapped = swapped.with_score(other, character.score(one)).with_sheet(adjusted="swapped")
+    dice.say(f"{character} now has {_scores(swapped, one, other)}.", character)
+    if swapped.modifier("con") == character.modifier("con"):
+        return swapped
+    return swapped.system.new_con(dice, character, swapped)
+
+
+@action(example="raise Mira wis int", card=_newly_rolled)
+def raise_(
+    dice: Dice,
+    world: World,
+    character: Creature,
+    prime: Ability,
+    lower: Ability,
+    *,
+    points: Positive = 1,
+) -> Creature:
+    """Raise a new character's prime requisite, at two points of another score for one.
+
+    lower: The score that pays for it.
+    points: How far the prime rises.
+    """
+    common, kind = character.rules[Common], character.character_class
+    if kind is None:
+        raise Refused(f"{character} has no class, and so no prime requisite.")
+    risen = character.score(prime) + points
+    lowered = character.score(lower) - points * common.points_per_raise
+    reasons = {
+        f"{character} has swapped scores, and may not do both.": (
+            character.sheet.adjusted == "swapped"
+        ),
+        f"{prime.title()} is not a prime requisite of {character}.": prime not in kind.primes,
+        f"{character} cannot lower {lower.title()}.": (
+            lower not in common.lowerable or lower in (*kind.primes, *kind.never_lowers)
+        ),
+        f"No score is lowered below {common.lowest_lowered}.": lowered < common.lowest_lowered,
+        f"No score goes above {common.highest_score}.": risen > common.highest_score,
+    }
+    world.forbid(next((reason for reason, holds in reasons.items() if holds), ""))
+    sheet = written(character.sheet, character.rules, prime, str(risen))
+    raised = character.but(sheet=written(sheet, character.rules, lower, str(lowered)))
+    dice.say(f"{character} now has {_scores(raised, prime, lower)}.", character)
+    return raised.with_sheet(adjusted="raised")
+
+
+def _scores(creature: Creature, *abilities: Ability) -> str:
+    return " and ".join(f"{each.title()} {creature.score(each)}" for each in abilities)
+
+
+@action(example="level-up Brakka", each=True, card=lambda each: each.alive and each.in_party)
+def level_up(
+    dice: Dice, world: World, characters: Group, *, class_: Annotated[str, CLASSES] = ""
+) -> list[Creature]:
+    """Gain a level.
+
+    class: The class that a hireling of level 0 takes up.
+    """
+    return [_level_up(dice, world, each, class_) for each in characters]
+
+
+def _level_up(dice: Dice, world: World, before: Creature, class_: str) -> Creature:
+    sheet, kind = before.sheet, before.character_class
+    if not before.alive:
+        raise Refused(f"{before} is dead.")
+    if before.is_monster:
+        raise Refused(f"{before} has hit dice and no level; `set` its hd instead.")
+    if class_ and sheet.level:
+        raise Refused(f"Only someone of level 0 takes up a class; `set` {before}'s instead.")
+    if class_:
+        sheet = written(sheet, before.rules, "class", class_)
+    if not sheet.class_ and not sheet.level and before.system.has_scores:
+        raise Refused(f"{before} has no class yet; name one with --class.")
+    if kind and sheet.level >= kind.top_level:
+        world.forbid(f"The {sheet.class_} class stops at level {kind.top_level}.")
+    after = before.but(sheet=written(sheet, before.rules, "level", str(sheet.level + 1)))
+    if sheet.hd and after.sheet.level <= before.rules[Common].last_hit_die_level:
+        after = after.with_sheet(hd=replace(sheet.hd, count=sheet.hd.count + 1, half=False))
+    dice.say(f"{before} reaches level {after.sheet.level}.", before)
+    return after.system.level_up(dice, before, after)

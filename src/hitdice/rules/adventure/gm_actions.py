@@ -1,0 +1,213 @@
+"""The GM is always right: values set by hand, conditions, timers, notes and settings."""
+
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from hitdice.dice import Dice
+from hitdice.errors import Refused
+from hitdice.forms.changes import read_change
+from hitdice.forms.scalars import read_name
+from hitdice.names import fold, one_of
+from hitdice.rules.adventure.sheet_values import SYSTEMS, edited, values
+from hitdice.rules.core import (
+    CHOICES,
+    Among,
+    Common,
+    Condition,
+    Creature,
+    Duration,
+    Group,
+    Mark,
+    Ongoing,
+    World,
+    action,
+    span,
+)
+from hitdice.rules.core.choices import read_habit
+from hitdice.rules.core.variants import with_setting
+
+
+def _anyone(creature: Creature) -> int:
+    return 1
+
+
+@action(example="note the door is barred")
+def note(dice: Dice, text: str, *, public: bool = False) -> None:
+    """Write a note in the log.
+
+    public: Show it to the players too.
+    """
+    dice.say(text, public=public)
+
+
+@action(example="set Brakka armour plate", each=True, card=_anyone)
+def set_(dice: Dice, creatures: Group, key: str, value: str = "") -> list[Creature]:
+    """Set any value on a sheet by hand.
+
+    key: What to set, such as hp, str, level, ac, attacks, hidden or notes; `show NAME --all`
+        lists them.
+    value: The new value. `auto` hands a number back to the tables, and `none` empties it.
+        `+=1` and `-=1` change a number from what it was.
+    """
+    if not value:
+        if "=" not in key:
+            raise Refused(f"Give the new value of {key} after it.")
+        key, value = read_change(key)
+    changed = [edited(each, key, value) for each in creatures]
+    for before, after in zip(creatures, changed, strict=True):
+        old, new = values(before), values(after)
+        moved = [f"{name} {old[name]} → {new[name]}" for name in new if new[name] != old[name]]
+        held = new.get(fold(key), "")
+        if value.isdecimal() and held.isdecimal() and int(held) < int(value):
+            tops = [e for e in (f"max-{fold(key)}", f"base-{fold(key)}") if e in new]
+            hint = f"; set {tops[0]} first" if tops else ""
+            raise Refused(f"{before}'s {key} can be {held} at the most{hint}.")
+        dice.say(f"{before}: {', '.join(moved) or 'no change'}.", before, public=False)
+    return changed
+
+
+@action(example="habit Brakka spend 1", each=True)
+def habit(
+    dice: Dice, creatures: Group, choice: Annotated[str, Among(lambda rules: CHOICES)], answer: str
+) -> list[Creature]:
+    """Give a standing answer to a choice, so that it is not asked each time.
+
+    answer: One of its options, or `advised` to take the advice, or `ask` to be asked again.
+    """
+    name = one_of("choice", choice, CHOICES)
+    answer = read_habit(name, answer)
+    for each in creatures:
+        dice.say(f"{each}'s standing answer to {name} is {answer}.", each)
+    habits = [dict(each.sheet.habits) | {name: answer} for each in creatures]
+    return [
+        each.with_sheet(habits=tuple(sorted(own.items())))
+        for each, own in zip(creatures, habits, strict=True)
+    ]
+
+
+@action(example="condition Brakka blessed --for 6turns --modifier 1", each=True)
+def condition(
+    dice: Dice,
+    creatures: Group,
+    name: str,
+    *,
+    for_: Duration | None = None,
+    modifier: int = 0,
+    helpless: bool = False,
+    secret: bool = False,
+) -> list[Creature]:
+    """Put a named condition on someone, such as blessed or paralysed.
+
+    for: How long it lasts; without this, until it is lifted.
+    modifier: What it adds to attacks, checks and saves.
+    helpless: They cannot act while it lasts.
+    secret: The players are not shown it.
+    """
+    new = Condition(read_name(name), for_, modifier, helpless, secret)
+    lasting = f" for {span(for_)}" if for_ else ""
+    for each in creatures:
+        dice.say(f"{each} is {new.name}{lasting}.", each, public=False if secret else None)
+    return [each.but(conditions=(*_others(each, name), new)) for each in creatures]
+
+
+@action(
+    example=("condition Wick asleep --helpless", "lift Wick asleep"),
+    card=lambda each: 2 if each.conditions else 0,
+)
+def lift(dice: Dice, creature: Group, name: str) -> list[Creature]:
+    """End a condition, for all those named who have it."""
+    whom = creature[0] if len(creature) == 1 else "any of them"
+    name = one_of(
+        f"condition on {whom} called", name, [e.name for each in creature for e in each.conditions]
+    )
+    for each in creature:
+        for held in (e for e in each.conditions if fold(e.name) == fold(name)):
+            dice.say(
+                f"{each} is no longer {held.name}.", each, public=False if held.secret else None
+            )
+    return [each.but(conditions=_others(each, name)) for each in creature]
+
+
+def _others(creature: Creature, name: str) -> tuple[Condition, ...]:
+    return tuple(each for each in creature.conditions if fold(each.name) != fold(name))
+
+
+class Timer(Ongoing, frozen=True, kw_only=True):
+    name: str
+    secret: bool = False
+
+    def ends(self, dice: Dice, world: World) -> World:
+        dice.say(f"Time is up: {self.name}.", public=not self.secret)
+        return world
+
+    def describe(self, world: World) -> Mark:
+        return Mark(self.name, self.left, secret=self.secret)
+
+
+@action(example="timer torch 6turns")
+def timer(dice: Dice, world: World, name: str, time: Duration, *, secret: bool = False) -> World:
+    """Start a named countdown, such as a torch or a spell, or start it again.
+
+    secret: The players are not shown it.
+    """
+    new = Timer(name=read_name(name), left=time, secret=secret)
+    for each in world.all(Timer):
+        if fold(each.name) == fold(name):
+            world = world.without(each)
+    dice.say(f"{new.name}: {span(time)} left.", public=not secret)
+    return world.with_(new)
+
+
+@action(example="remove Orc", card=lambda each: 3 if each.out else 1)
+def remove(dice: Dice, world: World, creatures: Group) -> World:
+    """Take creatures off the table. The log keeps them, and undo brings them back."""
+    dice.say(f"Off the table: {', '.join(map(str, creatures))}.", public=False)
+    return world.but(creatures=tuple(each for each in world.creatures if each not in creatures))
+
+
+@action(example=("set Orc death slain", "clear"))
+def clear(dice: Dice, world: World) -> World:
+    """Take every fallen foe off the table."""
+    fallen = tuple(each for each in world.creatures if each.out and each.sheet.side == "foes")
+    if not fallen:
+        raise Refused("No foe has fallen.")
+    return remove(dice, world, fallen)
+
+
+@action(example="rename Wick Wicker", card=_anyone)
+def rename(dice: Dice, world: World, creature: Creature, name: str) -> World:
+    """Change someone's name."""
+    name = read_name(name)
+    if name in world and world[name] != creature:
+        raise Refused(f"There is already someone called {world[name]}.")
+    dice.say(f"{creature} is now called {name}.", name)
+    return world.renamed(creature.name, name)
+
+
+@action(example="convert Orc classic", each=True)
+def convert(
+    dice: Dice, world: World, creatures: Group, health: Annotated[str, SYSTEMS]
+) -> list[Creature]:
+    """Move creatures to another health system, in full health."""
+    rules = world.house.rules(health)
+    for each in creatures:
+        world.forbid(" ".join(filter(None, (e.bars_change(each.name) for e in world.ongoing))))
+    moved = [each.but(rules=rules, health=None) for each in creatures]
+    for each in moved:
+        dice.say(f"{each} now uses {rules.name}.", each)
+    return [each.but(health=rules.health.make(dice, each)) for each in moved]
+
+
+@action(example="setting table.initiative side")
+def setting(dice: Dice, world: World, key: str, value: str) -> World:
+    """Change one of the campaign's rule settings.
+
+    key: Such as wounds.score_loss or table.initiative; `hitdice rules settings` lists them.
+    value: A word, a number, true or false, or a TOML list or table.
+    """
+    house = replace(world.house, own=with_setting(world.house.own, key, value))
+    house.rules(house.rules()[Common].monsters)
+    creatures = [each.but(rules=house.rules(each.rules.name)) for each in world.creatures]
+    dice.say(f"House rule: {key} is {value}.", public=False)
+    return world.but(house=house, creatures=tuple(each.system.mend(each) for each in creatures))

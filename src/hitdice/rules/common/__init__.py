@@ -1,1 +1,0 @@
-"""The common ground: making characters, attacks, checks, rest, gear and the GM’s own hand."""

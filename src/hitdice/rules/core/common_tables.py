@@ -1,0 +1,227 @@
+"""The tables that every sheet is read against: the common ground and the table rules."""
+
+from collections.abc import Mapping
+from typing import Annotated, ClassVar, Literal, TypeVar
+
+from msgspec import Meta, field
+from msgspec.structs import replace
+
+from hitdice.forms.values import Count, Positive, Roll
+from hitdice.names import look_up
+from hitdice.rules.core.settings import Data, Settings
+
+Ability = Literal["str", "int", "wis", "dex", "con", "cha"]
+ABILITIES: tuple[Ability, ...] = ("str", "int", "wis", "dex", "con", "cha")
+Kind = Literal["crushing", "cutting", "piercing"]
+
+CLASS_SPELLINGS = {
+    "fighter": "F|Ftr|FTR|Fighting-Man",
+    "cleric": "C|Cl|Clr|CLR|P|Pr|Priest",
+    "magic-user": "M|MU|M-U|Mage|Wizard|Wiz|Magic User",
+    "thief": "T|Th|Thf|THF",
+    "dwarf": "D|Dw",
+    "elf": "E",
+    "halfling": "H",
+    "ranger": "R|Rgr",
+    "paladin": "Pal",
+    "druid": "Drd|Dr",
+    "assassin": "Asn",
+    "illusionist": "Ill",
+    "monk": "Mnk",
+    "bard": "Brd",
+}
+
+CLASS_OF = {
+    spelling.lower(): name
+    for name, spellings in CLASS_SPELLINGS.items()
+    for spelling in (name, *spellings.split("|"))
+}
+T = TypeVar("T")
+Bands = Annotated[dict[int, T], Meta(min_length=1)]
+"""A table whose every row holds from its key up to the next."""
+
+
+def band(table: Mapping[int, T], number: int) -> T:
+    """The row of a banded table for a number; the first row also covers all below it."""
+    if number in table:
+        return table[number]
+    return table[max([start for start in table if start <= number] or [min(table)])]
+
+
+class CharacterClass(Data, frozen=True):
+    primes: tuple[Ability, ...]
+    hit_die: Positive
+    advanced_hit_die: Positive | None = None
+    hp_past_nine: Count = 1
+    advanced_hp_past_nine: Count | None = None
+    attack: Bands[int] = field(default_factory=lambda: {1: 0, 5: 2, 9: 5, 13: 7})
+    save: int = 15
+    best_save: int = 5
+    resists: tuple[str, ...] = ()
+    top_level: Positive = 14
+    fighting: bool = False
+    never_lowers: tuple[Ability, ...] = ()
+
+
+def _fighting(
+    primes: tuple[Ability, ...], die: int, advanced: int, past_nine: int, top: int
+) -> CharacterClass:
+    attack = {1: 0, 4: 2, 7: 5, 10: 7, 13: 9}
+    return CharacterClass(primes, die, advanced, past_nine, None, attack, 14, 4, (), top, True)
+
+
+def _classes() -> dict[str, CharacterClass]:
+    return {
+        "fighter": replace(_fighting(("str",), 8, 10, 2, 14), advanced_hp_past_nine=3),
+        "dwarf": _fighting(("str",), 8, 10, 3, 12),
+        "elf": _fighting(("str", "int"), 6, 6, 2, 10),
+        "halfling": _fighting(("str", "dex"), 6, 6, 0, 8),
+        "cleric": CharacterClass(
+            ("wis",), 6, 8, 1, 2, best_save=4, resists=("paralysis", "poison")
+        ),
+        "thief": CharacterClass(("dex",), 4, 6, 2, resists=("traps",), never_lowers=("str",)),
+        "magic-user": CharacterClass(
+            ("int",), 4, 4, 1, attack={1: 0, 6: 2, 11: 5}, resists=("arcane magic", "divine magic")
+        ),
+    }
+
+
+def _monster_attack() -> dict[int, int]:
+    return {1: 0, 2: 1, 3: 2, 4: 3, 5: 4, 6: 5, 7: 6} | {8 + 2 * n: 7 + n for n in range(8)}
+
+
+def _reactions() -> dict[int, str]:
+    return {2: "attacks", 3: "hostile", 6: "uncertain", 9: "indifferent", 12: "friendly"}
+
+
+class Common(Settings, frozen=True):
+    """Time, scores, classes, armour, monsters, reactions and morale."""
+
+    name: ClassVar[str] = "common"
+
+    round_seconds: Positive = 10
+    turn_seconds: Positive = 600
+    day_starts_hour: Annotated[int, Meta(ge=0, le=23)] = 6
+    night_hours: Positive = 8
+    short_rest_hours: Positive = 1
+    score_dice: Roll = "3d6"
+    highest_score: Positive = 18
+    modifiers: Bands[int] = field(
+        default_factory=lambda: {3: -3, 4: -2, 6: -1, 9: 0, 13: 1, 16: 2, 18: 3}
+    )
+    lowerable: tuple[Ability, ...] = ("str", "int", "wis")
+    lowest_lowered: Count = 9
+    points_per_raise: Positive = 2
+    classes: dict[str, CharacterClass] = field(default_factory=_classes)
+    hit_dice: Literal["basic", "advanced"] = "basic"
+    last_hit_die_level: Positive = 9
+    armour: dict[str, int] = field(
+        default_factory=lambda: {"none": 10, "leather": 12, "chain": 14, "plate": 16}
+    )
+    shield: int = 1
+    least_damage: Count = 1
+    monsters: str = ""
+    """The health system of monsters, where it is not the campaign's."""
+    monster_hit_die: Positive = 8
+    half_hit_die: Positive = 4
+    monster_attack: Bands[int] = field(default_factory=_monster_attack)
+    level_zero_attack: int = -1
+    reaction_dice: Roll = "2d6"
+    reaction_modifiers: Bands[int] = field(
+        default_factory=lambda: {3: -2, 4: -1, 9: 0, 13: 1, 18: 2}
+    )
+    reactions: Bands[str] = field(default_factory=_reactions)
+    surprise: Roll = "2-in-6"
+    morale_dice: Roll = "2d6"
+    morale_passes: Positive = 2
+    coins: dict[str, Positive] = field(
+        default_factory=lambda: {"pp": 500, "gp": 100, "ep": 50, "sp": 10, "cp": 1}
+    )
+
+
+class Weapon(Data, frozen=True):
+    damage: Roll
+    against_large: Roll | None = None
+    kind: Kind = "cutting"
+    missile: bool = False
+
+
+def _weapons() -> dict[str, Weapon]:
+    return {
+        "dagger": Weapon("1d4", "1d3", "piercing"),
+        "short sword": Weapon("1d6", "1d8"),
+        "long sword": Weapon("1d8", "1d12"),
+        "broad sword": Weapon("2d4", "1d6+1"),
+        "bastard sword": Weapon("2d4", "2d8"),
+        "two-handed sword": Weapon("1d10", "3d6"),
+        "hand axe": Weapon("1d6", "1d4"),
+        "battleaxe": Weapon("1d8", "1d8"),
+        "spear": Weapon("1d6", "1d8", "piercing"),
+        "halberd": Weapon("1d10", "2d6"),
+        "club": Weapon("1d6", "1d3", "crushing"),
+        "staff": Weapon("1d6", "1d6", "crushing"),
+        "mace": Weapon("1d6+1", "1d6", "crushing"),
+        "flail": Weapon("1d6+1", "2d4", "crushing"),
+        "morning star": Weapon("2d4", "1d6+1", "crushing"),
+        "bow": Weapon("1d6", "1d6", "piercing", missile=True),
+        "light crossbow": Weapon("1d4+1", "1d4+1", "piercing", missile=True),
+    }
+
+
+def _weapon_names() -> dict[str, str]:
+    return {
+        "sword": "long sword",
+        "longsword": "long sword",
+        "shortsword": "short sword",
+        "broadsword": "broad sword",
+        "axe": "hand axe",
+        "battle axe": "battleaxe",
+        "polearm": "halberd",
+        "arrow": "bow",
+        "crossbow": "light crossbow",
+    }
+
+
+def _dangers() -> dict[str, Ability]:
+    saved_by: dict[Ability, tuple[str, ...]] = {
+        "str": ("paralysis", "constriction"),
+        "dex": ("breath", "traps"),
+        "con": ("disease", "poison", "energy drain"),
+        "int": ("arcane magic", "illusion"),
+        "wis": ("divine magic", "confusion", "gaze", "polymorph", "petrification"),
+        "cha": ("death", "charm", "fear"),
+    }
+    return {danger: ability for ability, dangers in saved_by.items() for danger in dangers}
+
+
+class TableRules(Settings, frozen=True):
+    """Weapons, initiative, saves and encumbrance."""
+
+    name: ClassVar[str] = "table"
+
+    bonuses: Literal["dex-to-hit", "basic"] = "dex-to-hit"
+    initiative: Literal["individual", "side"] = "individual"
+    initiative_die: Roll = "1d10"
+    side_initiative_die: Roll = "1d6"
+    weapons: dict[str, Weapon] = field(default_factory=_weapons)
+    weapon_names: dict[str, str] = field(default_factory=_weapon_names)
+    other_weapon: Roll = "1d6"
+    other_missiles: tuple[str, ...] = ("bow", "sling", "dart", "javelin")
+    """A weapon that is not in the table is a missile if its name ends so."""
+    dangers: dict[str, Ability] = field(default_factory=_dangers)
+    class_save_bonus: int = 2
+    prime_save_bonus: int = 2
+    monster_saves: Bands[int] = field(
+        default_factory=lambda: dict(enumerate((18, 17, 16, 14, 13, 12, 11, 9, 8, 6, 5, 4, 3)))
+    )
+    item_points: Bands[int] = field(default_factory=lambda: {0: 0, 6: 1, 11: 2, 16: 3, 21: 4})
+    coins_per_item: Positive = 100
+    units_per_item: dict[str, Positive] = field(
+        default_factory=lambda: {"supplies": 3, "arrows": 20, "bolts": 20}
+    )
+    armour_points: dict[str, int] = field(default_factory=lambda: {"chain": 1, "plate": 2})
+    movement: Bands[int] = field(default_factory=lambda: {0: 120, 2: 90, 3: 60, 4: 30, 5: 0})
+
+    def __post_init__(self) -> None:
+        for name in self.weapon_names.values():
+            look_up("weapon in the table called", name, self.weapons)

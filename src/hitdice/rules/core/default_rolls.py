@@ -1,0 +1,145 @@
+"""How a creature attacks, checks and saves, unless its health system has a way of its own."""
+
+from functools import lru_cache
+from typing import Generic
+
+from hitdice.dice import Dice
+from hitdice.names import fold, look_up
+from hitdice.rules.core.blow import Blow, Guard, RolledBy
+from hitdice.rules.core.common_tables import ABILITIES, Ability, Common, TableRules, Weapon, band
+from hitdice.rules.core.creature import Creature, H
+from hitdice.rules.core.edge import Edge
+from hitdice.rules.core.settings import Rules, Settings
+from hitdice.rules.core.sheet import Attack
+
+
+@lru_cache(maxsize=1024)
+def weapon_named(rules: Rules, name: str) -> tuple[str, Weapon]:
+    """A weapon's name in the table and its row; one that is not there is an ordinary one."""
+    table = rules[TableRules]
+    rows = {fold(key): key for key in table.weapons}
+    others = {fold(key): fold(row) for key, row in table.weapon_names.items()}
+    key = rows.get(fold(name)) or rows.get(others.get(fold(name), ""))
+    if key:
+        return key, table.weapons[key]
+    return name, Weapon(table.other_weapon, missile=fold(name).endswith(table.other_missiles))
+
+
+def dangers(rules: Rules) -> dict[str, Ability]:
+    """What can be saved against, with the ability it tests. A bare ability is a save too."""
+    return rules[TableRules].dangers | {ability: ability for ability in ABILITIES}
+
+
+class Rolls(Settings, Generic[H], frozen=True):
+    """Each roll returns its roller too, because some systems spend or refresh things on a die."""
+
+    def armour_class(self, creature: Creature[H]) -> int:
+        common, sheet = creature.rules[Common], creature.sheet
+        armour = look_up("armour", sheet.armour, common.armour)
+        return armour + (common.shield if sheet.shield else 0) + creature.modifier("dex")
+
+    def attack_bonus(self, creature: Creature[H]) -> int:
+        common, hit_dice = creature.rules[Common], creature.hit_dice
+        if creature.character_class:
+            return band(creature.character_class.attack, creature.sheet.level)
+        if creature.is_monster or hit_dice.count:
+            return band(common.monster_attack, hit_dice.count + (hit_dice.plus > 0))
+        return common.level_zero_attack
+
+    def save_number(self, creature: Creature[H]) -> int:
+        if kind := creature.character_class:
+            return max(kind.best_save, kind.save - (creature.sheet.level - 1))
+        hit_dice = creature.hit_dice
+        under_one = hit_dice.count == 1 and hit_dice.plus < 0
+        return band(creature.rules[TableRules].monster_saves, hit_dice.count - under_one)
+
+    def initiative(self, creature: Creature[H]) -> int:
+        """What it adds to its initiative die."""
+        return creature.modifier("dex")
+
+    def movement(self, creature: Creature[H]) -> str:
+        speed = creature.sheet.movement
+        if speed is None:
+            speed = band(creature.rules[TableRules].movement, creature.encumbrance)
+        return f"{speed} ft"
+
+    def guard(self, creature: Creature[H], unaware: bool = False) -> Guard:
+        """How it is hit."""
+        return Guard(creature.ac, creature.sheet.large)
+
+    def weapon_damage(self, creature: Creature[H], attack: Attack, large: bool = False) -> str:
+        if attack.damage:
+            return attack.damage
+        _, weapon = weapon_named(creature.rules, attack.name)
+        return (large and weapon.against_large) or weapon.damage
+
+    def to_hit(self, creature: Creature[H], attack: Attack) -> int:
+        """Everything that it adds to the d20 of an attack."""
+        by_strength = _basic(creature) and not _is_missile(creature, attack)
+        aim = creature.modifier("str" if by_strength else "dex")
+        return creature.attack_bonus + attack.bonus + attack.plus + aim + creature.penalty("attack")
+
+    def blow(self, creature: Creature[H], attack: Attack, guard: Guard, over: int = 0) -> Blow:
+        """What a hit deals, when the roll was `over` the target by so much."""
+        name, weapon = weapon_named(creature.rules, attack.name)
+        force = (
+            0 if _basic(creature) and _is_missile(creature, attack) else creature.modifier("str")
+        )
+        degrees = max(0, over) // guard.degree if guard.degree else 0
+        damage = self.weapon_damage(creature, attack, guard.large)
+        harms = damage != "0"  # A wight's touch has only its effect.
+        return Blow(
+            damage,
+            bonus=force + attack.plus + degrees * guard.degree_damage if harms else 0,
+            least=creature.rules[Common].least_damage if harms else 0,
+            by=RolledBy(creature.name, creature.average),
+            weapon=name,
+            kind=attack.kind or weapon.kind,
+            shoddy=attack.shoddy,
+            attack=True,
+            unaware=guard.unaware,
+        )
+
+    def swing(
+        self, dice: Dice, creature: Creature[H], attack: Attack, guard: Guard, edge: Edge
+    ) -> tuple[Creature[H], Blow | None]:
+        """Roll to hit. A miss is no blow."""
+        need = guard.target - self.to_hit(creature, attack) - edge.modifier
+        natural = min(20, max(2, need))
+        why = f"an attack ({natural} or more)"
+        if guard.degree:
+            roll = dice.roll(edge.d20(), by=creature, why=why, good="high")
+            hit, over = roll >= natural, roll - need
+        else:
+            hit, over = dice.check(edge.d20(), at_least=natural, by=creature, why=why), 0
+        return creature, self.blow(creature, attack, guard, over) if hit else None
+
+    def check(
+        self, dice: Dice, creature: Creature[H], ability: Ability, edge: Edge
+    ) -> tuple[Creature[H], bool]:
+        score = creature.score(ability) + creature.penalty("check") + edge.modifier
+        need = min(19, max(1, score))
+        why = f"{ability.title()} ({need} or less)"
+        return creature, dice.check(edge.d20("low"), at_most=need, by=creature, why=why)
+
+    def save(
+        self, dice: Dice, creature: Creature[H], danger: str, edge: Edge
+    ) -> tuple[Creature[H], bool]:
+        table, kind = creature.rules[TableRules], creature.character_class
+        ability = look_up("save", danger, dangers(creature.rules))
+        bonus = creature.modifier(ability) + creature.penalty("save") + edge.modifier
+        if kind and fold(danger) in map(fold, kind.resists):
+            bonus += table.class_save_bonus
+        if ability in (creature.sheet.primes or (kind.primes if kind else ())):
+            bonus += table.prime_save_bonus
+        need = creature.save - bonus
+        why = f"a save against {danger} ({need} or more)"
+        return creature, dice.check(edge.d20(), at_least=need, by=creature, why=why)
+
+
+def _basic(creature: Creature) -> bool:
+    return creature.rules[TableRules].bonuses == "basic"
+
+
+def _is_missile(creature: Creature, attack: Attack) -> bool:
+    return attack.missile or weapon_named(creature.rules, attack.name)[1].missile

@@ -1,0 +1,1 @@
+"""Attacks, saves, morale, saved encounters, and a fight at the table."""

@@ -1,0 +1,55 @@
+"""Ways out of a fight: running, losing heart, or calling it off."""
+
+from hitdice.dice import Dice
+from hitdice.errors import Refused
+from hitdice.rules.core import Creature, Edge, Group, World, action, ready, task_of
+from hitdice.rules.fight.decisions import may_act
+from hitdice.rules.fight.starting import STARTED
+from hitdice.rules.fight.state import fight_in, finish, take_flight, try_nerve
+
+
+@action(example=(STARTED, "flee Wick"), card=lambda each: 0)
+def flee(dice: Dice, world: World, edge: Edge, creatures: Group | None = None) -> World:
+    """Run from the fight. Under some health systems that gives an enemy a free attack.
+
+    creatures: Left out, whoever is up. Of a group, those who can.
+    """
+    fight = fight_in(world)
+    if not creatures and not fight.up:
+        raise Refused("It is nobody's turn; say who flees.")
+    named = creatures or (world[fight.up],)
+    here = [each for each in named if each in fight.present(world)]
+    if not here:
+        raise Refused(f"{named[0]} is not in the fight.")
+    if not (here := [each for each in here if not each.out]):
+        raise Refused(named[0].unable)
+    runners = [each for each in here if not each.unable and not task_of(world, each.name)] or here
+    for each in runners:
+        ready(world, each)
+        world.forbid(fight.is_surprised(each) and f"{each} is surprised this round.")
+    return take_flight(dice, world, tuple(runners), edge)
+
+
+def _has_morale(creature: Creature) -> int:
+    return 2 if may_act(creature) and creature.sheet.morale is not None else 0
+
+
+@action(example="morale Orc", card=_has_morale)
+def morale(dice: Dice, world: World, creatures: Group, edge: Edge) -> tuple[World, str]:
+    """Test morale now. In a fight, those who break flee.
+
+    A fight tests it by itself when a side's first member falls and when half have.
+    """
+    tested = tuple(each for each in creatures if _has_morale(each))
+    if not tested:
+        first = creatures[0]
+        unscored = f"{first} has no morale score, and never breaks; `set` one."
+        raise Refused(unscored if may_act(first) else first.unable or f"{first} is down.")
+    world, broken = try_nerve(dice, world, tested, edge)
+    return world, "breaks" if len(broken) == len(tested) else "some break" if broken else "holds"
+
+
+@action(example=(STARTED, "end-fight"))
+def end_fight(dice: Dice, world: World) -> World:
+    """Call the fight off, as on a surrender. It ends by itself when a side has nobody standing."""
+    return finish(dice, world)

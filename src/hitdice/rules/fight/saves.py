@@ -1,0 +1,111 @@
+"""Saves, and their stakes: a failure is remembered for a minute, so that it can be reversed."""
+
+from typing import Annotated, Literal
+
+from hitdice.dice import Dice
+from hitdice.errors import Refused
+from hitdice.forms.scalars import read_amount, read_name
+from hitdice.names import fold
+from hitdice.rules.adventure.checks import tally
+from hitdice.rules.core import (
+    Among,
+    Blow,
+    Condition,
+    Creature,
+    Duration,
+    Edge,
+    Group,
+    Kind,
+    Roll,
+    World,
+    action,
+    dangers,
+    die,
+    span,
+    suffer,
+)
+from hitdice.rules.fight.failed_saves import Owed, at_stake
+
+
+def saving_throw(dice: Dice, creature: Creature, danger: str, edge: Edge) -> tuple[Creature, bool]:
+    creature, passed = dice.call(creature.system.save, creature, danger, edge)
+    dice.say(f"{creature} {'passes' if passed else 'fails'} the save ({danger}).", creature)
+    return creature, passed
+
+
+@action(
+    example="save Brakka breath --damage 1d4", each=True, card=lambda each: 0 if each.out else 3
+)
+def save(
+    dice: Dice,
+    world: World,
+    creatures: Group,
+    danger: Annotated[str, Among(dangers)],
+    edge: Edge,
+    *,
+    damage: Roll = "",
+    on_pass: Literal["half", "none"] = "half",
+    kind: Kind = "crushing",
+    death: bool = False,
+    condition: str = "",
+    for_: Duration | None = None,
+    penalty: int = 0,
+    helpless: bool = False,
+) -> tuple[World, str]:
+    """Save against a danger, and suffer its stakes on a failure.
+
+    The stakes are remembered for a minute, in which a Medic's Second Opinion can undo them.
+
+    danger: Such as poison, breath or death, or an ability.
+    damage: Dice or a number, rolled once for everyone.
+    on-pass: How much of the damage a pass still takes. Half rounds down.
+    kind: How the damage wounds, where the health system cares.
+    death: A failure kills.
+    condition: What a failure makes them, such as paralysed or charmed.
+    for: How long the condition lasts; without this, until it is lifted.
+    penalty: What the condition takes off attacks, checks and saves.
+    helpless: They cannot act while the condition lasts.
+    """
+    if dead := [each for each in creatures if not each.alive]:
+        raise Refused(f"{dead[0]} is dead.")
+    if not condition and (for_ or penalty or helpless):
+        raise Refused("Name the --condition that a failure brings, such as paralysed.")
+    danger = read_name(danger)
+    held = Condition(read_name(condition), for_, -abs(penalty), helpless) if condition else None
+    blow = Blow(read_amount("damage", damage), kind=kind) if damage else None
+    halves = on_pass == "half"
+
+    saved = [saving_throw(dice, each, danger, edge) for each in creatures]
+    braced = [
+        each.system.brace(dice, each, blow) if blow and (halves or not passed) else (each, None)
+        for each, passed in saved
+    ]
+    points = blow.roll(dice) if blow and any(turned is not None for _, turned in braced) else 0
+    for (spared, passed), (one, turned) in zip(saved, braced, strict=True):
+        owed = None
+        if blow and halves:
+            spared, owed = one, None if turned is None else Owed(blow, points // 2, turned)
+        if passed:
+            world = world.put(owed.paid(dice, spared) if owed else spared)
+            continue
+        if blow and turned is not None:
+            one = suffer(dice, one, points, blow, turned)
+        failed = _overcome(dice, one, danger, death, held)
+        world = at_stake(world, spared, failed, danger, edge, owed)
+    return world, tally([passed for _, passed in saved])
+
+
+def _overcome(
+    dice: Dice, creature: Creature, danger: str, death: bool, held: Condition | None
+) -> Creature:
+    if not creature.alive:
+        return creature
+    if death:
+        return die(dice, creature, f"succumbs to {danger}")
+    if held is None:
+        return creature
+    dice.say(
+        f"{creature} is {held.name}{f' for {span(held.left)}' if held.left else ''}.", creature
+    )
+    others = (each for each in creature.conditions if fold(each.name) != fold(held.name))
+    return creature.but(conditions=(*others, held))

@@ -1,1 +1,0 @@
-"""The table rules: fights, encounters, saves, questions of degree and magic."""
