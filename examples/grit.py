@@ -42,7 +42,9 @@ class Grit(Health[Body], frozen=True):
 
     def make(self, dice: Dice, creature: Creature[None]) -> Body:
         grit = creature.hit_dice.count * max(1, self.grit_per_die + creature.modifier("con"))
-        return Body(grit, grit, self.flesh)
+        if creature.sheet.hp:
+            grit = max(0, creature.sheet.hp - self.flesh)
+        return Body(grit, grit, min(self.flesh, creature.sheet.hp or self.flesh))
 
     def hurt(self, dice: Dice, creature: Mortal, damage: int, blow: Blow) -> Mortal:
         body = creature.health

@@ -121,6 +121,9 @@ HURT = "        through = "
     ("old", "new", "command", "at", "says"),
     [
         ("def vigour", "def vigor", BLOW, "class Grit", "Grit needs vigour"),
+        ("def end_rest", "def end_rests", BLOW, "def end_rests", "did you mean end_rest?"),
+        ("def new_day", "def at_sunrise", BLOW, "def at_sunrise", "no hook called 'at_sunrise'"),
+        ("    measures:", "    measure:", BLOW, "class Grit", "did you mean measures?"),
         ("(Struct, frozen=True)", "(Struct)", BLOW, "class Grit", "frozen=True"),
         ('= "grit"', '= "wounds"', BLOW, "class Grit", "takes the name 'wounds'"),
         ("return creature.with_health(\n", "creature.with_health(\n", BLOW, "def hurt", "None"),
@@ -154,3 +157,66 @@ def test_an_export_that_needs_its_rules_is_not_called_broken(hitdice):
     hitdice("--rules grit.py new grim.hitdice --health grit --sample")
     hitdice("--rules grit.py export copy.json")
     assert hitdice("import copy.json", status=1).startswith("The health system 'grit' is not")
+
+
+def edited_grit(tmp_path, old, new):
+    text = (tmp_path / "grit.py").read_text()
+    assert old in text
+    (tmp_path / "slip.py").write_text(text.replace(old, new))
+
+
+def test_grit_takes_the_hit_points_that_are_given(hitdice):
+    hitdice("--rules grit.py new grim.hitdice --health grit")
+    hitdice("--rules grit.py add Ogre --hd 4 --hp 30")
+    health = json.loads(hitdice("--rules grit.py show Ogre --json"))["health"]
+    assert health["grit"] + health["flesh"] == 30
+
+
+def test_a_system_that_is_always_due_is_refused_at_once(hitdice, tmp_path):
+    hitdice("--rules grit.py new grim.hitdice --health grit --sample")
+    due = "    def due(self, creature, spent):\n        return 0\n\n    def status("
+    edited_grit(tmp_path, "    def status(", due)
+    assert "due() keeps returning 0" in hitdice("--rules slip.py downtime 1w", status=1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [
+        ("    flesh: Count\n", "    flesh: Count\n    luck: Count\n", "`luck`"),
+        ("    flesh: Count\n", "    meat: Count = 0\n", "no field `flesh`"),
+        ("    flesh: Count\n", "    flesh: str\n", "$.flesh"),
+    ],
+)
+def test_a_changed_state_is_named_and_never_zeroed(hitdice, tmp_path, old, new, says):
+    hitdice("--rules grit.py new grim.hitdice --health grit --sample")
+    edited_grit(tmp_path, old, new)
+    said = hitdice("--rules slip.py show", status=1)
+    assert "Body, in your own rules, no longer fits" in said
+    assert says in said
+    assert "damaged" not in said
+
+
+def test_a_field_can_be_renamed_as_the_refusal_says(hitdice, tmp_path):
+    hitdice("--rules grit.py new grim.hitdice --health grit --sample")
+    text = (tmp_path / "grit.py").read_text().replace("full_grit", "top_grit")
+    text = text.replace("top_grit: Count", 'top_grit: Count = field(name="full_grit")')
+    (tmp_path / "slip.py").write_text(text.replace("import Struct", "import Struct, field"))
+    assert json.loads(hitdice("--rules slip.py show Wick --json"))["values"]["top-grit"] == "2"
+
+
+def test_an_undo_that_needs_a_rule_file_is_not_applied_without_it(hitdice):
+    hitdice("new keep.hitdice --sample")
+    hitdice("--rules grit.py add Ash --class thief --health grit")
+    hitdice("--rules grit.py remove Ash")
+    assert "grit" in hitdice("undo", status=1)
+    assert json.loads(hitdice("log --json"))[-1]["line"] == "remove Ash"
+
+
+@pytest.mark.parametrize("draw", ["random.randint(1, 6)", "secrets.randbelow(6)"])
+def test_a_preview_refuses_a_rule_with_dice_of_its_own(hitdice, tmp_path, draw):
+    path = tmp_path / "fountain.py"
+    text = re.sub(r"omen = .*", f"omen = 6 - {draw} % 2 * 3", path.read_text())
+    path.write_text(f"import random, secrets\n{text}")
+    hitdice("new keep.hitdice --sample")
+    said = hitdice("--rules fountain.py drink Wick --preview", status=1)
+    assert "answers differently for the same dice" in said

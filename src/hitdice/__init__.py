@@ -1,6 +1,6 @@
 """Old-school house rules, written once: played at the table and solved exactly."""
 
-from hitdice.dice import Dice
+from hitdice.dice import Dice, Why
 from hitdice.engine import (
     ASK,
     Choice,
@@ -25,6 +25,7 @@ __all__ = [
     "Paused",
     "Refused",
     "TooBig",
+    "Why",
     "advised",
     "best_play",
     "odds",

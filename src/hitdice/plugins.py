@@ -1,5 +1,6 @@
 """A GM's own rules, in Python. Only what is named here is ever run: never a campaign's say-so."""
 
+import re
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator
@@ -14,8 +15,10 @@ import hitdice.rulebooks  # noqa: F401  Registers the rulebooks.
 from hitdice.engine import Unanswered
 from hitdice.errors import Refused
 from hitdice.home import folder
+from hitdice.names import nearest, unknown
 from hitdice.rules.core import ACTIONS, Health
 from hitdice.rules.core.settings import SECTIONS, Settings
+from hitdice.rules.core.world import ONGOING
 
 GROUP = "hitdice.rules"
 NEEDED = ("State", "make", "hurt", "status", "vigour", "describe")
@@ -67,7 +70,7 @@ def _load(path: Path) -> None:
 @contextmanager
 def _loading(module: str) -> Iterator[None]:
     """Check what a module registers. If anything is wrong, none of it stays registered."""
-    sections, actions = dict(SECTIONS), dict(ACTIONS)
+    sections, actions, ongoing = dict(SECTIONS), dict(ACTIONS), dict(ONGOING)
     try:
         try:
             yield
@@ -76,6 +79,10 @@ def _loading(module: str) -> Iterator[None]:
         for name, section in SECTIONS.items():
             if section is not sections.get(name):
                 _check_section(section, is_taken=name in sections)
+                _check_hooks(section)
+        for name, kind in ONGOING.items():
+            if kind is not ongoing.get(name):
+                _check_hooks(kind)
         for action in [each for each in ACTIONS.values() if each.book == module]:
             try:
                 _ = action.form.fields
@@ -106,6 +113,28 @@ def _check_section(section: type[Settings], is_taken: bool) -> None:
                 setattr(section, name, _returning(wanted, method))
         return
     raise Refused(f"{_place(section)}: {section.__name__} {fault}.")
+
+
+def _check_hooks(own: type) -> None:
+    """Refuse a member that overrides nothing and is never used: it was meant to be a hook."""
+    import inspect
+
+    base = next(each for each in own.__mro__ if each.__module__.startswith("hitdice."))
+    hooks = [name for name in (*dir(base), *get_type_hints(base)) if name[0] != "_"]
+    for each in own.__mro__[: own.__mro__.index(base)]:
+        source = inspect.getsource(sys.modules[each.__module__])
+        for name, member in vars(each).items():
+            is_field = name in getattr(own, "__struct_fields__", ())
+            if name[0] == "_" or name in hooks or is_field or re.search(rf"\.{name}\b", source):
+                continue
+            takes_dice = (
+                isinstance(member, FunctionType) and "dice" in member.__code__.co_varnames[:2]
+            )
+            if nearest(name, hooks) or takes_dice:
+                place = _place(member if isinstance(member, FunctionType) else each)
+                raise Refused(
+                    f"{place}: nothing would use this. {unknown('hook called', name, hooks)}"
+                )
 
 
 def _returning(wanted: Any, method: FunctionType) -> Callable[..., Any]:

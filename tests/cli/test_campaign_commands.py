@@ -151,3 +151,9 @@ def test_a_correction_shows_the_difference_and_is_one_entry(keep):
     assert keep("show Wick --json").json["headline"] == "light"
     keep("strike 2")
     assert "Struck out" in keep("log").out
+
+
+def test_correct_alone_restores_a_struck_entry(keep):
+    keep("add Hob --class dwarf"), keep("give Hob gp 5"), keep("strike 2")
+    assert "give Hob gp 5: applies again" in keep("correct 2").out
+    assert keep("show Hob --json").json["pack"] == [{"name": "gp", "count": 5}]

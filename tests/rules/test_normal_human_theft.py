@@ -6,7 +6,7 @@ import pytest
 from gm import Table
 
 from hitdice.campaign import perform, read_line
-from hitdice.campaign.entries import public_lines
+from hitdice.campaign.public_view import public_lines
 from hitdice.campaign.sample import LINES
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
@@ -187,7 +187,7 @@ def seen_by_players(health, lines):
         marks = (each.describe(step.world) for each in step.world.ongoing)
         panels = (each.panel(step.world) for each in step.world.ongoing)
         seen += [
-            public_lines(step.story, before, step.world),
+            public_lines(read_line(line), step.story, before, step.world),
             [each for each in step.world.creatures if not each.sheet.hidden],
             [mark for mark in marks if mark and not mark.secret],
             [panel for panel in panels if panel and panel.public],

@@ -7,7 +7,7 @@ from gm import Table
 
 from hitdice import odds
 from hitdice.campaign import perform, read_line
-from hitdice.campaign.entries import public_lines
+from hitdice.campaign.public_view import public_lines
 from hitdice.errors import Refused
 from hitdice.rulebooks.ostravia import reference
 from hitdice.rules.core import DAY, Item, Pack, by_the_book
@@ -238,7 +238,12 @@ def test_the_players_cannot_tell_who_is_infected():
         step = perform(before, read_line(f"end-fight --rolls {rolls}"), seed=1)
         ada = step.world["Ada"].summary
         marks = tuple(each for each in ada.marks if not each.secret)
-        return public_lines(step.story, before, step.world), ada.headline, ada.gauges, marks
+        return (
+            public_lines(read_line("end-fight"), step.story, before, step.world),
+            ada.headline,
+            ada.gauges,
+            marks,
+        )
 
     assert seen("20") == seen("3,1") == seen("1,1")
 

@@ -232,7 +232,7 @@ def test_a_house_table_replaces_the_supplied_one_unless_it_loops():
 def test_only_the_fallen_are_finished_off():
     with pytest.raises(Refused, match="Only the fallen"):
         table_with("finish-off Ada --by Orc")
-    assert table_with(FELLED, "finish-off Ada --by Orc")["Ada"].death == "is finished off by Orc"
+    assert table_with(FELLED, "finish-off Ada --by Orc")["Ada"].death == "is finished off"
 
 
 def test_a_spared_foe_bleeds_and_can_be_saved():

@@ -206,7 +206,7 @@ def test_beginning_a_task_does_not_cost_the_next_creature_its_turn():
 
 def test_a_round_in_which_someone_dies_asks_first(tmp_path):
     campaign = Campaign.create(tmp_path / "keep.hitdice", "wounds", 1, sample_party())
-    for line in ("fight", "damage Wick 3 --spend 0", "wait 50s", "next all"):
+    for line in ("fight", "damage Wick 3 --spend 0", "wait 5rounds", "next all"):
         campaign.do(line)
     with pytest.raises(Unconfirmed, match="Wick will die"):
         campaign.do("next")

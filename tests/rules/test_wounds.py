@@ -175,7 +175,7 @@ def test_bed_rest_rolls_a_d4():
 
 def test_leaving_bed_early_takes_the_longer_time():
     table = table_with("damage Ada 2 --spend 0", "treat Ada --wait")
-    table.do("downtime 1w --bed-rest Ada --rolls 2", "downtime 3w --rolls 5")
+    table.do("downtime 1w --bed-rest Ada --rolls 2", "downtime 3w --get-up Ada --rolls 5")
     assert table["Ada"].health.mending == 7 * 24 * 3600
 
 

@@ -47,6 +47,8 @@ def test_it_opens_whole_and_plays_on(path, tmp_path):
     assert [each.line for each in campaign.log(undone=True)] == lines
     assert [each.order.action for each in campaign.questions()] == ["damage"]
 
+    assert "was waiting for an answer" in campaign.undo().line
+
     # Undo reaches every state that the campaign was ever in.
     standing = campaign.log()
     for _ in standing:
@@ -60,3 +62,11 @@ def test_it_opens_whole_and_plays_on(path, tmp_path):
     campaign.do("wait 2d --yes --overrule")
     assert campaign.world.clock == state["clock"] + 2 * 24 * 3600
     assert restored(archived(campaign), tmp_path / "copy.hitdice").world == campaign.world
+
+
+@pytest.mark.parametrize("path", STORED, ids=lambda e: f"{e.parent.name}-{e.stem}")
+def test_its_whole_history_replays_to_the_same_creatures(path, tmp_path):
+    campaign = Campaign(shutil.copy(path, tmp_path))
+    first = campaign.log()[0]
+    again = campaign.correction(first.number, first.order.but(rolls=""))
+    assert again.world.creatures == campaign.world.creatures

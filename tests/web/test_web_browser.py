@@ -254,3 +254,18 @@ def test_a_table_of_the_rules_is_changed_cell_by_cell(page, served):
     page.get_by_role("button", name="Save the changes").click()
     expect(page.get_by_text("1 changed")).to_be_visible()
     assert campaign.world["Brakka"].penalty("attack") == -3
+
+
+@pytest.mark.parametrize(("who", "printed"), [("Brakka", "Armour class"), ("Mole", "not printed")])
+def test_one_printed_sheet_holds_no_secrets(page, served, who, printed):
+    served.start(
+        "wounds",
+        "add Mole --class thief --hidden",
+        f"set {who} notes a doppelganger",
+        f"condition {who} cursed --secret",
+    )
+    page.goto(f"/c/game/sheet?who={who}")
+    assert "doppelganger" in page.inner_text("body")
+    page.emulate_media(media="print")
+    assert re.search(printed, page.inner_text("body"), re.I)
+    assert not re.search("doppelganger|cursed|Mole", page.inner_text("body"), re.I)

@@ -123,3 +123,10 @@ def test_a_damaged_file_does_not_show_players_its_path(served):
     assert answer.status_code == 503
     assert campaign.path.name not in answer.text
     assert "is not a hitdice campaign" in served.get("/").text
+
+
+def test_printed_sheets_hold_no_hidden_companion_and_no_notes(served):
+    served.start("wounds", "add Mole --class thief --hidden", "set Brakka notes a doppelganger")
+    sheets = served.get("/c/game/party").text
+    assert "Brakka" in sheets
+    assert not re.search("Mole|doppelganger", sheets)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,16 +11,17 @@ from msgspec.structs import replace
 
 import hitdice.rulebooks  # noqa: F401  Registers the rulebooks.
 from hitdice.campaign import store
-from hitdice.campaign.confirmations import cautions, deaths
+from hitdice.campaign.confirmations import cautions, deaths, skipped_rounds
 from hitdice.campaign.entries import Entry, Pending, as_corrected, completed_entry
 from hitdice.campaign.orders import Order, read_line
 from hitdice.campaign.play import Question, Step, perform
-from hitdice.campaign.state_rows import Change, change_between, reverse, rows_of, world_of
+from hitdice.campaign.state_rows import Change, change_between, changed, reverse, rows_of, world_of
 from hitdice.campaign.store import Transaction
+from hitdice.campaign.waiting import attempt, can_wait, question_of
 from hitdice.engine import Choice, Chosen, Diverged, Said
 from hitdice.engine.real_dice import as_faces
 from hitdice.errors import Refused
-from hitdice.rules.core import DEFAULT_SYSTEM, House, World, by_the_book
+from hitdice.rules.core import ACTIONS, DEFAULT_SYSTEM, House, World, by_the_book
 
 if TYPE_CHECKING:
     from hitdice.campaign.correction import Correction
@@ -82,46 +83,53 @@ class Campaign:
     def undoable(self) -> tuple[str, str]:
         """The lines that undo and redo would act on, or nothing where there is none."""
         with store.opened(self.path) as file:
+            if pending := _just_asked(file):
+                return pending.order.line, ""
             last = file.last()
             undo, redo = (
                 file.entry(each).line if each else "" for each in (last.head, last.undone)
             )
             return undo, redo
 
+    def entry(self, number: int) -> Entry:
+        """An action that has not been undone, as any corrections have left it."""
+        for each in self.log(max(0, self.snapshot()[0] - number + 1)):
+            if each.number == number and each.order:
+                return each
+        raise Refused(f"Entry {number} is not an action that stands.")
+
     def do(self, order: Order | str, *, ask: bool = False, version: int | None = None) -> Entry:
         """Carry out an order, or a typed line.
 
         It raises a `Question` if it needs a choice or real dice, and `Unconfirmed` if someone may
-        die as time passes. With `ask` there is a person to answer: the question is stored, to be
-        `answer`ed, and lesser warnings need a yes too.
+        die, or a fight lose rounds, as time passes. With `ask` there is a person to answer: the
+        question is stored, to be `answer`ed, and lesser warnings need a yes too.
         """
         order = read_line(order) if isinstance(order, str) else order
         with self._writing(version) as file:
             seed = _seed(file, order)
             world = world_of(file.rows())
-            result = _attempt(world, Pending(0, order, seed, ()))
-            mild = cautions(world, order)
+            result = attempt(world, Pending(0, order, seed, ()))
+            step = result if isinstance(result, Step) else None
+            mild = cautions(world, order, step)
             if not order.yes:
-                grave = deaths(world, order, result if isinstance(result, Step) else None)
+                grave = [*skipped_rounds(world, order, step), *deaths(world, order, step)]
                 if grave or (mild and ask):
                     raise Unconfirmed([*mild, *grave])
             if isinstance(result, Step):
                 warned = [Said(each, public=False) for each in mild]
                 return _record(file, world, order, replace(result, story=(*warned, *result.story)))
             if ask:
-                result.id = file.hold(Pending(0, result.order, seed, result.story))
+                result.id = file.hold(
+                    Pending(0, result.order, seed, result.story, file.last().head)
+                )
         raise result
 
     def questions(self) -> list[Question]:
-        """What the pending orders are waiting for. One that no longer applies is left out."""
+        """What the pending orders are waiting for."""
         with store.opened(self.path) as file:
             world, waiting = world_of(file.rows()), file.pending()
-        found = []
-        for pending in waiting:
-            with suppress(Refused):
-                if isinstance(result := _attempt(world, pending), Question):
-                    found.append(result)
-        return found
+        return [question for each in waiting if (question := question_of(world, each))]
 
     def answer(self, id_: int, turn: int, text: str, *, real: bool | None = None) -> Entry:
         """Answer a stored question with an option or with rolls. It may raise the next one.
@@ -132,7 +140,7 @@ class Campaign:
             world = world_of(file.rows())
             pending = next((each for each in file.pending() if each.id == id_), None)
             try:
-                asked = _attempt(world, pending) if pending else None
+                asked = attempt(world, pending) if pending else None
             except Diverged:
                 raise Stale("The campaign has changed since that was asked; do it anew.") from None
             if not pending or not isinstance(asked, Question) or asked.turn != turn:
@@ -144,7 +152,7 @@ class Campaign:
                 # One roll is asked for at a time, so `3 4` can only be its faces.
                 order = order.but(rolls=as_faces(text).strip() or "?")
             order = order if real is None else order.but(real=real)
-            result = _attempt(world, replace(pending, order=order, story=story))
+            result = attempt(world, replace(pending, order=order, story=story))
             if isinstance(result, Step):
                 file.drop(id_)
                 return _record(file, world, order, result)
@@ -157,9 +165,15 @@ class Campaign:
             file.drop(id_)
 
     def undo(self, *, version: int | None = None) -> Entry:
-        """Take back the last entry that stands, with all that it did, and return it."""
+        """Take back the last entry that stands, with all that it did, and return it.
+
+        An order that has been left waiting since is taken back first.
+        """
         with self._writing(version) as file:
             last = file.last()
+            if pending := _just_asked(file):
+                file.drop(pending.id)
+                return replace(last, line=f"{pending.order.line}, which was waiting for an answer")
             if not last.head:
                 raise Refused("There is nothing to undo.")
             entry = file.entry(last.head)
@@ -172,6 +186,8 @@ class Campaign:
     def redo(self, *, version: int | None = None) -> Entry:
         """Put back the entry that was last undone, with the same dice, and return it."""
         with self._writing(version) as file:
+            if pending := _just_asked(file):
+                raise Refused(f"Answer or cancel {pending.order.line} first.")
             if not (number := file.last().undone):
                 raise Refused("There is nothing to redo.")
             entry = file.entry(file.entry(number).parent)
@@ -218,14 +234,6 @@ def _seed(file: Transaction, order: Order) -> str:
     return f"{file.seed}:{file.last().number}:{order.line}"
 
 
-def _attempt(world: World, pending: Pending) -> Step | Question:
-    try:
-        return perform(world, pending.order, pending.seed, pending.story)
-    except Question as question:
-        question.id = pending.id
-        return question
-
-
 def _now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
@@ -236,13 +244,26 @@ def _next(file: Transaction, line: str, clock: int, **fields: Any) -> Entry:
 
 def _record(file: Transaction, before: World, order: Order, step: Step) -> Entry:
     blank = _next(file, "", 0)
-    entry = completed_entry(blank, file.rows(), before, order, step.world, step.story, step.verdict)
+    entry = completed_entry(blank, file.rows(), before, order, step)
     return _stack(file, entry)
 
 
 def _stack(file: Transaction, entry: Entry) -> Entry:
-    """Write an entry that stands on all those that stand now."""
+    """Write an entry that stands on all those that stand now, and drop what it leaves behind."""
+    for pending in file.pending():
+        rows = file.rows()
+        if not can_wait(pending, world_of(rows), world_of(changed(rows, entry.change))):
+            file.drop(pending.id)
+            line = pending.order.line if pending.order.action in ACTIONS else pending.order.action
+            note = f"Dropped: {line}, which was waiting for an answer. None of it was done."
+            entry = replace(entry, story=(*entry.story, Said(note, public=False)))
     return _write(file, replace(entry, parent=file.last().head, head=entry.number), entry.change)
+
+
+def _just_asked(file: Transaction) -> Pending | None:
+    """The latest pending order, if nothing that stands was done after it was given."""
+    latest = (e for e in reversed(file.pending()) if e.head in (None, file.last().head))
+    return next((each for each in latest if question_of(world_of(file.rows()), each)), None)
 
 
 def _correction(file: Transaction, number: int, order: Order | str | None) -> "Correction":
@@ -258,4 +279,6 @@ def _write(file: Transaction, entry: Entry, change: Change) -> Entry:
     file.append(entry)
     for key, (_, value) in change.items():
         file.put(key, value)
+    # Refuses, and so rolls back, if the state that it leads to needs a rule that is not loaded.
+    world_of(file.rows())
     return entry

@@ -1,20 +1,51 @@
 """What the GM should hear before time is let pass."""
 
+import re
+
 from hitdice.campaign.orders import Order
-from hitdice.campaign.play import Step
-from hitdice.campaign.preview import preview
-from hitdice.rules.core import World, action_named
+from hitdice.campaign.play import BoundAction, Step
+from hitdice.campaign.preview import advice_or_first, preview
+from hitdice.engine import play
+from hitdice.rules.core import Common, World, action_named
 from hitdice.rules.core.wording import percent
+from hitdice.rules.fight.state import Fight
 
 
-def cautions(world: World, order: Order) -> list[str]:
+def cautions(world: World, order: Order, step: Step | None) -> list[str]:
+    """What is worth a question, where there is someone to ask. `step` is how it would turn out."""
     warn = action_named(order.action).warn
-    return warn(world) if warn else []
+    found = warn(world) if warn else []
+    abed = [each.name for each in world.creatures if each.system.on_bed_rest(each)]
+    if abed and order.action != "downtime" and _passes_time(order):
+        after = _outcome(world, order, step)
+        roused = [e for e in after.creatures if e.name in abed and not e.system.on_bed_rest(e)]
+        found += [f"This ends {each}'s bed rest early; `downtime` does not." for each in roused]
+    return found
+
+
+def skipped_rounds(world: World, order: Order, step: Step | None) -> list[str]:
+    """A warning if a fight would lose several rounds, unless it was rounds that were asked for."""
+    in_rounds = re.search(r"\d ?r(ou|d|$)", order.args.get("time", "").lower())
+    if not world.first(Fight) or not _passes_time(order) or in_rounds:
+        return []
+    rounds = (_outcome(world, order, step).clock - world.clock) // world.rules[Common].round_seconds
+    if rounds <= 1:
+        return []
+    return [f"The fight is still on: {rounds:,} rounds would go by with nobody taking a turn."]
+
+
+def _passes_time(order: Order) -> bool:
+    return order.wait or action_named(order.action).passes_time
+
+
+def _outcome(world: World, order: Order, step: Step | None) -> World:
+    """The world afterwards: as it would be, or as it might if the order stops to ask."""
+    return (step or play(BoundAction(order, world), seed=0, policy=advice_or_first).result).world
 
 
 def deaths(world: World, order: Order, step: Step | None) -> list[str]:
     """Who, foes apart, may die while an order passes time. `step` is how it would turn out."""
-    if not (order.wait or action_named(order.action).passes_time):
+    if not _passes_time(order):
         return []
     mortal = [each.name for each in world.creatures if each.alive and each.sheet.side != "foes"]
     dying = [name for name in mortal if step and name in step.world and not step.world[name].alive]

@@ -1,17 +1,25 @@
 """What the journal holds."""
 
-import re
 from typing import Literal
 
 from msgspec import Struct, ValidationError
 from msgspec.structs import replace
 
+from hitdice.campaign.acts import acts_of
 from hitdice.campaign.orders import Order
-from hitdice.campaign.state_rows import Change, Rows, change_between, rows_of, world_of
-from hitdice.engine import Chosen, Event, Rolled, Said
+from hitdice.campaign.play import Step
+from hitdice.campaign.public_view import public_lines
+from hitdice.campaign.state_rows import (
+    Change,
+    Rows,
+    StateChanged,
+    change_between,
+    rows_of,
+    world_of,
+)
+from hitdice.engine import Chosen, Rolled, Said
 from hitdice.errors import Refused
 from hitdice.rules.core import World
-from hitdice.rules.core.clock import Moment
 
 
 class Entry(Struct, frozen=True, kw_only=True):
@@ -25,7 +33,11 @@ class Entry(Struct, frozen=True, kw_only=True):
     clock: int
     """The game time at which it began."""
     order: Order | None = None
+    acts: tuple[Order, ...] = ()
+    """What the order came to, with everyone named, if it left that to the moment."""
     story: tuple[Rolled | Chosen | Said, ...] = ()
+    spare: tuple[Rolled | Chosen, ...] = ()
+    """Its rolls and choices that a correction left unused, in case another needs them again."""
     verdict: str = ""
     public: tuple[str, ...] = ()
     """All that the players may read of it."""
@@ -50,35 +62,31 @@ class Pending(Struct, frozen=True):
     """With only the rolls and answers that it has not yet used."""
     seed: str
     story: tuple[Rolled | Chosen | Said, ...]
+    head: int | None = None
+    """The last entry that stood when it was given."""
 
 
-def completed_entry(
-    entry: Entry,
-    stored: Rows,
-    before: World,
-    order: Order,
-    after: World,
-    story: tuple[Event, ...],
-    verdict: str,
-) -> Entry:
+def completed_entry(entry: Entry, stored: Rows, before: World, order: Order, step: Step) -> Entry:
     """An entry filled in with what an order did.
 
     `stored` is `before` as it was read, which writing it again might spell in another way.
     """
-    rows = rows_of(after)
+    rows = rows_of(step.world)
     # What is stored must open again, whatever a rule has put in the state.
     try:
         world_of(rows)
-    except ValidationError as error:
-        raise Refused(f"That would leave a value that cannot be stored: {error}.") from None
+    except (ValidationError, StateChanged) as error:
+        cause = error.__cause__ or error
+        raise Refused(f"That would leave a value that cannot be stored: {cause}.") from None
     return replace(
         entry,
         line=order.line,
         clock=before.clock,
         order=order,
-        story=story,
-        verdict=verdict,
-        public=public_lines(story, before, after),
+        acts=acts_of(order, step.story, before, step.world),
+        story=step.story,
+        verdict=step.verdict,
+        public=public_lines(order, step.story, before, step.world),
         change=change_between(stored, rows),
         void="",
     )
@@ -88,42 +96,3 @@ def as_corrected(standing: list[Entry]) -> list[Entry]:
     """Entries as the corrections among them have left them."""
     latest = {each.number: each for entry in standing for each in entry.revised}
     return [latest.get(each.number, each) for each in standing]
-
-
-def tidied(story: list[Event]) -> tuple[Event, ...]:
-    """A story with a time only before lines that happen at it."""
-    kept: list[Event] = []
-    stamp = ""
-    for event in story:
-        if isinstance(event, Said) and isinstance(event.text, Moment):
-            stamp = event.text
-        else:
-            kept += [Said(f"[{stamp}]", public=False), event] if stamp else [event]
-            stamp = ""
-    return tuple(kept)
-
-
-def public_lines(story: tuple[Event, ...], before: World, after: World) -> tuple[str, ...]:
-    """The party's own rolls, and what is said openly or of the party alone."""
-    everyone = (*before.creatures, *after.creatures)
-    hidden = {each.name for each in after.creatures if each.sheet.hidden}
-    hidden |= {
-        each.name for each in before.creatures if each.sheet.hidden and each.name not in after
-    }
-    party = {each.name for each in everyone if each.in_party} - hidden
-
-    def seen(event: Event) -> bool:
-        if isinstance(event, Said):
-            if event.public is None:
-                return bool(event.about) and party.issuperset(event.about)
-            return event.public and hidden.isdisjoint(event.about)
-        return isinstance(event, Rolled) and not event.secret and event.by in party
-
-    return tuple(for_players(event) for event in story if seen(event))
-
-
-def for_players(event: Event) -> str:
-    """The number that a roll needs would give away a monster's armour class."""
-    if isinstance(event, Rolled):
-        return str(replace(event, why=re.sub(r" \(-?\d+ or (more|less)\)$", "", event.why)))
-    return str(event)

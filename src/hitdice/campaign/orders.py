@@ -16,7 +16,7 @@ COMMON = {
     "real": Field("real", "flag", "Ask for real dice at each roll."),
     "wait": Field("wait", "flag", "Let time pass until the task is done."),
     "overrule": Field("overrule", "flag", "Do it although the rules forbid it."),
-    "yes": Field("yes", "flag", "Go on although someone may die."),
+    "yes": Field("yes", "flag", "Go on although someone may die, or a fight lose rounds."),
 }
 """The options that every action takes."""
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from msgspec import Struct
 
-from hitdice.campaign.entries import tidied
 from hitdice.campaign.orders import Order
 from hitdice.dice import Dice
 from hitdice.engine import ASK, Choice, Chosen, Event, Paused, Player, Rolled, Said, split_rolls
@@ -15,6 +14,7 @@ from hitdice.engine.real_dice import as_faces, spell
 from hitdice.errors import Refused
 from hitdice.names import fold
 from hitdice.rules.core import ADVISED, ASKED, ActionCall, Outcome, Task, World, action_named, habit
+from hitdice.rules.core.clock import Moment
 
 
 def call_of(order: Order, world: World) -> ActionCall:
@@ -150,3 +150,16 @@ def _perform(world: World, order: Order, seed: int | str | None, replay: tuple[E
     if verdict and bound.first.action.is_own:
         player.say(f"{order.action.capitalize()}: {verdict}.", public=False)
     return Step(after, verdict, tidied(player.story))
+
+
+def tidied(story: list[Event]) -> tuple[Event, ...]:
+    """A story with a time only before lines that happen at it."""
+    kept: list[Event] = []
+    stamp = ""
+    for event in story:
+        if isinstance(event, Said) and isinstance(event.text, Moment):
+            stamp = event.text
+        else:
+            kept += [Said(f"[{stamp}]", public=False), event] if stamp else [event]
+            stamp = ""
+    return tuple(kept)

@@ -11,12 +11,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hitdice.campaign.creature_odds import Fate, Snapshot, fate
-from hitdice.campaign.entries import tidied
 from hitdice.campaign.orders import Order
-from hitdice.campaign.play import Answers, BoundAction, Question
+from hitdice.campaign.play import Answers, BoundAction, Question, tidied
 from hitdice.campaign.timed_odds import Chances, timed_odds
 from hitdice.dice import Dice
 from hitdice.engine import ASK, Choice, Chosen, Diverged, Event, Said, play
+from hitdice.engine.determinism import checking_determinism, nondeterministic
 from hitdice.rules.core import Creature, Outcome, Task, World, span
 from hitdice.rules.core.wording import percent
 
@@ -24,6 +24,7 @@ Cluster = frozenset[str] | None
 """The names of those whose fates are tied together, or None for everyone."""
 Seen = tuple[str, tuple[Snapshot, ...]]
 """A verdict, and the creatures as they end up."""
+RERUNS = 20
 _snapshot = lru_cache(maxsize=4096)(Snapshot.of)
 
 
@@ -69,11 +70,12 @@ class _Assuming:
         answers = Answers(self.order, self.world)
         answers.used[choice.name] = 1  # So that an answer which does not fit is no error.
         if (picked := answers(choice)) is ASK:
-            picked = _first(choice)
+            picked = advice_or_first(choice)
             self.assumed[choice.question].add(str(picked))
         return picked
 
 
+@checking_determinism(own_process=True)
 def preview(world: World, order: Order, patience: float = 1) -> Preview:
     """What an order may do to these creatures as they stand. It refuses what the order would.
 
@@ -82,6 +84,11 @@ def preview(world: World, order: Order, patience: float = 1) -> Preview:
     policy = _Assuming(order, world)
     bound = BoundAction(order, world)
     trial = play(bound, seed=0, policy=policy)
+    if bound.first.action.is_own:
+        # With no dice to branch on, nothing else would run it a second time.
+        for _ in range(RERUNS):
+            if play(bound, seed=0, policy=policy) != trial:
+                raise nondeterministic(bound.first.action.form.function)
     begun = [e for e in trial.result.world.all(Task) if e not in world.ongoing]
     unfinished = bool(begun) and not bound.more and not bound.first.action.passes_time
     if not unfinished and all(each.source == "average" for each in trial.rolls):
@@ -120,7 +127,9 @@ def risks(question: Question, patience: float = 1) -> list[Risk]:
             choice.advised and option == choice.advice,
             _summed(world.put(*before), [chances], {}),
         )
-        for option, chances in zip(choice.options, timed_odds(jobs, _first, patience), strict=True)
+        for option, chances in zip(
+            choice.options, timed_odds(jobs, advice_or_first, patience), strict=True
+        )
     ]
 
 
@@ -130,7 +139,9 @@ def _at_stake(
     """The smallest rule that settles what becomes of the chooser, and its story so far."""
     order, world = question.order, question.world
     for frame in question.frames:
-        result = play(frame.rule, *frame.args, seed=0, replay=frame.story, policy=_first).result
+        result = play(
+            frame.rule, *frame.args, seed=0, replay=frame.story, policy=advice_or_first
+        ).result
         if isinstance(result, Creature) and result.name == choice.by:
             before = [e for e in frame.args if isinstance(e, Creature) and e.name == choice.by]
             return _alone(frame.rule, frame.args), frame.story, before
@@ -140,12 +151,12 @@ def _at_stake(
         own = [e for e in question.story if not isinstance(e, Said) and e.by not in others]
         rule = _within(world, order, frozenset([choice.by]))
         with suppress(Diverged):
-            play(rule, seed=0, replay=own, policy=_first)
+            play(rule, seed=0, replay=own, policy=advice_or_first)
             return rule, own, []
     return _within(world, order, None), question.story, []
 
 
-class _First:
+class _AdviceOrFirst:
     """The advice, or the first option where there is none."""
 
     blind = True
@@ -154,7 +165,7 @@ class _First:
         return choice.advice if choice.advised else choice.options[0]
 
 
-_first = _First()
+advice_or_first = _AdviceOrFirst()
 
 
 def _alone(rule: Callable[..., Creature], args: tuple[Any, ...]) -> Callable[[Dice], Seen]:

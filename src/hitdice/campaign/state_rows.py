@@ -1,11 +1,12 @@
 """The world as rows of JSON, one for each creature, so that an entry stores only what changed."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, fields, replace
 
 from hitdice.errors import Refused
 from hitdice.rules.core import Creature, House, Ongoing, Pack, Rules, World
@@ -17,6 +18,10 @@ Change = dict[str, tuple[str | None, str | None]]
 """Each row that changed: before and after, None where there was no such row."""
 
 CREATURE = "creature:"
+
+
+class StateChanged(Refused):
+    """What is stored does not fit a class in a GM's own rule file, as that now stands."""
 
 
 def _name_of_rules(rules: object) -> str:
@@ -89,14 +94,46 @@ def _ongoing(text: bytes, house: House) -> Ongoing:
 
 @lru_cache(maxsize=2048)
 def _read(text: str | bytes, kind: type, house: House) -> Any:
-    plain: Any = msgspec.json.decode(text, type=kind, dec_hook=lambda _, name: house.rules(name))
-    return _with_health(plain)
+    return _with_health(_fitted(msgspec.json.decode(text), kind, house), house)
 
 
-def _with_health(value: Any) -> Any:
+def _fitted(stored: Any, kind: type, house: House) -> Any:
+    """Stored data as a Struct. Of a GM's own class, no stored field may go unread."""
+    is_own = not kind.__module__.startswith("hitdice.")
+    try:
+        value: Any = msgspec.convert(
+            stored, kind, dec_hook=lambda _, name: house.rules(name), str_keys=True
+        )
+        if is_own and (lost := next(_unread_fields(stored, value), None)):
+            raise msgspec.ValidationError(f"it has no field `{lost}` any more")
+    except msgspec.ValidationError as error:
+        if not is_own:
+            raise
+        raise StateChanged(
+            f"{kind.__name__}, in your own rules, no longer fits this campaign ({error}). Nothing "
+            "is lost: give a new field a default, and keep an old one's name and type, or rename "
+            'it with `new: int = msgspec.field(name="old")`.'
+        ) from error
+    return value
+
+
+def _unread_fields(stored: Any, value: Any) -> Iterator[str]:
+    if isinstance(value, Struct) and isinstance(stored, dict):
+        read = {each.encode_name: getattr(value, each.name) for each in fields(value)}
+        for key, each in stored.items():
+            if key in read:
+                yield from _unread_fields(each, read[key])
+            elif key != value.__struct_config__.tag_field:
+                yield key
+    elif isinstance(value, tuple) and isinstance(stored, list):
+        for pair in zip(stored, value, strict=False):
+            yield from _unread_fields(*pair)
+
+
+def _with_health(value: Any, house: House) -> Any:
     """Only a creature's rules can say what kind of thing its health is."""
     if isinstance(value, Creature):
-        return value.but(health=msgspec.convert(value.health, value.system.State))
+        return value.but(health=_fitted(value.health, value.system.State, house))
     if isinstance(value, Struct):
-        return replace(value, **{key: _with_health(each) for key, each in asdict(value).items()})
-    return tuple(map(_with_health, value)) if isinstance(value, tuple) else value
+        return replace(value, **{key: _with_health(e, house) for key, e in asdict(value).items()})
+    return tuple(_with_health(each, house) for each in value) if isinstance(value, tuple) else value

@@ -102,7 +102,7 @@ def _reply(current: CurrentCampaign, campaign: Campaign, question: Question) -> 
         prefix = current.prefix
         hint = f"`{prefix}resume` goes on with the same dice, and `{prefix}cancel` drops it"
         raise Refused(f"That is left waiting: {hint}.") from None
-    if reply.lower() == "cancel":
+    if reply.lower() in ("cancel", "undo"):
         campaign.cancel(question.id)
         raise Refused("Nothing was done.")
     return reply

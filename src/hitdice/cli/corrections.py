@@ -1,7 +1,7 @@
 """Mending a mistake that was noticed some actions later."""
 
 from hitdice.campaign import Order, Unconfirmed, read_line
-from hitdice.cli import terminal
+from hitdice.cli import terminal, text_views
 from hitdice.cli.current_campaign import CurrentCampaign
 from hitdice.cli.registry import command
 from hitdice.cli.terminal import say
@@ -26,7 +26,12 @@ def strike(
 
 @command
 def correct(
-    current: CurrentCampaign, number: int, line: str, *, preview: bool = False, yes: bool = False
+    current: CurrentCampaign,
+    number: int,
+    line: str = "",
+    *,
+    preview: bool = False,
+    yes: bool = False,
 ) -> None:
     """Put another action in an old entry's place, and play the later ones again.
 
@@ -35,19 +40,22 @@ def correct(
 
     number: The entry, as `log` numbers it.
     line: What it should have been, such as damage Mira 1d6 --rolls 4. Options alone, such as
-        --rolls 4, are added to the entry's own line.
+        --rolls 4, are added to the entry's own line. With nothing, a struck entry is restored.
     preview: Only show the difference.
     yes: Do not ask.
     """
+    was = current.campaign.entry(number)
+    assert was.order
+    if not line:
+        if not was.void:
+            raise Refused(f"Say what entry {number} should have been, or give --rolls.")
+        return _mend(current, number, was.order.but(rolls=""), preview, yes)
     if line.startswith("--"):
-        version, _ = current.campaign.snapshot()
-        since = current.campaign.log(max(0, version - number + 1))
-        was = next((each.order for each in since if each.number == number), None)
-        if not was or was.more:
-            raise Refused(f"Entry {number} is not one action that stands; give the whole line.")
+        if was.order.more:
+            raise Refused(f"Entry {number} holds several actions; give the whole line.")
         line = f"{was.line} {line}"
     order = with_variants(read_line(line.removeprefix("do ")), current.campaign.world)
-    _mend(current, number, order, preview, yes)
+    return _mend(current, number, order, preview, yes)
 
 
 def _mend(
@@ -56,9 +64,10 @@ def _mend(
     campaign = current.campaign
     version, _ = campaign.snapshot()
     made = campaign.correction(number, order)
-    was = next(each for each in campaign.log(version - number + 1) if each.number == number)
-    now = order.line + (f" --rolls {order.rolls}" if order.rolls else "") if order else "struck out"
-    say(f"{number}. {was.line} → {now}", "bold", hang=4)
+    now = order.line if order else "struck out"
+    if order and order.rolls:
+        now += f" --rolls {order.rolls}"
+    say(f"{number}. {campaign.entry(number).line} → {now}", "bold", hang=4)
     for each in made.lines:
         say(each, indent=2, hang=2)
     if preview:
@@ -67,5 +76,5 @@ def _mend(
         raise Refused("Nothing was done.")
     if made.deaths and not yes and not terminal.interactive():
         raise Unconfirmed([f"{name} would die." for name in made.deaths])
-    campaign.correct(number, order, version=version)
+    text_views.story(campaign.correct(number, order, version=version).story[len(made.lines) :])
     say(f"Done; `{current.prefix}undo` takes it back.")

@@ -23,6 +23,7 @@ def plain_entry(entry: Entry) -> dict[str, Any]:
         "kind": entry.kind,
         "line": entry.line,
         "action": entry.order.action if entry.order else None,
+        "acts": [{"action": each.action, **each.args} for each in entry.acts],
         "clock": entry.clock,
         "date": date(entry.clock),
         "written": entry.written,

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any, Literal, Protocol, TypeAlias, TypeVar, TypeVarTuple, cast
+from typing import Any, Literal, Protocol, Self, TypeAlias, TypeVar, TypeVarTuple, cast
 
 from hitdice.dice.notation import Notation, parse
 from hitdice.dice.pool import Pool
@@ -31,6 +31,17 @@ class Roller(Protocol):
 
 
 By: TypeAlias = Roller | str | None
+
+
+class Why(str):
+    """A roll's purpose, with an aside that only the GM sees: `an attack (12 or more)`."""
+
+    purpose: str
+
+    def __new__(cls, purpose: str, aside: str = "") -> Self:
+        why = super().__new__(cls, f"{purpose} ({aside})" if aside else purpose)
+        why.purpose = purpose
+        return why
 
 
 def name_of(by: By) -> str | None:

@@ -22,18 +22,19 @@ def nondeterministic(rule: object = None) -> Refused:
 
 
 @contextmanager
-def checking_determinism() -> Iterator[None]:
-    """Refuse if the block draws on `random`, which running a rule twice might not reveal."""
+def checking_determinism(own_process: bool = False) -> Iterator[None]:
+    """Refuse if the block draws on `random`, which running a rule twice might not reveal.
+
+    In hitdice's `own_process`, no other thread draws on it.
+    """
     before = random.getstate()
     try:
         yield
     except RecursionError:
         raise endless_recursion() from None
     # With other threads about, the draw may have been theirs.
-    if (
-        random.getstate() != before
-        and sum(e.name != OWN_THREAD for e in threading.enumerate()) == 1
-    ):
+    is_alone = own_process or sum(e.name != OWN_THREAD for e in threading.enumerate()) == 1
+    if is_alone and random.getstate() != before:
         raise Refused(
             "A rule or policy draws on the random module, so it answers differently for the same "
             "dice; roll with dice.roll instead."

@@ -106,7 +106,7 @@ class Player(SeededDice):
         self, dice: Notation, shown: tuple[int, tuple[int, ...]], by: By, why: str, secret: bool
     ) -> tuple[int, tuple[int, ...]]:
         total, faces = shown
-        self.story.append(Rolled(str(dice), total, faces, name_of(by), why, secret, "average"))
+        self._record(RollNeeded(str(dice), name_of(by), why, secret), total, faces, "average")
         return super()._average(dice, shown, by, why, secret)
 
     def _roll(self, dice: Notation, by: By, why: str, secret: bool) -> int:
@@ -141,7 +141,13 @@ class Player(SeededDice):
             (total, faces), source = shown(dice, real, need), "real"
         else:
             (total, faces), source = dice.throw(self._die), "computer"
-        event = Rolled(need.notation, total, tuple(faces), need.by, why, secret, source)
+        return self._record(need, total, tuple(faces), source)
+
+    def _record(
+        self, need: RollNeeded, total: int, faces: tuple[int, ...], source: Source
+    ) -> Rolled:
+        why, purpose = str(need.why), getattr(need.why, "purpose", "")
+        event = Rolled(need.notation, total, faces, need.by, why, need.secret, source, purpose)
         self.story.append(event)
         return event
 

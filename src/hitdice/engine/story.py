@@ -28,6 +28,8 @@ class Rolled(Struct, frozen=True, tag="rolled", omit_defaults=True):
     why: str = ""
     secret: bool = False
     source: Source = "computer"
+    purpose: str = ""
+    """`why` without its aside for the GM, if it has one."""
 
     def __str__(self) -> str:
         shown = ("no", "yes")[self.total] if parse(self.notation).chance else str(self.total)

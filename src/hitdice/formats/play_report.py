@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from hitdice.campaign import Entry
-from hitdice.campaign.entries import for_players
 from hitdice.engine import Said
 from hitdice.formats.text import unmarked
 from hitdice.rules.core import date
@@ -28,10 +27,10 @@ def report(title: str, entries: Iterable[Entry], public: bool = False, dice: boo
     """A play report. With `public`, only what the players saw; with `dice`, every roll too."""
     lines, day = [f"# {unmarked(title)}"], ""
     for entry in entries:
-        story = [str(each) for each in entry.story if dice or isinstance(each, Said)]
-        if public:
-            rolls = {for_players(e) for e in entry.story if not dice and not isinstance(e, Said)}
-            story = [each for each in entry.public if each not in rolls]
+        story = list(entry.public) if public else [str(each) for each in entry.story]
+        if not dice:
+            said = {each.text for each in entry.story if isinstance(each, Said)}
+            story = [each for each in story if each in said]
         if entry.void or entry.kind != "do" or not story:
             continue
         today, time = date(entry.clock).split(", ")

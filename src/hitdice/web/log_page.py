@@ -30,6 +30,8 @@ def _instead(visit: PageRequest, opened: OpenCampaign) -> Order | None:
     """What is to take an entry's place; nothing, if it is to be struck out."""
     if visit["strike"]:
         return None
+    if visit["restore"] and (order := opened.campaign.entry(visit.number("number")).order):
+        return order.but(rolls="")
     return with_variants(read_order(words_of(visit["line"])), opened.campaign.world, paths=False)
 
 
@@ -37,7 +39,9 @@ def difference(visit: PageRequest) -> Response:
     opened, number = campaign_of(visit), visit.number("number")
     version, _ = opened.campaign.snapshot()
     made = opened.campaign.correction(number, _instead(visit, opened))
-    given = {name: visit[name] for name in ("number", "line", "strike")} | {"_version": version}
+    given = {name: visit[name] for name in ("number", "line", "strike", "restore")} | {
+        "_version": version
+    }
     return page("parts/difference.html", number=number, lines=made.lines, given=given)
 
 

@@ -8,19 +8,19 @@ from starlette.responses import Response
 
 from hitdice.campaign import Order
 from hitdice.campaign.cards import card
+from hitdice.campaign.public_view import Secrets, public_card, public_view
 from hitdice.rules.adventure.sheet_values import values
 from hitdice.rules.core import ABILITIES, Common, Creature
 from hitdice.web.open_campaigns import campaign_of
 from hitdice.web.pages import PageRequest, page
 from hitdice.web.play_routes import amend
-from hitdice.web.players import known
 
 
 def sheets(visit: PageRequest) -> Response:
     """Printed sheets go to the players, so they hold only what the players know."""
     opened = campaign_of(visit)
     version, world = opened.campaign.snapshot()
-    cards = [known(each) for each in world.party]
+    cards = public_view(world).cards
     return page("party.html", opened=opened, version=version, cards=cards, clock=world.clock)
 
 
@@ -36,6 +36,7 @@ def sheet(visit: PageRequest) -> Response:
         "sheet.html",
         opened=opened,
         card=card(who),
+        printed=None if who.sheet.hidden else public_card(who, Secrets(world)),
         clock=world.clock,
         groups=groups,
         words=_words(who),

@@ -1,15 +1,13 @@
-"""The players' view. It is built up from what they may know, never cut down from the GM's."""
+"""The players' page, and the links that lead to it."""
 
 import segno
 from markupsafe import Markup
-from msgspec.structs import replace
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from hitdice.campaign import Campaign
-from hitdice.campaign.cards import Card, card
+from hitdice.campaign.public_view import public_view
 from hitdice.errors import Refused
-from hitdice.rules.core import Creature, Mark, Panel, World
 from hitdice.web.access import admitted
 from hitdice.web.link_keys import fits
 from hitdice.web.live_updates import stream
@@ -20,49 +18,8 @@ LOG_ENTRIES = 30
 
 
 def view(opened: OpenCampaign) -> str:
-    """The party's stores are left out: someone hidden eats from them too."""
-    world = opened.campaign.world
-    hidden = {each.name for each in world.creatures if each.sheet.hidden}
-    panels = (each.panel(world) for each in world.ongoing)
-    return render(
-        "parts/players.html",
-        clock=world.clock,
-        cards=known_party(world),
-        marks=_under_way(world, hidden),
-        panels=[(each.title, _rows(each, hidden)) for each in panels if each and each.public],
-        told=_told(opened.campaign),
-    )
-
-
-def known_party(world: World) -> list[Card]:
-    return [known(each) for each in world.party if not each.sheet.hidden]
-
-
-def known(creature: Creature) -> Card:
-    """A sheet as its player knows it. A secret curse must not show in the attack bonus."""
-    seen = card(creature.but(conditions=tuple(e for e in creature.conditions if not e.secret)))
-    marks = tuple(each for each in seen.marks if not each.secret)
-    return replace(seen, marks=marks, notes="", morale=None, unable="")
-
-
-def _rows(panel: Panel, hidden: set[str]) -> list[tuple[str, bool]]:
-    """Each row, and whether it is up. On a hidden creature's turn the next in sight seems to be."""
-    rows, due = [], False
-    for row in panel.rows:
-        due = due or row.current
-        if row.creature not in hidden:
-            rows.append((row.text, due))
-            due = False
-    return rows
-
-
-def _under_way(world: World, hidden: set[str]) -> list[Mark]:
-    return [
-        mark
-        for each in world.ongoing
-        if (mark := each.describe(world)) and not mark.secret
-        if not any(name in mark.text for name in hidden.intersection(each.names))
-    ]
+    seen = public_view(opened.campaign.world)
+    return render("parts/players.html", seen=seen, told=_told(opened.campaign))
 
 
 def _told(campaign: Campaign) -> list[tuple[int, tuple[str, ...]]]:

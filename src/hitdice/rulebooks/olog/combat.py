@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from hitdice.dice import Dice, Pool, parse
+from hitdice.dice import Dice, Pool, Why, parse
 from hitdice.errors import Refused
 from hitdice.rulebooks.olog import virtues
 from hitdice.rulebooks.olog.body import Orc
@@ -70,7 +70,7 @@ class Combat(Book, frozen=True):
             ("attack", "protect") if creature.health.protecting else ("attack",)
         )
         least = virtues.natural(need)
-        why = f"an attack ({least} or more)"
+        why = Why("an attack", f"{least} or more")
         creature, face = virtues.d20(dice, creature, least, edge, why, *purposes)
         if face < least:
             return creature, None

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitdice.dice import Dice
+from hitdice.dice import Dice, Why
 from hitdice.rulebooks.olog import virtues
 from hitdice.rulebooks.olog.body import Body, Injury, Orc, Stump
 from hitdice.rulebooks.olog.care import FORTITUDE
@@ -68,7 +68,7 @@ def _check(
 ) -> tuple[Creature | None, bool]:
     if surgeon is None:
         need = virtues.natural(book(patient).pass_on - edge.modifier)
-        why = f"the surgeon's Check ({need} or more)"
+        why = Why("the surgeon's Check", f"{need} or more")
         return None, dice.check(edge.d20(), at_least=need, why=why)
     if isinstance(surgeon.health, Body):
         return virtues.check(dice, surgeon, edge, "surgery")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from hitdice.dice import Dice, Pool, parse
+from hitdice.dice import Dice, Pool, Why, parse
 from hitdice.rulebooks.olog.body import Body, Orc
 from hitdice.rulebooks.olog.settings import Purpose, book
 from hitdice.rules.core import Creature, Edge, choice, decide
@@ -41,7 +41,7 @@ def test(
 ) -> tuple[Orc, bool]:
     """A Check or a Save: `need` is what the die must show before the edge's modifier."""
     need = natural(need - edge.modifier)
-    orc, face = d20(dice, orc, need, edge, f"{what} ({need} or more)", *purposes)
+    orc, face = d20(dice, orc, need, edge, Why(what, f"{need} or more"), *purposes)
     return orc, face >= need
 
 

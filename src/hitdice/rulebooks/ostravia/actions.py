@@ -122,7 +122,8 @@ def finish_off(
         world.forbid(f"Only the fallen can be finished off, and {victim} is standing.")
     if by:
         ready(world, by)
-    return die(dice, victim, f"is finished off by {by}" if by else "is finished off")
+        dice.say(f"{by} strikes {victim} where they lie.", by, victim, public=True)
+    return die(dice, victim, "is finished off")
 
 
 @action(

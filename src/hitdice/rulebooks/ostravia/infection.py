@@ -1,6 +1,6 @@
 """Infection and fever. Until it shows, only the GM is told."""
 
-from hitdice.dice import Dice
+from hitdice.dice import Dice, Why
 from hitdice.rulebooks.ostravia.pools import Mortal, numbers
 from hitdice.rules.core import DAY, EVEN, Edge, die, span
 
@@ -16,7 +16,7 @@ def exposed(dice: Dice, creature: Mortal, edge: Edge = EVEN) -> Mortal:
     """Roll for infection. One that has already taken hold runs on, whatever the roll."""
     book, pools = numbers(creature), creature.health
     bonus = resistance(creature) + edge.modifier
-    why = f"infection ({max(1, book.infected_at + 1 - bonus)} or more)"
+    why = Why("infection", f"{max(1, book.infected_at + 1 - bonus)} or more")
     total = edge.roll(dice, book.test_die, by=creature, why=why, secret=True) + bonus
     creature = creature.with_health(infection_roll_in=None)
     if total <= book.quick_death_at:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, cast
 
 from msgspec import Meta, Struct, field
 
-from hitdice.dice import Dice
+from hitdice.dice import Dice, Why
 from hitdice.rulebooks.ostravia.wound_tables import (
     Effect,
     WoundTable,
@@ -188,7 +188,7 @@ class Numbers(Health[Pools], frozen=True):
     def passes(self, dice: Dice, roller: Creature, why: str, need: int, edge: Edge) -> bool:
         """A test, where `need` is the target less the roller's own modifiers."""
         need -= edge.modifier
-        why = f"{why} ({need} or more)"
+        why = Why(why, f"{need} or more")
         if edge.lean:
             return edge.roll(dice, self.test_die, by=roller, why=why) >= need
         return dice.check(self.test_die, at_least=need, by=roller, why=why)

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from hitdice.dice import Dice
+from hitdice.dice import Dice, Why
 from hitdice.errors import Refused
 from hitdice.names import look_up
 from hitdice.rules.core import EVEN, Ability, Bands, Edge, Positive, Roll, Rules, Settings, band
@@ -58,7 +58,7 @@ class Voice(Struct, frozen=True):
 def successes(dice: Dice, rules: Rules, voice: Voice, notation: str = "") -> int:
     """Score ÷ roll at or under the score, none over it, and a blunder at more than double."""
     score = max(1, voice.score + voice.edge.modifier)
-    why = f"successes (score {score})"
+    why = Why("successes", f"score {score}")
     roll = voice.edge.roll(dice, notation or rules[Parley].dice, by=voice, why=why, good="low")
     return rules[Parley].blunder if roll > 2 * score else score // max(1, roll)
 
@@ -96,7 +96,7 @@ def with_tactic(dice: Dice, rules: Rules, speaker: Voice, charm: int, stance: St
     """The speaker after opening a round with a tactic, which is tried on their Cha."""
     parley = rules[Parley]
     # Rolled even against someone proof, or the players would know.
-    why = f"the tactic ({charm} or less)"
+    why = Why("the tactic", f"{charm} or less")
     works = dice.check(parley.tactic_dice, at_most=charm, by=speaker, why=why) and stance != "proof"
     gain = parley.tactic_welcome if stance == "open" else parley.tactic_works
     gain = gain if works else parley.tactic_fails

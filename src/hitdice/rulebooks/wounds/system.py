@@ -18,6 +18,7 @@ from hitdice.rules.core import (
     Mark,
     Pack,
     Rest,
+    Rules,
     Spent,
     Status,
     Summary,
@@ -162,6 +163,9 @@ class Wounds(Track, frozen=True):
             return ""
         return f"{creature}'s {self.grade(creature).name} wound will not heal until it is treated."
 
+    def on_bed_rest(self, creature: Wounded) -> bool:
+        return creature.alive and bool(creature.health.abed)
+
     def maimed(self, creature: Wounded) -> bool:
         return bool(creature.scars) or (creature.alive and self.grade(creature).scars)
 
@@ -176,3 +180,17 @@ class Wounds(Track, frozen=True):
             return creature.but(health=Body(dice))
         bleeding = body.bleeding if self.grade(creature).state == "down" else None
         return creature.with_health(dice=dice, filled=filled, bleeding=bleeding)
+
+    def carry_over(self, creature: Wounded, rules: Rules) -> Wounded:
+        """A wound keeps its grade on a new track, or takes the nearest that is no worse a state."""
+        old, filled = creature.rules[Wounds].grade(creature), creature.health.filled
+
+        def distance(slot: int) -> tuple[bool, bool, int]:
+            new = self.grades[slot - 1]
+            return new.state != old.state, new.name != old.name, abs(slot - filled)
+
+        slots = [
+            n for n, e in enumerate(self.grades, 1) if Status[e.state.upper()] <= creature.status
+        ]
+        moved = creature.with_health(filled=min(slots, key=distance, default=0) if filled else 0)
+        return super().carry_over(moved, rules)

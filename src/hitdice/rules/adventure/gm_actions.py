@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from hitdice.dice import Dice
 from hitdice.errors import Refused
-from hitdice.forms.changes import read_change
+from hitdice.forms.changes import is_relative, read_change
 from hitdice.forms.scalars import read_name
 from hitdice.names import fold, one_of
 from hitdice.rules.adventure.sheet_values import SYSTEMS, edited, values
@@ -23,9 +23,10 @@ from hitdice.rules.core import (
     World,
     action,
     span,
+    systems,
 )
 from hitdice.rules.core.choices import read_habit
-from hitdice.rules.core.variants import with_setting
+from hitdice.rules.core.variants import section_of, with_setting
 
 
 def _anyone(creature: Creature) -> int:
@@ -206,8 +207,18 @@ def setting(dice: Dice, world: World, key: str, value: str) -> World:
     key: Such as wounds.score_loss or table.initiative; `hitdice rules settings` lists them.
     value: A word, a number, true or false, or a TOML list or table.
     """
-    house = replace(world.house, own=with_setting(world.house.own, key, value))
-    house.rules(house.rules()[Common].monsters)
-    creatures = [each.but(rules=house.rules(each.rules.name)) for each in world.creatures]
-    dice.say(f"House rule: {key} is {value}.", public=False)
-    return world.but(house=house, creatures=tuple(each.system.mend(each) for each in creatures))
+    own = world.house.own
+    house = replace(world.house, own=with_setting(own, key, value))
+    monsters = house.rules(house.rules()[Common].monsters).health.name
+    section = section_of(own, key)
+    if section in systems() and section not in (*world.systems, monsters):
+        world.forbid(f"Nobody here uses {section}, so {key} would change nothing.")
+    creatures = []
+    for each in world.creatures:
+        rules = house.rules(each.rules.name)
+        creatures.append(moved := rules.health.carry_over(each, rules))
+        world.forbid(each.alive and not moved.alive and f"That change would kill {each}.")
+        if moved.summary.headline != each.summary.headline:
+            dice.say(f"{each}: {each.summary.headline} → {moved.summary.headline}.", public=False)
+    dice.say(f"House rule: {key} {value if is_relative(value) else 'is ' + value}.", public=False)
+    return world.but(house=house, creatures=tuple(creatures))

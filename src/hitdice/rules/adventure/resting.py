@@ -146,23 +146,36 @@ def _neglected(world: World) -> list[str]:
 
 @action(example="downtime 1w", passes_time=True, warn=_neglected)
 def downtime(
-    dice: Dice, world: World, time: Duration, *, bed_rest: Group = (), doctor: bool = False
+    dice: Dice,
+    world: World,
+    time: Duration,
+    *,
+    bed_rest: Group = (),
+    doctor: bool = False,
+    get_up: Group = (),
 ) -> World:
     """Pass whole days or weeks without adventuring, and sum up how everyone fares.
 
-    bed-rest: Who keeps to their bed under a skilled healer: names, or `party`.
+    bed-rest: Who keeps to their bed under a skilled healer: names, or `party`. They stay there in
+        later downtime, until their wound has eased.
     doctor: A hired doctor attends them, so nobody here needs medical skill.
+    get-up: Who leaves their bed early.
     """
     if time % DAY:
         raise Refused(f"Downtime is counted in whole days, not {span(time)}; `wait` for less.")
     for each in world.party:
         world.forbid(_kept_up(world, each.name))
+    for each in get_up:
+        if each in bed_rest:
+            raise Refused(f"{each} cannot both take --bed-rest and --get-up.")
     healers = [each for each in world.creatures if each.sheet.medical and not each.unable]
     for each in () if doctor else bed_rest:
         nursed = any(e.name != each.name and e.sheet.side == each.sheet.side for e in healers)
         if not nursed and not each.system.hale(each):
             world.forbid(f"{each}'s bed rest needs someone else with medical skill, or --doctor.")
-    after = pass_time(dice, world, time, "resting", frozenset(each.name for each in bed_rest))
+    staying = (each for each in world.creatures if each.system.on_bed_rest(each))
+    abed = frozenset(each.name for each in (*bed_rest, *staying) if each not in get_up)
+    after = pass_time(dice, world, time, "resting", abed)
     dice.say(f"After {span(time)} of downtime it is {date(after.clock)}.", public=True)
     for each in after.creatures if dice.telling else ():
         if (

@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hitdice.dice import Dice
+from hitdice.errors import Refused
 from hitdice.forms.durations import DAY, HOUR
 from hitdice.rules.core.common_tables import Common
 from hitdice.rules.core.creature import Creature
@@ -52,9 +53,19 @@ def age(dice: Dice, creature: Creature, seconds: int, spent: Spent, dawn: bool =
                 public = False if each.secret else None
                 dice.say(f"{creature} is no longer {each.name}.", creature, public=public)
         creature = creature.but(conditions=tuple(conditions))
-    system = creature.system
+    system, before = creature.system, creature
     creature = system.pass_time(dice, system.new_round(creature), seconds, spent)
+    if seconds == 1 and _overdue(before, spent) and _overdue(creature, spent):
+        raise Refused(
+            f"The {system.name} system's due() keeps returning 0 or less for {creature}, so time "
+            "cannot move on; return None when nothing is due."
+        )
     return system.new_day(dice, creature, spent) if dawn and creature.alive else creature
+
+
+def _overdue(creature: Creature, spent: Spent) -> bool:
+    seconds = None if creature.out else creature.system.due(creature, spent)
+    return seconds is not None and seconds <= 0
 
 
 class _Alone(Struct, frozen=True):

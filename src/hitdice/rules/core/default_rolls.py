@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Generic
 
-from hitdice.dice import Dice
+from hitdice.dice import Dice, Why
 from hitdice.names import fold, look_up
 from hitdice.rules.core.blow import Blow, Guard, RolledBy
 from hitdice.rules.core.common_tables import ABILITIES, Ability, Common, TableRules, Weapon, band
@@ -106,7 +106,7 @@ class Rolls(Settings, Generic[H], frozen=True):
         """Roll to hit. A miss is no blow."""
         need = guard.target - self.to_hit(creature, attack) - edge.modifier
         natural = min(20, max(2, need))
-        why = f"an attack ({natural} or more)"
+        why = Why("an attack", f"{natural} or more")
         if guard.degree:
             roll = dice.roll(edge.d20(), by=creature, why=why, good="high")
             hit, over = roll >= natural, roll - need
@@ -119,7 +119,7 @@ class Rolls(Settings, Generic[H], frozen=True):
     ) -> tuple[Creature[H], bool]:
         score = creature.score(ability) + creature.penalty("check") + edge.modifier
         need = min(19, max(1, score))
-        why = f"{ability.title()} ({need} or less)"
+        why = Why(ability.title(), f"{need} or less")
         return creature, dice.check(edge.d20("low"), at_most=need, by=creature, why=why)
 
     def save(
@@ -133,7 +133,7 @@ class Rolls(Settings, Generic[H], frozen=True):
         if ability in (creature.sheet.primes or (kind.primes if kind else ())):
             bonus += table.prime_save_bonus
         need = creature.save - bonus
-        why = f"a save against {danger} ({need} or more)"
+        why = Why(f"a save against {danger}", f"{need} or more")
         return creature, dice.check(edge.d20(), at_least=need, by=creature, why=why)
 
 

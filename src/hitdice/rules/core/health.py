@@ -164,6 +164,10 @@ class Health(Rolls[H], frozen=True):
         """A warning, if rest alone will not heal it."""
         return ""
 
+    def on_bed_rest(self, creature: Creature[H]) -> bool:
+        """Whether it is part of the way through a bed rest, which downtime then carries on."""
+        return False
+
     def hale(self, creature: Creature[H]) -> bool:
         """Whether it has nothing left to recover from that rest can mend."""
         now, full = self.vigour(creature)
@@ -202,6 +206,10 @@ class Health(Rolls[H], frozen=True):
     def mend(self, creature: Creature[H]) -> Creature[H]:
         """Make its health hold together again after a number was set by hand."""
         return creature
+
+    def carry_over(self, creature: Creature[H], rules: Rules) -> Creature[H]:
+        """The creature under `rules`, which are this system's with other settings."""
+        return self.mend(creature.but(rules=rules))
 
 
 def create(dice: Dice, sheet: Sheet, rules: Rules) -> Creature:

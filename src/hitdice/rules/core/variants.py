@@ -47,6 +47,11 @@ def with_setting(variant: Variant, key: str, text: str) -> Variant:
     return vary(variant, {key: quoted[2] if quoted else text})
 
 
+def section_of(variant: Variant, key: str) -> str:
+    """The section that a setting's key belongs to."""
+    return _placed(variant.based_on, key.split("."))[0]
+
+
 def settings_of(rules: Rules) -> dict[str, Any]:
     """Every setting as it stands, by section."""
     return {

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from hitdice.dice import Dice
+from hitdice.dice import Dice, Why
 from hitdice.rules.core import EVEN, Common, Creature, Edge, Rules, TableRules
 
 Targeting = Literal["first", "random", "weakest"]
@@ -55,7 +55,7 @@ def holds(dice: Dice, creature: Creature, edge: Edge = EVEN) -> bool:
     if creature.sheet.morale is None:
         return True
     notation, score = creature.rules[Common].morale_dice, creature.sheet.morale + edge.modifier
-    why = f"morale ({score} or less)"
+    why = Why("morale", f"{score} or less")
     if not edge.lean:
         return dice.check(notation, at_most=score, by=creature, why=why, secret=True)
     return edge.roll(dice, notation, by=creature, why=why, good="low", secret=True) <= score

@@ -13,7 +13,7 @@ from hitdice.forms.scalars import read_name
 from hitdice.names import fold, look_up
 from hitdice.rules.adventure.characters import add_creatures, hit_point_list, with_hit_dice
 from hitdice.rules.adventure.sheet_values import CLASSES, SYSTEMS, new_sheet
-from hitdice.rules.core import Common, Ongoing, Panel, Roll, Row, Rules, Sheet, World, action
+from hitdice.rules.core import Common, Group, Ongoing, Panel, Roll, Row, Rules, Sheet, World, action
 from hitdice.rules.fight.state import Fight, typed
 
 MOST_ENCOUNTERS = 200
@@ -39,12 +39,31 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
     name: str
     troops: tuple[Troop, ...] = ()
     met: bool = False
+    members: tuple[str, ...] | None = None
+    """Those that it last put on the table."""
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.troops))
 
+    def on_table(self, world: World) -> Group:
+        """Its monsters that are there already, and have not fallen."""
+        present = [each for each in world.creatures if self.met and not each.out]
+        if self.members is not None:
+            return tuple(each for each in present if each.name in self.members)
+        # Format 1 did not record them at first, so they are known by their kind.
+        kinds = {each.sheet.name for each in self.troops}
+        return tuple(each for each in present if (each.sheet.group or each.name) in kinds)
+
+    def settle(self, dice: Dice, world: World) -> World:
+        """Forget members who are taken off the table, as their names may be used again."""
+        if not self.members:
+            return world
+        left = tuple(each.name for each in world.creatures if each.name in self.members)
+        return world.swap(self, replace(self, members=left))
+
     def renamed(self, old: str, new: str) -> Self:
-        return self
+        members = self.members and tuple(new if each == old else each for each in self.members)
+        return replace(self, members=members)
 
     def panel(self, world: World) -> Panel | None:
         """One panel for all saved encounters, drawn by the first, and only between fights."""
@@ -151,9 +170,18 @@ def prepare(
 def meet(dice: Dice, world: World, name: str) -> World:
     """Put a saved encounter on the table, without starting a fight. It stays saved."""
     saved = encounter_named(world, name)
+    if saved.on_table(world):
+        world.forbid(f"{saved.name} is on the table already.")
+    return bring_on(dice, world, saved)
+
+
+def bring_on(dice: Dice, world: World, saved: Encounter) -> World:
+    """Add a fresh set of an encounter's monsters, at the end of the world's creatures."""
+    first = len(world.creatures)
     for troop in saved.troops:
         world = _bring(dice, world, troop)
-    return world.swap(saved, replace(saved, met=True))
+    members = (*(saved.members or ()), *(each.name for each in world.creatures[first:]))
+    return world.swap(saved, replace(saved, met=True, members=members))
 
 
 @action(example=(PREPARED, "discard Den"))

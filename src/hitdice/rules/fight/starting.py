@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from hitdice.dice import Dice, parse
 from hitdice.errors import Refused
-from hitdice.names import fold
 from hitdice.rules.core import (
     EVEN,
     Among,
@@ -24,7 +23,7 @@ from hitdice.rules.fight.decisions import (
     side_initiative,
     surprised,
 )
-from hitdice.rules.fight.encounters import Encounter, meet, saved_as
+from hitdice.rules.fight.encounters import Encounter, bring_on, saved_as
 from hitdice.rules.fight.state import Fight, Place, fight_in, side_of
 
 Who = Annotated[str, Among(lambda rules: ("foes",), creatures=True)]
@@ -82,10 +81,12 @@ def fight(
 
 
 def _named(dice: Dice, world: World, text: str) -> tuple[World, Group]:
-    """A saved encounter, brought on, or else creatures that are on the table."""
-    saved = saved_as(world, text)
-    if saved and not (saved.met and _on_table(world, text)):
-        met = meet(dice, world, text)
+    """The monsters of a saved encounter, brought on if need be, or else creatures by name."""
+    if saved := saved_as(world, text):
+        fight = world.first(Fight)
+        if idle := [e for e in saved.on_table(world) if not (fight and fight.keeps_up(e.name))]:
+            return world, tuple(idle)
+        met = bring_on(dice, world, saved)
         return met, met.creatures[len(world.creatures) :]
     try:
         return world, world.group(text)
@@ -93,12 +94,6 @@ def _named(dice: Dice, world: World, text: str) -> tuple[World, Group]:
         if names := [each.name for each in world.all(Encounter)][:12]:
             raise Refused(f"{refusal} The saved encounters: {', '.join(names)}.") from None
         raise
-
-
-def _on_table(world: World, name: str) -> bool:
-    """`fight Ogre` after `encounter Ogre` means the one that is there already."""
-    living = (each for each in world.creatures if not each.out)
-    return any(fold(name) in (fold(each.name), fold(each.sheet.group)) for each in living)
 
 
 def _in_sight(dice: Dice, world: World) -> Group:
@@ -116,8 +111,8 @@ def _caught(
     caught = surprised(dice, world.rules, side, chance) if rolled else surprise == side
     if caught:
         who = "party is" if side == "party" else "foes are"
-        members = (each for each in fighters if side_of(each) == side)
-        dice.say(f"The {who} surprised, and will not act in round 1.", *members, public=True)
+        in_sight = any(side_of(each) == side and not each.sheet.hidden for each in fighters)
+        dice.say(f"The {who} surprised, and will not act in round 1.", public=in_sight)
     return caught
 
 

@@ -17,15 +17,20 @@ from hitdice.rules.fight.state import Fight, FightRules, fight_in, side_of
 
 
 @action(name="next", example=(STARTED, "next"), passes_time=True)
-def next_turn(dice: Dice, world: World, creatures: Group | None = None) -> World:
+def next_turn(
+    dice: Dice, world: World, creatures: Group | None = None, *, round_: bool = False
+) -> World:
     """End this turn. When all have had theirs, a round goes by on the clock and the next begins.
 
     creatures: End these creatures' turns instead, as when they have acted early.
+    round: Begin the next round, whoever has yet to act.
     """
     fight = fight_in(world)
+    if creatures and round_:
+        raise Refused("End some creatures' turns or the whole --round, not both.")
     if creatures:
         return _end_turns(dice, world, *(fight.placed(each).name for each in creatures))
-    if fight.up:
+    if fight.up and not round_:
         world = _end_turns(dice, world, fight.up)
         if not world.first(Fight) or (fight := fight_in(world)).up:
             return world
