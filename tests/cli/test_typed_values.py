@@ -85,6 +85,7 @@ def test_a_time_that_is_unclear_or_out_of_reach_is_refused(typed):
         ("ac=12", "ac", "12"),
         ("str +=2", "str", "15"),
         ("dice -=2", "dice", "4"),
+        ("attack +4", "attack", "4"),
         ("xp 2,300", "xp", "2300"),
         ("class MU", "class", "magic-user"),
     ],
@@ -98,6 +99,7 @@ def test_set_takes_changes_and_values_as_people_type_them(keep, change, key, val
     ("line", "reason"),
     [
         ("set Brakka ac +1", "write ac=1 to set it, or ac+=1 to add"),
+        ("set Brakka dice +=1", "can be 6 at the most"),
         ("setting stabilise_turns 1d6", "give a whole number"),
         ("setting olog.first_aid.minutes 5", "Nobody here uses olog"),
         ("habit Brakka spend lots", "spend cannot be 'lots'"),

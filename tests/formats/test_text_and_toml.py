@@ -6,7 +6,7 @@ import pytest
 
 from hitdice.errors import Refused
 from hitdice.formats.text import decode, read_text
-from hitdice.formats.toml import parse_toml, read_toml
+from hitdice.formats.toml import parse_toml
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -30,7 +30,7 @@ def test_a_path_that_is_not_a_file(tmp_path):
 def test_toml_saved_by_notepad_from_a_web_page(tmp_path):
     path = tmp_path / "my fight.toml"
     path.write_bytes('name\xa0= "Zoë"\r\n[[foes]]\r\nhd = 2\r\n'.encode("utf-16"))
-    assert read_toml(path) == {"name": "Zoë", "foes": [{"hd": 2}]}
+    assert parse_toml(read_text(path), path.name) == {"name": "Zoë", "foes": [{"hd": 2}]}
 
 
 SLIPS = {

@@ -126,7 +126,6 @@ def card(creature: Creature) -> Card:
 
 
 def overview(world: World) -> Overview:
-    marks = filter(None, (each.describe(world) for each in world.ongoing))
     return Overview(
         system=world.house.own.name,
         based_on=world.house.own.based_on,
@@ -134,9 +133,14 @@ def overview(world: World) -> Overview:
         date=date(world.clock),
         creatures=tuple(map(card, world.creatures)),
         stores=world.stores.items,
-        under_way=tuple(sorted(marks, key=lambda each: (each.left is None, each.left))),
+        under_way=tuple(under_way(world)),
         panels=tuple(filter(None, (each.panel(world) for each in world.ongoing))),
     )
+
+
+def under_way(world: World) -> list[Mark]:
+    marks = filter(None, (each.describe(world) for each in world.ongoing))
+    return sorted(marks, key=lambda each: (each.left is None, each.left))
 
 
 def _title(creature: Creature) -> str:

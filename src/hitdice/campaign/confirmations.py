@@ -3,8 +3,8 @@
 import re
 
 from hitdice.campaign.orders import Order
-from hitdice.campaign.play import BoundAction, Step
-from hitdice.campaign.preview import advice_or_first, preview
+from hitdice.campaign.play import BoundAction, Step, advice_or_first
+from hitdice.campaign.preview import preview
 from hitdice.engine import play
 from hitdice.rules.core import Common, World, action_named
 from hitdice.rules.core.wording import percent

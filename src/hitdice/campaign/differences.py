@@ -1,5 +1,6 @@
 """How one world differs from another, in words."""
 
+from hitdice.campaign.cards import under_way
 from hitdice.rules.adventure.sheet_values import values
 from hitdice.rules.core import Creature, World, date, span
 
@@ -30,7 +31,6 @@ def _facts(creature: Creature) -> dict[str, str]:
 
 
 def _shared_facts(world: World) -> dict[str, str]:
-    marks = filter(None, (each.describe(world) for each in world.ongoing))
-    under_way = ", ".join(each.text for each in marks) or "nothing"
-    facts = {"clock": date(world.clock), "stores": str(world.stores), "under way": under_way}
+    marks = ", ".join(each.text for each in under_way(world)) or "nothing"
+    facts = {"clock": date(world.clock), "stores": str(world.stores), "under way": marks}
     return facts | {"house rules": world.house.own.json}

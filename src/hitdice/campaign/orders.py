@@ -21,6 +21,11 @@ COMMON = {
 """The options that every action takes."""
 
 
+def shared_options() -> dict[str, Field]:
+    """The common options, and one to answer each choice."""
+    return {name: Field(name, "text") for name in CHOICES} | COMMON
+
+
 class Order(Struct, frozen=True, omit_defaults=True):
     action: str
     args: dict[str, str] = {}
@@ -69,8 +74,7 @@ def read_order(words: Sequence[str]) -> Order:
     if not words:
         raise Refused("Name an action, such as attack, damage, rest or note.")
     action = action_named(words[0])
-    answerable = {name: Field(name, "text") for name in CHOICES}
-    given = read_words(words[1:], action.form.fields, answerable | COMMON, action.name)
+    given = read_words(words[1:], action.form.fields, shared_options(), action.name)
     return order_from(action, given)
 
 

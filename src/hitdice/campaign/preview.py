@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from hitdice.campaign.creature_odds import Fate, Snapshot, fate
 from hitdice.campaign.orders import Order
-from hitdice.campaign.play import Answers, BoundAction, Question, tidied
+from hitdice.campaign.play import Answers, BoundAction, Question, advice_or_first, tidied
 from hitdice.campaign.timed_odds import Chances, timed_odds
 from hitdice.dice import Dice
 from hitdice.engine import ASK, Choice, Chosen, Diverged, Event, Said, play
@@ -154,18 +154,6 @@ def _at_stake(
             play(rule, seed=0, replay=own, policy=advice_or_first)
             return rule, own, []
     return _within(world, order, None), question.story, []
-
-
-class _AdviceOrFirst:
-    """The advice, or the first option where there is none."""
-
-    blind = True
-
-    def __call__(self, choice: Choice) -> Any:
-        return choice.advice if choice.advised else choice.options[0]
-
-
-advice_or_first = _AdviceOrFirst()
 
 
 def _alone(rule: Callable[..., Creature], args: tuple[Any, ...]) -> Callable[[Dice], Seen]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from hitdice.campaign.acts import acts_of
 from hitdice.campaign.entries import Entry
 from hitdice.campaign.orders import Order
-from hitdice.campaign.play import Question, Step, perform
+from hitdice.campaign.play import Question, Step, advice_or_first, perform
 from hitdice.dice import parse
 from hitdice.engine import Choice, Chosen, Diverged, Event, Rolled, RollNeeded, Said
 from hitdice.errors import Refused
@@ -71,7 +71,7 @@ class Replay:
             if event := self._recorded(need):
                 story += (event,)
             elif isinstance(need, Choice):
-                answer = need.advice if need.advised else need.options[0]
+                answer = advice_or_first(need)
                 story += (Chosen(need.question, need.name, str(answer), need.by),)
                 self.notes.append(f"New choice, as advised: {need.question} {answer}.")
             else:

@@ -6,7 +6,7 @@ from functools import partial
 import msgspec
 
 from hitdice.campaign import Campaign, Entry, Order, Question, Stale, Unconfirmed, preview
-from hitdice.campaign.orders import COMMON, order_from
+from hitdice.campaign.orders import order_from, shared_options
 from hitdice.cli import terminal, text_views
 from hitdice.cli.current_campaign import CurrentCampaign
 from hitdice.cli.log_and_undo import plain_entry
@@ -18,14 +18,13 @@ from hitdice.errors import Refused
 from hitdice.formats.variants import with_variants
 from hitdice.forms.scalars import read_flag
 from hitdice.forms.words import read_words
-from hitdice.rules.core import CHOICES, Field, action_named
+from hitdice.rules.core import action_named
 
 
 def read_action(words: Sequence[str]) -> tuple[Order, set[str]]:
     """An order, and which of the `VIEWS` are wanted."""
     action = action_named(words[0])
-    others = {name: Field(name, "text") for name in CHOICES} | COMMON | VIEWS
-    given = read_words(words[1:], action.form.fields, others, action.name)
+    given = read_words(words[1:], action.form.fields, shared_options() | VIEWS, action.name)
     typed = (given.keys() & VIEWS.keys()) - action.form.fields.keys()
     views = {name for name in typed if read_flag(name, given[name])}
     return order_from(action, given), views

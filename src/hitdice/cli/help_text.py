@@ -6,7 +6,7 @@ from typing import Any
 
 from hitdice.campaign import read_line
 from hitdice.campaign.orders import COMMON
-from hitdice.campaign.play import BoundAction
+from hitdice.campaign.play import BoundAction, advice_or_first
 from hitdice.campaign.sample import sample_party
 from hitdice.cli.current_campaign import CurrentCampaign
 from hitdice.cli.registry import COMMANDS, EVERYWHERE, LAB_COMMANDS, STATS, VIEWS
@@ -82,7 +82,7 @@ def _choices(action: Action, under: Iterable[str]) -> set[str]:
 
     def noted(choice: Choice) -> Any:
         met.append(choice.name)
-        return choice.advice if choice.advised else choice.options[0]
+        return advice_or_first(choice)
 
     found: set[str] = set()
     for system in under if action.example else ():

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
-from hitdice.campaign.orders import COMMON
+from hitdice.campaign.orders import shared_options
 from hitdice.cli import terminal
 from hitdice.cli.current_campaign import CurrentCampaign
 from hitdice.cli.dispatch import dispatch
@@ -13,7 +13,7 @@ from hitdice.cli.registry import COMMANDS, LAB_COMMANDS, VIEWS, command
 from hitdice.errors import Refused
 from hitdice.forms.words import quoted, split_line
 from hitdice.names import fold
-from hitdice.rules.core import ACTIONS, CHOICES, Field, World, date
+from hitdice.rules.core import ACTIONS, Field, World, date
 
 QUIT = ("quit", "exit", "q")
 
@@ -108,8 +108,7 @@ def _candidates(world: World, words: list[str], text: str) -> Iterator[str]:
     name = fold(words[0])
     fields: dict[str, Field] = COMMANDS[name].fields if name in COMMANDS else {}
     if name in ACTIONS and name not in COMMANDS:
-        answers = {each: Field(each, "text") for each in CHOICES}
-        fields = answers | COMMON | VIEWS | ACTIONS[name].form.fields
+        fields = shared_options() | VIEWS | ACTIONS[name].form.fields
     if text.startswith("-"):
         yield from (f"--{each.name}" for each in fields.values() if not each.positional)
         return

@@ -32,7 +32,7 @@ class Rolled(Struct, frozen=True, tag="rolled", omit_defaults=True):
     """`why` without its aside for the GM, if it has one."""
 
     def __str__(self) -> str:
-        shown = ("no", "yes")[self.total] if parse(self.notation).chance else str(self.total)
+        shown = ("no", "yes")[self.total] if "-in-" in self.notation else str(self.total)
         notes = [", ".join(map(str, self.faces))] if self.faces else []
         notes = [each for each in notes if each != shown]
         if self.source == "average":

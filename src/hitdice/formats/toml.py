@@ -2,22 +2,15 @@
 
 import re
 import tomllib
-from pathlib import Path
 from typing import Any
 
 from hitdice.errors import Refused
-from hitdice.formats.text import read_text
 
 LONGEST_TEXT = 500_000
 LONGEST_LINE = 2_000  # tomllib's cost grows with the square of a dotted key's length
 _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 _SETTING = re.compile(r"\s*([\w.-]+)\s*([=:])\s*([^#]*)")
-
-
-def read_toml(path: str | Path) -> dict[str, Any]:
-    """The tables in a TOML file."""
-    return parse_toml(read_text(path), str(path))
 
 
 def parse_toml(text: str, source: str) -> dict[str, Any]:

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from starlette.responses import Response
 
 from hitdice.campaign import Entry, Question, read_line, risks
-from hitdice.campaign.cards import card
+from hitdice.campaign.cards import card, under_way
 from hitdice.engine import Choice, Event
-from hitdice.rules.core import Creature, Mark, World, action_named
+from hitdice.rules.core import Creature, World, action_named
 from hitdice.web.card_actions import Offer, Shortcut, entrances, on_the_card, suited
 from hitdice.web.live_updates import stream
 from hitdice.web.open_campaigns import OpenCampaign, campaign_of, keys_of
@@ -81,11 +81,6 @@ def _button(world: World, line: str) -> tuple[str, str, bool]:
     given = [world[each].name if each in world else each for each in order.args.values()]
     at_once = not given and (action.passes_time or not action.form.fields)
     return line, " ".join([label(action.name), *given]), at_once
-
-
-def under_way(world: World) -> list[Mark]:
-    marks = filter(None, (each.describe(world) for each in world.ongoing))
-    return sorted(marks, key=lambda each: (each.left is None, each.left))
 
 
 def _asked(question: Question) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from starlette.routing import Route
 
 from hitdice.campaign import Stale
 from hitdice.errors import Refused
+from hitdice.forms.scalars import read_number
 from hitdice.plugins import blamed
 from hitdice.web.link_keys import PLAYERS
 from hitdice.web.template_filters import FILTERS
@@ -56,9 +57,7 @@ class PageRequest:
         return self.given.get(name, "")
 
     def number(self, name: str) -> int:
-        if not self[name].isdecimal() or len(self[name]) > 12:
-            raise Refused(f"The {name} must be a whole number.")
-        return int(self[name])
+        return read_number(name, self[name], least=0)
 
     def under(self, prefix: str) -> dict[str, str]:
         """The fields whose names begin so, by the rest of their names."""

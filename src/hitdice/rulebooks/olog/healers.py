@@ -29,11 +29,6 @@ def spend_round(world: World, actor: Creature, deed: str) -> World:
     )
 
 
-def living(patient: Creature) -> None:
-    if not patient.alive:
-        raise Refused(f"{patient} is dead.")
-
-
 def skill(creature: Creature) -> int:
     """How good a healer it is: by Medic templates, and then by any medical skill."""
     templates = TEMPLATES.index(creature.health.medic) if isinstance(creature.health, Body) else 0

@@ -10,7 +10,7 @@ from hitdice.rulebooks.olog import care
 from hitdice.rulebooks.olog.body import Body, Orc
 from hitdice.rulebooks.olog.care import FORTITUDE, Care
 from hitdice.rulebooks.olog.dying import staunched
-from hitdice.rulebooks.olog.healers import ally, living, skill, spend_round
+from hitdice.rulebooks.olog.healers import ally, skill, spend_round
 from hitdice.rulebooks.olog.inventory import load, slots, slots_used
 from hitdice.rulebooks.olog.settings import COCKTAILS, book, knows
 from hitdice.rulebooks.olog.strain import missing
@@ -31,6 +31,7 @@ from hitdice.rules.core import (
     World,
     action,
     begin,
+    living,
     money,
     ready,
     span,

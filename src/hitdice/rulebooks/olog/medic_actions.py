@@ -7,13 +7,13 @@ from hitdice.errors import Refused
 from hitdice.names import look_up
 from hitdice.rulebooks.olog import growth, rests
 from hitdice.rulebooks.olog.body import TEMPLATES, Body, Orc
-from hitdice.rulebooks.olog.healers import ally, living, spend_round
+from hitdice.rulebooks.olog.healers import ally, spend_round
 from hitdice.rulebooks.olog.settings import book, knows
 from hitdice.rulebooks.olog.strain import strained
 from hitdice.rulebooks.olog.system import Olog
 from hitdice.rules.adventure.checks import tally
 from hitdice.rules.adventure.resting import Resting
-from hitdice.rules.core import MINUTE, Creature, Edge, Task, World, action, begin, task_of
+from hitdice.rules.core import MINUTE, Creature, Edge, Task, World, action, begin, living, task_of
 from hitdice.rules.fight.failed_saves import FailedSave, failures, reversed_
 from hitdice.rules.fight.saves import saving_throw
 from hitdice.rules.fight.state import Fight

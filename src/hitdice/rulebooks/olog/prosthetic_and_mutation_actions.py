@@ -7,11 +7,10 @@ from hitdice.errors import Refused
 from hitdice.forms.scalars import read_name
 from hitdice.names import one_of
 from hitdice.rulebooks.olog.body import Body, Harness, Orc, Stump
-from hitdice.rulebooks.olog.healers import living
 from hitdice.rulebooks.olog.settings import book
 from hitdice.rulebooks.olog.surgery_actions import MAIMED
 from hitdice.rules.adventure.checks import tally
-from hitdice.rules.core import Common, Count, Creature, Edge, World, action
+from hitdice.rules.core import Common, Count, Creature, Edge, World, action, living
 from hitdice.rules.fight.failed_saves import at_stake
 from hitdice.rules.fight.saves import saving_throw
 

@@ -7,7 +7,7 @@ from hitdice.errors import Refused
 from hitdice.forms.scalars import read_name
 from hitdice.names import fold, look_up
 from hitdice.rulebooks.olog.body import Body, Injury, Orc
-from hitdice.rulebooks.olog.healers import ally, living
+from hitdice.rulebooks.olog.healers import ally
 from hitdice.rulebooks.olog.operation import LIMBS, Operation, is_trained, operate
 from hitdice.rulebooks.olog.settings import ETHER, IN_SURGERY, TOOLS, book
 from hitdice.rulebooks.olog.system import Olog
@@ -23,6 +23,7 @@ from hitdice.rules.core import (
     World,
     action,
     begin,
+    living,
     money,
     ready,
     task_of,

@@ -8,11 +8,10 @@ from hitdice.names import one_of
 from hitdice.rulebooks.olog import virtues
 from hitdice.rulebooks.olog.body import Body, Orc
 from hitdice.rulebooks.olog.growth import with_virtue
-from hitdice.rulebooks.olog.healers import living
 from hitdice.rulebooks.olog.settings import book
 from hitdice.rulebooks.olog.system import Olog
 from hitdice.rules.adventure.checks import tally
-from hitdice.rules.core import Among, Creature, Edge, World, action, ready
+from hitdice.rules.core import Among, Creature, Edge, World, action, living, ready
 
 VirtueName = Annotated[str, Among(lambda rules: rules[Olog].virtues)]
 

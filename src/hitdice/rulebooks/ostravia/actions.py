@@ -19,18 +19,13 @@ from hitdice.rules.core import (
     World,
     action,
     die,
+    living,
     ready,
     weapon_named,
 )
 from hitdice.rules.fight.attacks import WeaponName, weapons
 
 WoundName = Annotated[str, Among(lambda rules: rules[Ostravia].wound_names())]
-
-
-def _living(creature: Mortal) -> Mortal:
-    if not creature.alive:
-        raise Refused(f"{creature} is dead.")
-    return creature
 
 
 @action(
@@ -54,7 +49,7 @@ def wound(
     kind: The table to start on, if not the weapon's. With neither, it is crushing.
     shoddy: The weapon is badly made.
     """
-    if _living(victim).health.lethal:
+    if living(victim).health.lethal:
         world.forbid(f"Only a hit on an empty lethal pool wounds, and {victim}'s is not empty.")
     names = {each: each for each in numbers(victim).wound_names()}
     result = result and look_up("wound", result, names)
@@ -82,7 +77,7 @@ def reopen(dice: Dice, victim: Creature[Pools], name: WoundName = "") -> Creatur
 
     name: Which wound; without this, the latest.
     """
-    treated = _treated(_living(victim))
+    treated = _treated(living(victim))
     if not treated:
         raise Refused(f"{victim} has no treated wound to reopen.")
     old = next(each for each in reversed(victim.health.wounds) if each.lingers)
@@ -101,7 +96,7 @@ def infection(dice: Dice, world: World, victim: Creature[Pools], edge: Edge) -> 
 
     Left alone, it is made when the fight ends or, outside one, a turn after the last blow.
     """
-    if not _living(victim).health.infection_roll_in:
+    if not living(victim).health.infection_roll_in:
         world.forbid(f"Infection is rolled once for being incapacitated; {victim} owes no roll.")
     return exposed(dice, victim, edge)
 
@@ -118,7 +113,7 @@ def finish_off(
 
     by: Who does it.
     """
-    if not _fallen(_living(victim)):
+    if not _fallen(living(victim)):
         world.forbid(f"Only the fallen can be finished off, and {victim} is standing.")
     if by:
         ready(world, by)
@@ -135,7 +130,7 @@ def spare(dice: Dice, victim: Creature[Pools]) -> Creature:
 
     A foe who is spared joins the others, and then bleeds, wakes and mends like anyone else.
     """
-    if not _fallen(_living(victim)):
+    if not _fallen(living(victim)):
         raise Refused(f"{victim} has not fallen.")
     dice.say(f"{victim} is spared.", victim, public=True)
     if victim.health.bleeding:

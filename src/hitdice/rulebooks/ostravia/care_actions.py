@@ -18,6 +18,7 @@ from hitdice.rules.core import (
     action,
     begin,
     free_hands,
+    living,
 )
 
 FELLED = "damage Brakka 9"
@@ -71,8 +72,7 @@ def _healer(
     world: World, patient: Mortal, named: Creature | None, skill: Callable[[Creature], int]
 ) -> Creature:
     """Whoever is named, or else the free hand who is likeliest to succeed."""
-    if not patient.alive:
-        raise Refused(f"{patient} is dead.")
+    living(patient)
     if patient.out:
         raise Refused(f"{patient} is out; `spare` them first.")
     if named:

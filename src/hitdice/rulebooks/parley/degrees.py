@@ -21,6 +21,7 @@ from hitdice.rules.core import (
     action,
     band,
     counted,
+    living,
 )
 
 Difficulty = Annotated[int, Meta(ge=1, le=20)]
@@ -52,7 +53,7 @@ def degree(
     """
     if ability and not by:
         raise Refused(f"Say whose {ability.title()} it is, with --by.")
-    table = (_living(by).rules if by else rules)[Degrees]
+    table = (living(by).rules if by else rules)[Degrees]
     total = edge.roll(dice, table.degree_dice, by=by, why="a question of degree") + edge.modifier
     total += by.modifier(ability) if by and ability else 0
     result = band(table.degrees, total)
@@ -60,15 +61,9 @@ def degree(
     return result
 
 
-def _living(creature: Creature) -> Creature:
-    if not creature.alive:
-        raise Refused(f"{creature} is dead.")
-    return creature
-
-
 def _count(dice: Dice, creature: Creature, ability: Ability, count: int | None, edge: Edge) -> int:
     notation = f"{count or creature.rules[Degrees].score_test_dice}d6"
-    made = dice.call(successes, creature.rules, voice(_living(creature), ability, edge), notation)
+    made = dice.call(successes, creature.rules, voice(living(creature), ability, edge), notation)
     dice.say(f"{creature} has {counted(made, 'success', 'successes')}.", creature)
     return made
 

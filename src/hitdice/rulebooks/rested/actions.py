@@ -20,6 +20,7 @@ from hitdice.rules.core import (
     World,
     action,
     counted,
+    living,
     money,
     ready,
 )
@@ -31,8 +32,7 @@ Potion = Annotated[str, Among(lambda rules: rules[Rested].potions)]
 
 def _sizes(creature: Sleeper) -> list[int]:
     """Its dice, largest first."""
-    if not creature.alive:
-        raise Refused(f"{creature} is dead.")
+    living(creature)
     return list(creature.rules[Rested].pool(creature).sizes)
 
 

@@ -29,6 +29,7 @@ from hitdice.rules.core import (
     Positive,
     World,
     action,
+    living,
     money,
     span,
 )
@@ -133,8 +134,7 @@ def luxury(
     uses: How many rests it lasts; without this, for good.
     """
     name, held = read_name(name), creature.health.luxuries
-    if not creature.alive:
-        raise Refused(f"{creature} is dead.")
+    living(creature)
     if fold(name) in creature.rules[Common].coins:
         raise Refused("Coin is not a luxury; name what it buys.")
     if any(fold(each.name) == fold(name) for each in held):

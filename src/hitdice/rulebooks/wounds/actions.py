@@ -23,6 +23,7 @@ from hitdice.rules.core import (
     begin,
     die,
     free_hands,
+    living,
 )
 from hitdice.rules.fight.attacks import WeaponName, weapons
 
@@ -145,8 +146,7 @@ def last_attack(
     dice: Dice, attacker: Creature[Body], target: Creature, edge: Edge, *, weapon: WeaponName = ""
 ) -> tuple[Creature, Creature]:
     """Make one last attack while bleeding out, and then die."""
-    if not target.alive:
-        raise Refused(f"{target} is dead.")
+    living(target)
     arm = weapons(attacker, weapon)[0]
     attacker, target = attack_once(dice, _dying(attacker), target, arm, edge)
     return _spent(dice, attacker), target

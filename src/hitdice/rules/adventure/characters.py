@@ -27,6 +27,7 @@ from hitdice.rules.core import (
     World,
     action,
     create,
+    living,
 )
 from hitdice.rules.core.health import sample_creature
 
@@ -263,8 +264,7 @@ def level_up(
 
 def _level_up(dice: Dice, world: World, before: Creature, class_: str) -> Creature:
     sheet, kind = before.sheet, before.character_class
-    if not before.alive:
-        raise Refused(f"{before} is dead.")
+    living(before)
     if before.is_monster:
         raise Refused(f"{before} has hit dice and no level; `set` its hd instead.")
     if class_ and sheet.level:

@@ -15,6 +15,7 @@ from hitdice.rules.core import (
     Roll,
     action,
     band,
+    living,
 )
 
 
@@ -43,8 +44,8 @@ def check(
 
     ability: The score that it tests, for those who have scores.
     """
-    if dead := [each for each in creatures if not each.alive]:
-        raise Refused(f"{dead[0]} is dead.")
+    for each in creatures:
+        living(each)
     if ability is None and any(each.system.has_scores for each in creatures):
         raise Refused(f"Name the ability to check: {', '.join(ABILITIES)}.")
     made = [ability_check(dice, each, ability or ABILITIES[0], edge) for each in creatures]

@@ -83,9 +83,9 @@ def take(
 
 def _amount(dice: Dice, world: World, item: str, count: str) -> tuple[str, int]:
     """`supplies 6` is the form, but people also type `50gp` and `3 torches`."""
-    if re.fullmatch(r"\d[\d,d+x*]*", item.strip()) and count[:1].isalpha():
+    if re.fullmatch(r"\d[-\d,d+x*]*", item.strip()) and count[:1].isalpha():
         item, count = count, item
-    if count == "1" and (counted := re.fullmatch(r"(\d+)\s*([^\W\d]{2}.*)", item.strip())):
+    if count == "1" and (counted := re.fullmatch(r"(\d[\d,]*)\s*([^\W\d]{2}.*)", item.strip())):
         count, item = counted.groups()
     if (parse(count).low or 0) < 0:
         raise Refused("The count cannot be negative; `give` adds and `take` removes.")

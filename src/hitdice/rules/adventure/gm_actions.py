@@ -8,6 +8,7 @@ from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.forms.changes import is_relative, read_change
 from hitdice.forms.scalars import read_name
+from hitdice.forms.values import read_value
 from hitdice.names import fold, one_of
 from hitdice.rules.adventure.sheet_values import SYSTEMS, edited, values
 from hitdice.rules.core import (
@@ -55,17 +56,24 @@ def set_(dice: Dice, creatures: Group, key: str, value: str = "") -> list[Creatu
         if "=" not in key:
             raise Refused(f"Give the new value of {key} after it.")
         key, value = read_change(key)
+    elif fold(key) == "attack" and not is_relative(value):
+        value = value.strip().removeprefix("+")  # A bonus is written with its sign.
     changed = [edited(each, key, value) for each in creatures]
     for before, after in zip(creatures, changed, strict=True):
         old, new = values(before), values(after)
         moved = [f"{name} {old[name]} → {new[name]}" for name in new if new[name] != old[name]]
-        held = new.get(fold(key), "")
-        if value.isdecimal() and held.isdecimal() and int(held) < int(value):
-            tops = [e for e in (f"max-{fold(key)}", f"base-{fold(key)}") if e in new]
-            hint = f"; set {tops[0]} first" if tops else ""
-            raise Refused(f"{before}'s {key} can be {held} at the most{hint}.")
+        _refuse_if_capped(before, after, fold(key), value)
         dice.say(f"{before}: {', '.join(moved) or 'no change'}.", before, public=False)
     return changed
+
+
+def _refuse_if_capped(before: Creature, after: Creature, key: str, typed: str) -> None:
+    """A health system cuts a number down to its maximum, which must not pass in silence."""
+    was, now = (getattr(each.health, key.replace("-", "_"), None) for each in (before, after))
+    if type(was) is type(now) is int and now < read_value(key, typed, int, was):
+        tops = [each for each in (f"max-{key}", f"base-{key}") if each in values(after)]
+        hint = f"; set {tops[0]} first" if tops else ""
+        raise Refused(f"{before}'s {key} can be {now} at the most{hint}.")
 
 
 @action(example="habit Brakka spend 1", each=True)

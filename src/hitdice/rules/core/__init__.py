@@ -17,7 +17,7 @@ from hitdice.rules.core.common_tables import (
     TableRules,
     band,
 )
-from hitdice.rules.core.creature import Attempt, Condition, Creature, Group, Status
+from hitdice.rules.core.creature import Attempt, Condition, Creature, Group, Status, living
 from hitdice.rules.core.damage import attack_once, die, guard_of, strike, strike_all, suffer, swing
 from hitdice.rules.core.default_rolls import dangers, weapon_named
 from hitdice.rules.core.edge import EVEN, Edge
@@ -124,6 +124,7 @@ __all__ = [
     "guard_of",
     "habit",
     "live",
+    "living",
     "money",
     "pass_time",
     "read_attacks",

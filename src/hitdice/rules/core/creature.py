@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from typing_extensions import TypeVar
 
+from hitdice.errors import Refused
 from hitdice.rules.core.common_tables import (
     ABILITIES,
     Ability,
@@ -191,3 +192,10 @@ class Creature(Struct, Generic[H], frozen=True, cache_hash=True):
 
 Group = tuple[Creature, ...]
 """Several creatures, typed as `Brakka,Mira`, `party`, `foes` or the name of a group."""
+
+
+def living(creature: Creature[H]) -> Creature[H]:
+    """The creature, or a refusal if it is dead."""
+    if not creature.alive:
+        raise Refused(f"{creature} is dead.")
+    return creature

@@ -120,6 +120,8 @@ class World(Struct, frozen=True, cache_hash=True):
 
     def group(self, names: str) -> Group:
         """`Brakka,Mira`, or the living of `party`, `foes`, `all` or a named group."""
+        if one := tuple(each for each in self.creatures if each.sheet.name == names):
+            return one
         living = [each for each in self.creatures if not each.out]
         groups = {"all": living} | {
             side: [each for each in living if each.sheet.side == side]

@@ -21,6 +21,7 @@ from hitdice.rules.core import (
     action,
     dangers,
     die,
+    living,
     span,
     suffer,
 )
@@ -66,8 +67,8 @@ def save(
     penalty: What the condition takes off attacks, checks and saves.
     helpless: They cannot act while the condition lasts.
     """
-    if dead := [each for each in creatures if not each.alive]:
-        raise Refused(f"{dead[0]} is dead.")
+    for each in creatures:
+        living(each)
     if not condition and (for_ or penalty or helpless):
         raise Refused("Name the --condition that a failure brings, such as paralysed.")
     danger = read_name(danger)
