@@ -11,7 +11,7 @@ from hitdice.campaign.json_export import archived, restored
 from hitdice.errors import Refused
 from hitdice.formats.party.export import party_csv
 from hitdice.formats.party.orders import add_party
-from hitdice.formats.party.rows import read_party
+from hitdice.formats.party.readings import Readings
 from hitdice.formats.play_report import report
 
 
@@ -61,7 +61,7 @@ def test_the_party_csv_holds_no_formula_and_imports(played, tmp_path):
         "'=1+1",
     )
     fresh = Campaign.create(tmp_path / "fresh.hitdice", "wounds")
-    fresh.do(add_party(read_party(data, "party.csv"), fresh.world, "party.csv"))
+    fresh.do(add_party(data, "party.csv", fresh.world, Readings()))
     for old, new in zip(played.world.party, fresh.world.party, strict=True):
         assert (new.name, new.sheet.scores, new.ac) == (old.name, old.sheet.scores, old.ac)
 

@@ -97,3 +97,13 @@ def test_a_correction_may_give_only_the_dice(keep):
     keep("correct 2 --rolls 2,3")
     assert keep("show Brakka --json").json["headline"] == "light"
     assert "whole line" in keep("correct 9 --rolls 1", status=1).err
+
+
+def test_an_unclear_sheet_is_asked_about_or_refused_with_the_option(keep, tmp_path):
+    (tmp_path / "band.csv").write_text("Name,Class,AC\nKay,Paladin,4\n")
+    assert "--read-as AC=descending,Paladin=fighter" in keep("import band.csv", status=1).err
+    for options, typed in [("", ["a", ""]), ("--ac ascending --read-as paladin=fighter", None)]:
+        keep(f"import band.csv {options}", typed=typed)
+        kay = keep("show Kay --json").json
+        assert (kay["class"], kay["ac"]) == ("fighter", 4)
+        keep("undo")

@@ -7,12 +7,11 @@ import zipfile
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from msgspec.structs import replace
 
 from hitdice.errors import Refused
-from hitdice.formats.party.rows import PartyRow, read_party
+from hitdice.formats.party.readings import Readings, Unclear
+from hitdice.formats.party.rows import read_party
 from hitdice.formats.spreadsheet import read_sheets, write_csv
-from hitdice.formats.statlines import AmbiguousAC
 
 GRID = [
     ["Name", "Class", "Level", "STR", "HP", "AC", "Gold"],
@@ -20,8 +19,8 @@ GRID = [
     ["Ulf", "Thief", 1, 16, 4, 12, 1200],
 ]
 PARTY = [
-    PartyRow(0, "Zoë", "Cleric", 3, strength=9, hp=14, ac=15, coin=12.5),
-    PartyRow(0, "Ulf", "Thief", 1, strength=16, hp=4, ac=12, coin=1200),
+    {"name": "Zoë", "class": "Cleric", "level": 3, "strength": 9, "hp": 14, "ac": 15, "cp": 1250},
+    {"name": "Ulf", "class": "Thief", "level": 1, "strength": 16, "hp": 4, "ac": 12, "cp": 120000},
 ]
 
 
@@ -29,9 +28,18 @@ def joined(grid, delimiter=","):
     return "".join(delimiter.join(map(str, row)) + "\n" for row in grid)
 
 
+def rows_of(data, sheet="", **given):
+    data, readings = data.encode() if isinstance(data, str) else data, Readings(given.items())
+    rows, _ = read_party(data, "party", readings, sheet)
+    readings.check()
+    return rows
+
+
 def party(data, **options):
-    data = data.encode() if isinstance(data, str) else data
-    return [replace(row, row=0) for row in read_party(data, "party", **options)]
+    rows = [dict(row.values) for row in rows_of(data, **options)]
+    for row in rows:
+        row["cp"] = sum(n * {"gp": 100, "sp": 10}[coin] for coin, n in row.pop("coin", ()))
+    return rows
 
 
 def zipped(parts):
@@ -111,16 +119,16 @@ def test_however_it_was_saved_the_party_is_the_same(how):
 
 
 def test_other_columns_are_kept_as_notes():
-    [row] = party("Name,Character,HP,Armour,THAC0,Quirk\nSam,Ulf,3/7,chain + shield,17,hums")
-    assert (row.name, row.hp, row.max_hp, row.armour, row.shield) == ("Ulf", 3, 7, "chain", True)
-    assert (row.attack, row.notes) == (2, "Name: Sam; Quirk: hums")
+    [row] = rows_of("Name,Character,HP,Armour,THAC0,Quirk\nSam,Ulf,3/7,chain + shield,17,hums")
+    assert [row.values[each] for each in ("name", "hp", "max_hp", "attack")] == ["Ulf", 3, 7, 2]
+    assert row.notes == ["Name: Sam", "Quirk: hums"]
 
 
 def test_a_low_ac_is_asked_about():
     sheet = "Name,AC\nUlf,7\nOdo,4"
-    with pytest.raises(AmbiguousAC, match="AAC or DAC"):
+    with pytest.raises(Unclear, match="--read-as AC=descending"):
         party(sheet)
-    assert [row.ac for row in party(sheet, ac="descending")] == [12, 15]
+    assert [row["ac"] for row in party(sheet, ac="descending")] == [12, 15]
 
 
 def test_a_sheet_can_be_chosen():
@@ -134,10 +142,10 @@ FAR_CELL = '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'
 ERROR_ROW = '<row><c t="str"><v>Odo</v></c><c/><c t="e"><v>#REF!</v></c></row>'
 FILLED = '<table:table-cell office:value-type="float" office:value="1"/>'
 REFUSED = {
-    r"row 5 \(Ulf\): STR 'strong'": "Title\n\n" + CLEAN.replace("16", "strong"),
+    r"row 5 \(Ulf\): STR cannot be 'strong'": "Title\n\n" + CLEAN.replace("16", "strong"),
     r"row 2 \(Zoë\): HP .* date": CLEAN.replace("14", "07-Sep"),
     "row 3: the name is missing": CLEAN.replace("Ulf", ""),
-    "row 3: ZOË is already in row 2": CLEAN.replace("Ulf", "ZOË"),
+    r"row 3 \(ZOË\): .* already in party, row 2": CLEAN.replace("Ulf", "ZOË"),
     "over the maximum": "Name,HP\nUlf,9/4",
     "same thing": "Name,Str,Strength\nUlf,9,10",
     "line 2: .* quotation mark": CLEAN.replace("Zoë", '"Zoë'),
@@ -148,7 +156,7 @@ REFUSED = {
     "not an xlsx": zipped({"word/document.xml": "<document/>"}),
     "500 characters": "Name\n" + "".join(f"Ulf {n}\n" for n in range(501)),
     "line 2: a cell is over": "Name\n" + "a" * 200_000,
-    "row 4 .*: Level '#REF!'": xlsx({"Party": GRID}, stray=ERROR_ROW),
+    "row 4 .*: Level cannot be '#ref!'": xlsx({"Party": GRID}, stray=ERROR_ROW),
     "5 MB": b"a" * 5_000_001,
     "5,000 rows": xlsx({"Party": GRID}, stray=FAR_CELL),
     "256 columns": ods(GRID, FILLED),
@@ -179,12 +187,12 @@ def test_a_damaged_file_is_refused_or_gives_named_characters(how, at, junk):
     data = SAVED[how].encode() if how == "csv" else SAVED[how]
     at %= len(data)
     try:
-        rows = party(data[:at] + junk + data[at + len(junk) :])
+        rows = rows_of(data[:at] + junk + data[at + len(junk) :])
     except Refused:
         return
     assert rows and all(row.name for row in rows)
 
 
 def test_columns_of_saves_are_not_scores():
-    [kay] = party("Name,Dex,D,W,P,B,S\nKay,9,12,13,14,15,16\n")
-    assert (kay.dexterity, kay.strength, kay.unread) == (9, None, tuple("DWPBS"))
+    [kay] = rows_of("Name,Dex,D,W,P,B,S\nKay,9,12,13,14,15,16\n")
+    assert (kay.values, kay.unread) == ({"name": "Kay", "dexterity": 9}, list("DWPBS"))

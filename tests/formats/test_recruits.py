@@ -6,7 +6,7 @@ from gm import Table
 from hitdice.errors import Refused
 from hitdice.formats.monster_orders import add_monsters
 from hitdice.formats.party.orders import add_party
-from hitdice.formats.party.rows import read_party
+from hitdice.formats.party.readings import Readings
 from hitdice.formats.statlines import read_monsters
 from hitdice.rules.core import systems
 
@@ -30,7 +30,7 @@ def pasted(text, system="classic", **options):
 
 def imported(text, system="classic"):
     table = Table(system, "note begin")
-    table.do(add_party(read_party(text.encode(), "party.csv"), table.world, "party.csv"))
+    table.do(add_party(text.encode(), "party.csv", table.world, Readings()))
     return table
 
 
@@ -104,9 +104,9 @@ def test_a_party_arrives_under_every_system(system):
 @pytest.mark.parametrize(
     ("cells", "reason"),
     [
-        ("Uma,Figter,1,,,,,,,", "did you mean fighter"),
+        ("Uma,Figter,1,,,,,,,", "which class is 'Figter'"),
         ("Uma,Halfling,9,,,,,,,", "stops at level 8"),
-        ("Uma,,,,,,mithril,,,", "no armour 'mithril'"),
+        ("Uma,,,,,,mithril,,,", "which armour is 'mithril'"),
     ],
 )
 def test_a_bad_row_is_named(cells, reason):

@@ -96,11 +96,11 @@ def test_a_spreadsheet_comes_in_whole_or_not_at_all(served):
     campaign = served.start()
     good = "Name;Class;Level;Str;AC\nÉowyn;Fighter;2;16;9\nBo;Thief;1;9;7\n"
     bad = {"party": ("party.csv", good.replace("Thief;1", "Thief;many").encode("cp1252"))}
-    assert "row 3" in served.press("import", bad, ac="ascending").text
+    assert "row 3" in served.press("import", bad).text
     files = {"party": ("party.csv", good.encode("cp1252"))}
-    assert "could run either way" in served.press("import", files).text
+    assert "which way does an AC of 7 run?" in served.press("import", files).text
     assert len(campaign.world.party) == 3
-    served.press("import", files, ac="ascending")
+    served.press("import", files, **{"read-as:AC": "ascending"})
     assert campaign.world["Éowyn"].score("str") == 16
     assert '"Éowyn","fighter",2,16' in served.get("/c/game/party.csv").text
 
@@ -147,3 +147,13 @@ def test_a_report_is_of_the_whole_last_game_and_no_other(served, monkeypatch):
     report = served.get("/c/game/report.md").text
     assert (report.count("bell"), "long ago" in report) == (12, False)
     assert "long ago" in served.get("/c/game/report.md?whole=yes").text
+
+
+def test_an_import_asks_what_is_unclear_and_lists_what_it_did_not_read(served):
+    served.start()
+    files = {"party": ("party.csv", b"Name,Class,Quirk\nKay,Paladin,hums\n")}
+    asked = served.press("import", files).text
+    assert 'name="read-as:Paladin"' in asked
+    assert "<option selected>fighter" in asked
+    served.press("import", files, **{"read-as:Paladin": "cleric"})
+    assert "no effect on play: Quirk." in served.get("/c/game/").text

@@ -6,18 +6,20 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from hitdice.campaign import Campaign
+from hitdice.campaign import Campaign, Order
 from hitdice.cli import terminal
 from hitdice.cli.actions import carry_out
 from hitdice.cli.campaigns import announce
 from hitdice.cli.current_campaign import CurrentCampaign, with_suffix
-from hitdice.cli.monsters import Direction, with_direction
+from hitdice.cli.monsters import Direction
 from hitdice.cli.registry import command
 from hitdice.errors import Refused
 from hitdice.formats.text import read_bytes, read_text
+from hitdice.forms.changes import Change, read_change
 from hitdice.forms.scalars import read_path
 from hitdice.home import SUFFIX
-from hitdice.rules.core import Positive, counted
+from hitdice.names import fold
+from hitdice.rules.core import Positive, World, counted
 
 LARGEST_EXPORT = 500_000_000
 FORMATS = ("json", "csv", "md")
@@ -29,6 +31,7 @@ def import_(
     file: str,
     *,
     ac: Direction | None = None,
+    read_as: str = "",
     sheet: str = "",
     into: str = "",
 ) -> None:
@@ -36,6 +39,7 @@ def import_(
 
     file: A CSV, TSV, xlsx or ods file, or an export that ends in .json.
     ac: Which way the AC column runs, where the numbers do not tell.
+    read_as: Readings about unclear words, such as Paladin=fighter,scale=chain.
     sheet: The sheet to read, if the workbook has several.
     into: The new campaign's file, if it is not to be named after the export.
     """
@@ -43,6 +47,8 @@ def import_(
     if path.suffix.lower() == ".json":
         from hitdice.campaign.json_export import restored
 
+        if ac or read_as or sheet:
+            raise Refused("--ac, --read-as and --sheet are for a spreadsheet only.")
         unmade = (
             current.named if current.named and current.path and not current.path.exists() else ""
         )
@@ -50,15 +56,31 @@ def import_(
         return announce(current, restored(read_text(path, most=LARGEST_EXPORT), target))
     if into:
         raise Refused("--into is for a JSON export; a party joins the campaign that is open.")
-    from hitdice.formats.party.orders import add_party
-    from hitdice.formats.party.rows import read_party
+    given = [("AC", ac or ""), *(read_change(each) for each in read_as.split(",") if each)]
+    return carry_out(current, _party_order(path, sheet, given, current.campaign.world))
 
-    world, data, name = current.campaign.world, read_bytes(path), path.name
-    rows = with_direction(lambda way: read_party(data, name, ac=way, sheet=sheet or None), ac, True)
-    carry_out(current, add_party(rows, world, name))
-    if unread := dict.fromkeys(heading for row in rows for heading in row.unread):
-        terminal.say(f"Kept as notes only, with no effect on play: {', '.join(unread)}.", "yellow")
-    return None
+
+def _party_order(path: Path, sheet: str, given: list[Change], world: World) -> Order:
+    """The order that adds a sheet's party. A person at the terminal is asked what is unclear."""
+    from hitdice.formats.party.orders import add_party
+    from hitdice.formats.party.readings import Readings, Unclear
+
+    data = read_bytes(path)
+    while True:
+        readings = Readings(given)
+        try:
+            return add_party(data, path.name, world, readings, sheet)
+        except Unclear:
+            if not terminal.interactive():
+                raise
+        for doubt in readings.doubts.values():
+            if not doubt.answer:
+                terminal.say(doubt.question, "yellow")
+                reply = terminal.ask(f"{', '.join(doubt.options)}:", doubt.nearest)
+                # The start of an option will do. Any other reply is asked for again.
+                meant = [each for each in doubt.options if fold(each).startswith(fold(reply))]
+                if len(meant) == 1 or reply in meant:
+                    given.append((doubt.word, reply if reply in meant else meant[0]))
 
 
 @command

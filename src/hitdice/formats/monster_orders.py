@@ -11,15 +11,9 @@ from hitdice.formats.statlines import Attack, Monster
 from hitdice.formats.variants import with_variants
 from hitdice.forms.scalars import LONGEST_NAME
 from hitdice.names import fold
-from hitdice.rules.core import (
-    Rules,
-    TableRules,
-    World,
-    weapon_named,
-)
+from hitdice.rules.core import Rules, TableRules, World, weapon_named
 
 AVERAGE_SCORE = 10
-DICE_IN_TEXT = re.compile(r"\b\d*d\d+(?: ?[-+] ?\d+)?", re.I)
 _PLAIN_PLURAL = re.compile(r"([^\Weious]|[^\Whiosvx]e)(?<!cyclop)s$", re.I)
 
 
@@ -105,7 +99,7 @@ def typed_scores(*scores: int | None) -> str:
 def name_without_figures(name: str) -> str:
     """A name with no figures in it, which would be taken for dice."""
     name = re.sub(r"\b2[- ]?h(anded)?\b", "two-handed", name, flags=re.I)
-    return " ".join(re.findall(r"[^\W\d_][^\W\d_]+(?:[-'][^\W\d_]+)*", DICE_IN_TEXT.sub("", name)))
+    return " ".join(re.findall(r"[^\W\d_][^\W\d_]+(?:[-'][^\W\d_]+)*", name))
 
 
 def _damage(attack: Attack, rules: Rules, has_dice: bool) -> str:

@@ -2,10 +2,11 @@
 
 from starlette.responses import Response
 
+from hitdice.errors import Refused
 from hitdice.formats.party.export import party_csv
 from hitdice.formats.party.orders import add_party
-from hitdice.formats.party.rows import read_party
-from hitdice.formats.statlines import AmbiguousAC, Direction
+from hitdice.formats.party.readings import Readings, Unclear
+from hitdice.formats.statlines import Direction
 from hitdice.web.open_campaigns import OpenCampaign, campaign_of
 from hitdice.web.pages import PageRequest, download, page
 from hitdice.web.play_routes import carry_out
@@ -15,13 +16,14 @@ DIRECTIONS: dict[str, Direction] = {"ascending": "ascending", "descending": "des
 
 def bring_in(visit: PageRequest, opened: OpenCampaign) -> Response:
     filename, data = visit.file("party")
+    readings = Readings(visit.under("read-as:").items())
     try:
-        rows = read_party(
-            data, filename, ac=DIRECTIONS.get(visit["ac"]), sheet=visit["sheet"] or None
-        )
-    except AmbiguousAC:
-        return page("parts/which-ac.html", 422, filename=filename)
-    carry_out(opened, add_party(rows, opened.campaign.world, filename), visit.number("_version"))
+        order = add_party(data, filename, opened.campaign.world, readings, visit["sheet"])
+    except Refused as error:
+        # Drawn afresh at every refusal, so that no answer lingers from another file.
+        reason = "" if isinstance(error, Unclear) else str(error)
+        return page("parts/party-doubts.html", 422, doubts=readings.doubts.values(), reason=reason)
+    carry_out(opened, order, visit.number("_version"))
     return visit.go(opened.url)
 
 

@@ -1,17 +1,16 @@
-"""What the columns of a party sheet are called, and how their cells are read."""
+"""What the columns of a party sheet are called, and the ways of writing that only a sheet has."""
 
 import re
 from decimal import Decimal
-from unicodedata import normalize
 
-from hitdice.errors import Refused
+from hitdice.forms.scalars import cannot_be, plain_text, read_number
+from hitdice.rules.adventure.characters import MOST_HIT_POINTS
 
 SCORES = ("strength", "intelligence", "wisdom", "dexterity", "constitution", "charisma")
 _HEADINGS = {score: f"{score}|{score[:3]}|{score[:3]} score|{score} score" for score in SCORES} | {
-    "name": "name|names|character|characters|character name|char name|char|pc|pc name|hero",
-    "character_class": "class|character class|race class",
+    "class": "class|character class|race class|class level|class lvl|class and level",
     "level": "level|lvl|lv|lev",
-    "class_level": "class level|class lvl|class and level",
+    "xp": "xp|exp|experience|experience points|current xp|total xp|xp total",
     "hp": "hp|hit points|hitpoints|current hp|hp current|cur hp|hp now|hp max hp|hp cur max"
     "|hp current max|current hit points",
     "max_hp": "max hp|hp max|maximum hp|hp maximum|max hit points|hit points max|mhp|total hp",
@@ -35,19 +34,17 @@ _FIELDS = {
 }
 _INITIALS = dict(zip(("s", "i", "w", "d", "c", "ch"), SCORES, strict=True)) | {"co": "constitution"}
 _BLANK = {"", "-", "–", "—", "?", "n/a", "na", "null", "nan"}
-_YES = {"yes", "y", "true", "x", "1", "+1", "✓", "✔", "☑", "✅", "shield"}
-_NO = {"no", "n", "false", "0", "none", "☐"}
-_WHOLE = re.compile(
-    r"([-+]?\d{1,4})(?:[.,]0{1,2})?(?:st|nd|rd|th| ?hp)?(?: ?[(\[].*[)\]]| [-+]\d)?"
-)
+_PERSON = "(?:party|player)?(?:character|char|pc|hero|member|adventurer)s?"
+_NAME = re.compile(f"(?:full)?names?|{_PERSON}(?:names?)?|nameof(?:the)?{_PERSON}")
+_DECORATION = re.compile(r"(?<=\d)(?:,00?)?(?:st|nd|rd|th| ?hp)?(?: ?[(\[].*[)\]]| [-+]\d)?$")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?-[a-z]{3}|[a-z]{3}-\d\d?|\d+[/.]\d+[/.]\d{4}")
-_GOLD = {"gp": "1", "g": "1", "gold": "1", "ep": "0.5", "sp": "0.1", "cp": "0.01", "pp": "5"}
-_SUM = re.compile(rf"(\d(?:[\d.,' ]{{0,14}}\d)?) ?({'|'.join(_GOLD)}|$)\b[ ,+]*")
+_COINS = re.compile(r"(\d(?:[\d.,' ]{0,24}\d)?) ?([pgesc]p|gold|g|$)\b[ ,+]*")
 
 
 def field_of(heading: str) -> str | None:
     """The field that a column heading names."""
-    return _FIELDS.get("".join(filter(str.isalnum, heading[:60].casefold())))
+    letters = "".join(filter(str.isalnum, heading[:60].casefold()))
+    return "name" if _NAME.fullmatch(letters) else _FIELDS.get(letters)
 
 
 def fields_of(headings: list[str]) -> list[str | None]:
@@ -64,47 +61,40 @@ def is_blank(cell: str) -> bool:
     return cell.lower() in _BLANK
 
 
-def _plain(cell: str) -> str:
-    return " ".join(re.sub("[−–]", "-", normalize("NFKC", cell[:200]).lower()).split())
+def whole(heading: str, cell: str, least: int, most: int) -> int:
+    """The number in `13`, `3rd` or `13 (+1)`."""
+    text = plain_text(cell[:200])
+    if _DATE.fullmatch(text):
+        advice = "it has been turned into a date; format the column as text and type it again"
+        raise cannot_be(heading, cell, advice)
+    return read_number(heading, _DECORATION.sub("", text), least, most)
 
 
-def whole(cell: str, low: int, high: int) -> int:
-    """The number in `13`, `13.0` or `13 (+1)`."""
-    found = _WHOLE.fullmatch(_plain(cell))
-    if found and low <= int(found[1]) <= high:
-        return int(found[1])
-    if _DATE.fullmatch(_plain(cell)):
-        raise Refused("has been turned into a date; format the column as text and type it again")
-    raise Refused(f"should be a whole number from {low} to {high}")
-
-
-def hit_points(cell: str) -> tuple[int, int | None]:
+def hit_points(heading: str, cell: str) -> dict[str, int]:
     """Hit points now and, from `7/9`, `7 of 9` or `7 (9)`, at most."""
-    both = re.fullmatch(r"(-?\d+) ?(?:/|of|\() ?(\d+)\)?(?: ?hp)?", _plain(cell))
-    if both:
-        return whole(both[1], -99, 9999), whole(both[2], 1, 9999)
-    return whole(cell, -99, 9999), None
+    both = re.fullmatch(r"(-?\d+) ?(?:/|of|\() ?(\d+)\)?(?: ?hp)?", plain_text(cell))
+    now = {"hp": whole(heading, both[1] if both else cell, -MOST_HIT_POINTS, MOST_HIT_POINTS)}
+    return now | {"max_hp": whole(heading, both[2], 1, MOST_HIT_POINTS)} if both else now
 
 
-def tick(cell: str) -> bool:
-    """A yes or a no."""
-    answer = _plain(cell).rstrip("\ufe0f")
-    if answer not in _YES | _NO:
-        raise Refused("should be yes or no")
-    return answer in _YES
+def experience(heading: str, cell: str) -> int:
+    """The whole points in `2,300 xp`, `2300 (+5%)` or `2300/4000`."""
+    earned = re.sub(r" ?(?:xp)? ?(?:(?:/|of |\().*)?$", "", plain_text(cell[:200]))
+    return int(_amount(heading, earned))
 
 
-def gold(cell: str) -> float:
-    """The worth in gp of `30`, `1,200 gp` or `3 gp 5 sp`."""
-    text = _plain(cell)
-    if _SUM.sub("", text):
-        raise Refused("should be an amount such as 30, 12.5 or 3 gp 5 sp")
-    return float(sum(_amount(n) * Decimal(_GOLD[coin or "gp"]) for n, coin in _SUM.findall(text)))
+def coins(heading: str, cell: str) -> list[tuple[str, Decimal]]:
+    """Each coin and its amount in `30`, `1,200 gp` or `3 gp 5 sp`."""
+    text = plain_text(cell[:200])
+    if _COINS.sub("", text):
+        raise cannot_be(heading, cell, "give an amount such as 30, 12.5 or 3 gp 5 sp")
+    found = _COINS.findall(text)
+    return [(coin if coin.endswith("p") else "gp", _amount(heading, n)) for n, coin in found]
 
 
-def _amount(text: str) -> Decimal:
-    # No coin is a thousandth of a gp, so three digits after a mark are thousands in any country.
-    found = re.fullmatch(r"([1-9]\d{0,2}(?:[.,' ]\d{3})+|\d+)(?:[.,](\d{1,2}))?", text)
+def _amount(heading: str, text: str) -> Decimal:
+    # Nothing is counted in thousandths, so three digits after a mark are thousands in any country.
+    found = re.fullmatch(r"([1-9]\d{0,2}(?:[.,' ]\d{3})+|\d+)(?:[.,](\d{1,2}|\d{4,}))?", text)
     if not found:
-        raise Refused("should be an amount with at most two decimals")
+        raise cannot_be(heading, text, "give an amount such as 30, 12.5 or 2,300")
     return Decimal(re.sub(r"\D", "", found[1]) + "." + (found[2] or "0"))

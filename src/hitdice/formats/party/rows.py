@@ -1,250 +1,145 @@
-"""A party from a spreadsheet: find the table, then read a character from each row or column."""
+"""A party from a spreadsheet: a character from each row of its table."""
 
 import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
-from unicodedata import normalize
 
-from msgspec import Struct
+import msgspec
 
 from hitdice.errors import Refused
-from hitdice.formats.party.cells import SCORES, fields_of, gold, hit_points, is_blank, tick, whole
-from hitdice.formats.spreadsheet import Sheet, read_sheets
-from hitdice.formats.statlines import AmbiguousAC, Direction
+from hitdice.formats.party import cells
+from hitdice.formats.party.export import OVERSIZED, Extras
+from hitdice.formats.party.grid import Grid, find_grids, sort_rows, with_one_name
+from hitdice.formats.party.readings import Readings
+from hitdice.formats.spreadsheet import read_sheets
 from hitdice.formats.statlines.armour import BX, UNARMOURED
-from hitdice.formats.text import visible
+from hitdice.forms.scalars import cannot_be, plain_text, read_flag, read_name
 from hitdice.names import fold, look_up
+from hitdice.rules.adventure.characters import MOST_CREATURES, MOST_HIT_POINTS
+from hitdice.rules.core.pack import Item
+from hitdice.rules.core.sheet import MOST_HIT_DICE
 
-MOST_CHARACTERS = 500
-LONGEST_NAME = 80
 _WORST_ASCENDING = 7  # unarmoured, with Dex 3
-_PARTY_SHEET = re.compile(r"party|characters?|pcs?|roster", re.I)
-_SUMMARY = re.compile(
-    r"(?:party |grand )?(?:(?:sub)?totals?|sum|averages?|avg|mean|notes?|legend|source|treasury)"
-    r"(?:\s*[:(].*| gold| gp| hp)?",
-    re.I | re.S,
-)
-_REMARK = re.compile(
-    r"[*#`].*|[-=_]+|.*[:.]|(?:\S+ ){6}.*|(?:last )?(?:updated|exported|generated|printed)\b.*"
-    r"|hirelings|retainers|henchmen|[np]?pcs|party|characters|\d+ rows?",
-    re.I | re.S,
-)
-_RANGES = {"level": (0, 99), "max_hp": (1, 9999), "attack": (-20, 50)}
+_RANGES = {"level": (0, MOST_HIT_DICE), "max_hp": (1, MOST_HIT_POINTS), "attack": (-20, 50)}
+_RANGES |= dict.fromkeys(cells.SCORES, (1, 30))
 
 
-class PartyRow(Struct, frozen=True):
-    """One character. Whatever the sheet leaves blank is None."""
-
-    row: int  # as the spreadsheet numbers it; the column, where characters stand in columns
+class PartyRow(NamedTuple):
     name: str
-    character_class: str | None = None
-    level: int | None = None
-    strength: int | None = None
-    intelligence: int | None = None
-    wisdom: int | None = None
-    dexterity: int | None = None
-    constitution: int | None = None
-    charisma: int | None = None
-    hp: int | None = None
-    max_hp: int | None = None
-    ac: int | None = None  # always ascending
-    attack: int | None = None
-    armour: str | None = None
-    shield: bool | None = None
-    weapon: str | None = None
-    health: str | None = None
-    medic: bool | None = None
-    coin: float | None = None  # in gp
-    notes: str | None = None
-    unread: tuple[str, ...] = ()  # the headings of cells that only went into the notes
-
-
-class CharacterGrid(NamedTuple):
-    """The part of a sheet that holds characters, turned so that each is a row."""
-
-    sheet: str
-    unit: str  # what the user would call a row of this table
-    headings: list[str]
-    fields: list[str | None]
-    rows: list[tuple[int, list[str]]]
+    place: str
+    values: dict[str, Any]  # by field, for the cells that are not blank; `ac` is ascending
+    notes: list[str]
+    unread: list[str]  # the headings of cells that only went into the notes
+    exported: bool
 
 
 def read_party(
-    data: bytes, filename: str, *, ac: Direction | None = None, sheet: str | None = None
-) -> list[PartyRow]:
-    """Every character in a CSV, TSV, xlsx or ods file, or a refusal that names the bad row.
-
-    `ac` says which way the AC column runs, and `sheet` which sheet to read, if the file cannot.
-    """
+    data: bytes, filename: str, readings: Readings, sheet: str = ""
+) -> tuple[list[PartyRow], list[str]]:
+    """Every character in a CSV, TSV, xlsx or ods file, and the rows and sheets that are skipped."""
     sheets = read_sheets(data, filename)
-    if sheet is not None:
+    if sheet:
         sheets = [look_up("sheet", sheet, {each.name: each for each in sheets})]
-    grids = _choose([grid for each in sheets if (grid := _find_grid(each))], filename)
-    if sum(len(grid.rows) for grid in grids) > MOST_CHARACTERS:
-        raise Refused(f"{filename} has more than {MOST_CHARACTERS} characters.")
-    party = []
-    places: dict[str, str] = {}
+    grids = find_grids(sheets, filename)
+    used = {grid.sheet for grid in grids}
+    skipped = [f"sheet {e.name}" for e in sheets if e.name not in used and any(map(any, e.rows))]
+    party: dict[str, PartyRow] = {}
     for grid in grids:
         source = f"{filename}, sheet {grid.sheet}" if len(sheets) > 1 else filename
-        _check_headings(grid, source)
-        direction = ac or _direction(grid, source)
-        for number, cells in grid.rows:
-            place = f"{source}, {grid.unit} {number}"
-            member = _member(grid, number, cells, direction, place)
-            if (first := places.setdefault(fold(member.name), place)) != place:
-                first = first.removeprefix(f"{source}, ")
-                raise Refused(f"{place}: {member.name} is already in {first}.")
-            party.append(member)
-    return party
+        grid = with_one_name(grid, source, readings)
+        lines, others = sort_rows(grid)
+        skipped += [f"{each} of {grid.sheet}" if len(grids) > 1 else each for each in others]
+        if len(party) + len(lines) > MOST_CREATURES:
+            raise Refused(f"{filename} has more than {MOST_CREATURES} characters.")
+        direction = _direction(grid, lines, source, readings)
+        for number, line in lines.items():
+            name = line[grid.fields.index("name")]
+            place = f"{source}, {grid.unit} {number}" + (f" ({name[:40]})" if name else "")
+            try:
+                row = _member(grid, line, direction, place)
+            except Refused as error:
+                raise Refused(f"{place}: {error}") from None
+            if (first := party.setdefault(fold(name), row)) is not row:
+                raise Refused(f"{place}: that name is already in {first.place}.")
+    if not party:
+        raise Refused(f"{filename} has no characters, only {', '.join(skipped) or 'headings'}.")
+    return list(party.values()), skipped
 
 
-def _find_grid(sheet: Sheet) -> CharacterGrid | None:
-    """The table under, or beside, the line with a name heading and the most other headings."""
-    best, grid = 0, None
-    columns = [list(column) for column in zip(*sheet.rows, strict=True)]
-    for unit, lines in (("row", sheet.rows), ("column", columns)):
-        for at, line in enumerate(lines[:50]):
-            fields = fields_of(line)
-            if "name" in fields and len(set(fields) - {None}) > best:
-                best = len(set(fields) - {None})
-                fields = _one_name(line, fields)
-                rows = list(_character_rows(lines, at, fields.index("name")))
-                grid = CharacterGrid(sheet.name, unit, line, fields, rows)
-    return grid if grid and grid.rows else None
-
-
-def _one_name(headings: list[str], fields: list[str | None]) -> list[str | None]:
-    """Beside a Character column, a plain Name is the player's."""
-    names = {at: headings[at].lower() for at, field in enumerate(fields) if field == "name"}
-    if len(set(names.values())) == 1:
-        return fields
-    kept = min(names, key=lambda at: (not names[at].startswith("char"), names[at] != "name"))
-    return [None if at in names and at != kept else field for at, field in enumerate(fields)]
-
-
-def _character_rows(
-    lines: list[list[str]], header: int, name_at: int
-) -> Iterator[tuple[int, list[str]]]:
-    """The rows under a header, less blanks, repeats of the header, totals and remarks."""
-    is_wide = sum(map(bool, lines[header])) > 1
-    for number, line in enumerate(lines[header + 1 :], header + 2):
-        cells = [normalize("NFC", visible(cell).replace("\xa0", " ")).strip() for cell in line]
-        filled = [cell for cell in cells if not is_blank(cell)]
-        if not filled or line == lines[header] or _SUMMARY.fullmatch(cells[name_at] or filled[0]):
-            continue
-        if len(filled) == 1 and is_wide and (not cells[name_at] or _REMARK.fullmatch(filled[0])):
-            continue
-        yield number, cells
-
-
-def _choose(grids: list[CharacterGrid], filename: str) -> list[CharacterGrid]:
-    if not grids:
-        raise Refused(
-            f"{filename} has no characters; it needs a heading such as Name, with one under it."
-        )
-    # A list of loot or spells has a Name column too, but little else that a character has.
-    full = [grid for grid in grids if len(set(grid.fields) - {None, "notes", "coin"}) > 1]
-    grids = full or grids
-    if len(grids) == 1 or all(t.unit == "column" and len(t.rows) == 1 for t in grids):
-        return grids
-    named = [grid for grid in grids if _PARTY_SHEET.fullmatch(grid.sheet.strip())]
-    if len(named) != 1:
-        names = ", ".join(grid.sheet for grid in grids)
-        raise Refused(f"{filename} has characters on several sheets ({names}); name one Party.")
-    return named
-
-
-def _check_headings(grid: CharacterGrid, source: str) -> None:
-    seen: dict[str, str] = {}
-    for heading, field in zip(grid.headings, grid.fields, strict=True):
-        if field in seen and field != "notes":
-            raise Refused(
-                f"{source}: {seen[field]!r} and {heading!r} head the same thing; keep one."
-            )
-        if field:
-            seen[field] = heading
-
-
-def _direction(grid: CharacterGrid, source: str) -> Direction:
-    """Which way a column headed plain AC runs, if it can run only one way."""
-    if "ac" not in grid.fields:
-        return "ascending"
-    if "ascending_ac" in grid.fields:
+def _direction(grid: Grid, lines: dict[int, list[str]], source: str, readings: Readings) -> str:
+    """Which way a column headed plain AC runs. It is asked if it could run either way."""
+    if "ac" not in grid.fields or "ascending_ac" in grid.fields:
         return "descending"
-    cells = [cells[grid.fields.index("ac")] for _, cells in grid.rows]
-    found = [re.match(r"[-−–]?\d{1,2}(?![\d-])", cell) for cell in cells if "[" not in cell]
-    lone = [int(re.sub("[−–]", "-", each[0])) for each in found if each]
+    column = [plain_text(line[grid.fields.index("ac")]) for line in lines.values()]
+    found = [re.match(r"-?\d{1,2}(?![\d-])", cell) for cell in column if "[" not in cell]
+    lone = [int(each[0]) for each in found if each]
     lowest = min(lone, default=UNARMOURED)
-    if lowest >= UNARMOURED or (lowest >= _WORST_ASCENDING and max(lone) > UNARMOURED):
+    is_clear = lowest >= UNARMOURED or (lowest >= _WORST_ASCENDING and max(lone) > UNARMOURED)
+    if is_clear and "AC" not in readings:
         return "ascending"
-    raise AmbiguousAC(
-        f"{source} has an AC of {lowest}, which could be ascending or descending; head the column "
-        "AAC or DAC, or say which with --ac ascending or --ac descending."
-    )
+    question = f"{source}: which way does an AC of {lowest} run?"
+    return readings.ask("AC", question, ("descending", "ascending")) or "ascending"
 
 
-def _member(
-    grid: CharacterGrid, number: int, cells: list[str], direction: Direction, place: str
-) -> PartyRow:
-    name = " ".join(cells[grid.fields.index("name")].split())
-    if not name:
-        raise Refused(f"{place}: the name is missing.")
-    if len(name) > LONGEST_NAME:
-        raise Refused(f"{place}: the name is over {LONGEST_NAME} characters long.")
-    values: dict[str, Any] = {}
-    notes, unread = [], []
-    for heading, field, cell in zip(grid.headings, grid.fields, cells, strict=True):
-        if field == "name" or is_blank(cell):
+def _member(grid: Grid, line: list[str], direction: str, place: str) -> PartyRow:
+    if not (name := line[grid.fields.index("name")]):
+        raise Refused("the name is missing.")
+    row = PartyRow(read_name(name), place, {}, [], [], "gear" in grid.fields)
+    for heading, field, cell in zip(grid.headings, grid.fields, line, strict=True):
+        # An export's State only puts its other values into words.
+        if cells.is_blank(cell) or (field == "state" and "extras" in grid.fields):
             continue
-        try:
-            read = _read_cell(field, cell, direction)
-        except Refused as why:
-            raise Refused(f"{place} ({name}): {heading} {cell[:40]!r} {why}.") from None
-        if "notes" in read:
-            is_plain = field == "notes" or not heading
-            notes.append(read.pop("notes") if is_plain else f"{heading}: {read.pop('notes')}")
-            if not is_plain and not read:
-                unread.append(heading)
+        read = _read_cell(heading, field, cell, direction)
+        if note := read.pop("notes", ""):
+            row.notes.append(note if field == "notes" or not heading else f"{heading}: {note}")
+            if field != "notes" and not read:
+                row.unread.append(heading or "cells with no heading")
         for key, value in read.items():
-            if values.setdefault(key, value) != value:
-                raise Refused(f"{place} ({name}): {heading} {cell!r} disagrees with another cell.")
-    if values.get("hp", 0) > values.get("max_hp", 9999):
-        raise Refused(
-            f"{place} ({name}): HP {values['hp']} is over the maximum {values['max_hp']}."
-        )
-    return PartyRow(number, name, notes="; ".join(notes) or None, unread=tuple(unread), **values)
+            if row.values.setdefault(key, value) != value:
+                raise Refused(f"{heading} {cell!r} disagrees with another cell.")
+    if row.values.get("hp", 0) > row.values.get("max_hp", MOST_HIT_POINTS):
+        raise Refused(f"HP {row.values['hp']} is over the maximum {row.values['max_hp']}.")
+    return row
 
 
-def _read_cell(field: str | None, cell: str, direction: Direction) -> dict[str, Any]:
+def _read_cell(heading: str, field: str | None, cell: str, direction: str) -> dict[str, Any]:
     """The fields that one cell fills."""
-    if field is None or field == "notes" or (field == "attack" and re.search("[a-zA-Z]", cell)):
+    if fold(heading) in ("state", "status") and re.match("dead(;|$)", cell, re.I):
+        return {"dead": True, "notes": cell}
+    if field in (None, "state") or (field == "attack" and re.search("[a-zA-Z]", cell)):
         return {"notes": cell}
     if field == "strength" and re.fullmatch(r"18 ?/ ?\d\d%?", cell):
         return {field: 18, "notes": cell}
-    if field in SCORES or field in _RANGES:
-        return {field: whole(cell, *_RANGES.get(field, (1, 25)))}
+    if field in _RANGES:
+        return {field: cells.whole(heading, cell, *_RANGES[field])}
     if field == "hp" or (field == "health" and cell[0].isdigit()):
-        now, most = hit_points(cell)
-        return {"hp": now} if most is None else {"hp": now, "max_hp": most}
-    if field.endswith("ac"):
-        return {"ac": _armour_class(cell, field.removesuffix("ac").rstrip("_") or direction)}
+        return cells.hit_points(heading, cell)
+    if field in ("ac", "ascending_ac", "descending_ac"):
+        way = direction if field == "ac" else field.removesuffix("_ac")
+        return {"ac": _armour_class(heading, cell, way)}
     if field == "thac0":
-        return {"attack": BX.base - whole(cell, 1, 25)}
+        return {"attack": BX.base - cells.whole(heading, cell, 1, 25)}
     if field in ("shield", "medic"):
-        return {field: tick(cell)}
-    if field == "coin":
-        return {field: gold(cell)}
-    if field in ("character_class", "class_level"):
-        if both := re.fullmatch(r"(\D{1,40}?)[ /]{1,3}(\d{1,2})", cell):
-            return {"character_class": both[1], "level": int(both[2])}
-        return {"character_class": cell}
-    if field == "armour" and (both := re.fullmatch(r"(?i)(.{1,40}?) ?(?:[+&,]|and) ?shield", cell)):
-        return {field: both[1], "shield": True}
-    return {field: cell}
+        return {field: cell.lower() in (field, "+1") or read_flag(heading, cell)}
+    if field == "class" and (both := re.fullmatch(r"(\D{1,40}?)[ /]{1,3}(\d{1,2})", cell)):
+        return {field: both[1], "level": int(both[2])}
+    readers = {"coin": cells.coins, "xp": cells.experience, "gear": _gear, "extras": _extras}
+    return {str(field): readers[field](heading, cell) if field in readers else cell}
 
 
-def _armour_class(cell: str, direction: str) -> int:
+def _armour_class(heading: str, cell: str, direction: str) -> int:
     if both := re.fullmatch(r"(\S{1,3}) ?\[(\S{1,3})\]", cell):
-        return max(whole(both[1], -15, 40), whole(both[2], -15, 40))
-    printed = whole(cell, -15, 40)
+        return max(cells.whole(heading, each, -15, 40) for each in both.groups())
+    printed = cells.whole(heading, cell, -15, 40)
     return printed if direction == "ascending" else BX.base - printed
+
+
+def _gear(heading: str, cell: str) -> list[Item]:
+    found = re.findall(r"\s*(?:(\d{1,9}) )?([^,]+)", cell)
+    return [Item(e.removesuffix(OVERSIZED), int(n or 1), e.endswith(OVERSIZED)) for n, e in found]
+
+
+def _extras(heading: str, cell: str) -> Extras:
+    try:
+        return msgspec.json.decode(cell, type=Extras)
+    except msgspec.DecodeError:
+        raise cannot_be(heading, cell, "leave it as it was exported, or empty it") from None

@@ -36,6 +36,11 @@ def _armour(common: Common) -> str:
 def text(rules: Rules) -> str:
     common = rules[Common]
     headings = ("Class", "Primes", "Hit die", "Flat HP", "Attack", "Save", "Resists", "Top level")
+    spared = "".join(
+        f", nor a {name}'s {score.title()}"
+        for name, kind in common.classes.items()
+        for score in kind.never_lowers
+    )
     return f"""\
 These hold under every health system, except where one has dice of its own. A missing score is 10.
 
@@ -56,7 +61,7 @@ The modifiers are {banded(common.modifiers)}.
 
 A new character may `swap` two scores, or `raise` a prime requisite, paying \
 {common.points_per_raise} points of another score for each. **Ruling**: one or the other. Only \
-{", ".join(map(str.title, common.lowerable))} can pay; a prime cannot, nor a thief's Str; no score \
+{", ".join(map(str.title, common.lowerable))} can pay; a prime cannot{spared}; no score \
 falls below {common.lowest_lowered} or rises past {common.highest_score}. A swap that changes the \
 Con modifier changes health to match; no hit die is rolled again.
 
@@ -108,6 +113,7 @@ def brief(rules: Rules) -> str:
 - **Check**: d20 at or under the score. 1 passes, 20 fails.
 - **Attack**: d20 + bonus at or over AC. 20 hits, 1 misses.
 - **AC**: {_armour(common)}; shield {signed(common.shield)}; plus Dex.
-- **Reaction** ({common.reaction_dice} + Cha): {banded(common.reactions)}.
+- **Reaction** ({common.reaction_dice} + Cha): {banded(common.reactions)}. Cha gives \
+{banded(common.reaction_modifiers)}.
 - **Surprise**: {common.surprise}. **Morale**: breaks on {common.morale_dice} over the score.
 """

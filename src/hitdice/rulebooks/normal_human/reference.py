@@ -17,7 +17,7 @@ def _stats(book: NormalHuman) -> str:
 
 def _averages(rules: Rules) -> str:
     morale = parse(rules[Common].morale_dice).average("low")[0]
-    return f"11 to hit, 4 on a d6 of damage, 10 on a check, 9 in a parley and {morale} for morale"
+    return f"11 to hit, 4 on a d6 of damage, 10 on a check and {morale} for morale"
 
 
 def _vanishing(book: NormalHuman) -> str:

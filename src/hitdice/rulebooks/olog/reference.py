@@ -68,20 +68,20 @@ def _abilities(olog: Olog) -> str:
         (
             medic.patch_up,
             "Patch Up",
-            f"Only a natural {medic.uses_supplies_from} on first aid uses up supplies, and "
-            "treating yourself carries no penalty.",
+            f"Only a natural {medic.uses_supplies_from} or more on first aid uses up supplies, "
+            "and treating yourself carries no penalty.",
         ),
         (
             medic.surgeon,
             "Surgeon",
-            f"Trained in surgery. Weapon dice shrink ({steps}; the d3 is **supplied**), and the "
-            f"critical range is {medic.wider_critical} wider.",
+            f"Trained in surgery. Weapon dice shrink ({steps}; the last is **supplied**), and "
+            f"the critical range is {medic.wider_critical} wider.",
         ),
         (
             medic.gentle_hands,
             "Gentle Hands",
-            f"A natural {medic.gentle_on} on first aid adds no strain, and the Medic may treat "
-            "that patient `--again` at once. **Ruling**: as often as it comes up, with the "
+            f"A natural {medic.gentle_on} or less on first aid adds no strain, and the Medic may "
+            "treat that patient `--again` at once. **Ruling**: as often as it comes up, with the "
             "patient's strain taken off every time.",
         ),
         (medic.anatomist, "Anatomist", "An Attack with advantage has exploding damage dice."),

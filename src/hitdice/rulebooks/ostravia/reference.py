@@ -51,7 +51,9 @@ def _fouling(book: Ostravia) -> str:
 
 def text(rules: Rules) -> str:
     book = rules[Ostravia]
-    return "\n".join((_pools(book, rules), _fighting(book), _falling(book), _aftermath(book)))
+    return "\n".join(
+        (_pools(book, rules), _fighting(book, rules), _falling(book), _aftermath(book))
+    )
 
 
 def _pools(book: Ostravia, rules: Rules) -> str:
@@ -101,7 +103,7 @@ def _limits(book: Ostravia) -> str:
     return markdown_table(("When", "Modifier"), rows)
 
 
-def _fighting(book: Ostravia) -> str:
+def _fighting(book: Ostravia, rules: Rules) -> str:
     return f"""\
 ## Hitting and armour
 
@@ -109,8 +111,9 @@ A defender who sees the blow coming is hard to hit, a good hit does more harm, a
 off damage. **Supplied**: an attack, with its usual bonuses, must reach {book.aware_target} + the \
 defender's Dex modifier, or {book.unaware_target} if they are `--unaware`, unconscious or \
 incapacitated. Each full {book.degree} over that adds {book.degree_damage} damage. Armour takes \
-off: {_soak(book)}; a monster's, 1 for each full {book.ac_per_soak} of AC over 10. AC is never the \
-number to hit. **Ruling**: armour counts only against attacks and `damage --weapon`; it can stop a \
+off: {_soak(book)}; a monster's, 1 for each full {book.ac_per_soak} of AC over \
+{rules[Common].armour["none"]}. AC is never the number to hit. \
+**Ruling**: armour counts only against attacks and `damage --weapon`; it can stop a \
 hit entirely; a shield adds nothing; and someone with an AC but no named armour counts as a \
 monster does, less their Dex modifier.
 
@@ -150,10 +153,11 @@ later costs {book.int_loss} Int for good, and failing all {book.waking_tests} is
 
 ## Bleeding and First Aid
 
-The incapacitated bleed to death in about an hour, unless a First Aid roll (`bind`) stops it. \
+The incapacitated bleed to death, unless a First Aid roll (`bind`) stops it. \
 Bandages and styptic help, and doing it for oneself has no penalty but the limit modifier.
 
-**Supplied**: death comes after {book.bleeding_minutes} minutes. A try takes \
+**Supplied**: death comes after {book.bleeding_minutes} minutes (the author says about an hour). \
+A try takes \
 {_turns(book.first_aid_turns)}, and is a test against {book.first_aid_target} with the Int \
 modifier, {signed(book.trained_bonus)} for medical skill, {signed(book.bandages_bonus)} for \
 `bandages` and {signed(book.styptic_bonus)} for `styptic`. It may be repeated. **Ruling**: each \
@@ -215,7 +219,7 @@ The tables and most numbers here are supplied.
 
 - **Limits** (the worst): lethal below {book.hurt_below:.0%} {signed(book.hurt_limit)}, empty \
 {signed(book.incapacitated_limit)}; nonlethal empty {signed(book.dazed_limit)}. **Toughness**: Con \
-− {book.toughness_from}.
+− {book.toughness_from}, from 0 to {book.most_toughness}. A test is {book.test_die} + modifiers.
 - **Hit** on {book.aware_target} + Dex ({book.unaware_target} if unaware or down); \
 {signed(book.degree_damage)} damage for each {book.degree} over. Armour takes off: {_soak(book)}.
 - **Nonlethal hit on an empty pool**: toughness against {book.concussion_target} + damage, or \

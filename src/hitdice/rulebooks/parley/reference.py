@@ -34,7 +34,8 @@ At 0 the listener is persuaded, and at {parley.refuses_at} they refuse.
 
 **Ruling**: only the resistance after step 4 counts, and going past an end counts as reaching it. \
 Wounds lower the score, though never below 1. The post's last band of drift starts at 5, which \
-overlaps the band before it; we start it at 7, and `parley.as_printed` starts it at 5.
+overlaps the band before it; we start it at {max(parley.drift)}, and `parley.as_printed` starts \
+it at {max(parley.printed_drift)}.
 
 ## Tactics
 
@@ -49,7 +50,7 @@ it, and always fails if they are proof against it.
 
 ## Questions of degree
 
-`degree` rolls {degrees.degree_dice} on the five bands of the reaction table, under \
+`degree` rolls {degrees.degree_dice} on the bands of the reaction table, under \
 **supplied** names ({banded(degrees.degrees)}).
 
 `successes` rolls {degrees.score_test_dice}d6 against a score, or more dice for something harder. \

@@ -104,7 +104,8 @@ def brief(rules: Rules) -> str:
 - **When hit**, before damage: spend any hit dice, each + Con, to take off it. A safe night \
 restores them.
 - **Down**: dead in {wounds.bleeding_minutes} + Con minutes, or after one last attack or check.
-- **Stabilise**: skill, supplies, a turn and an Int check; failure kills.
+- **Stabilise**: skill, supplies, {counted(wounds.stabilise_turns, "turn")} and an Int check; \
+failure kills.
 - **Treat**: skill, supplies and {wounds.treatment_minutes} minutes. Bed rest rolls \
 {wounds.bed_rest_weeks} weeks.
 - **Weapons**: {_weapons(wounds)}.
