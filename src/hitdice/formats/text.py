@@ -46,7 +46,9 @@ def decode(data: bytes, source: str = "The file", most: int = LARGEST_FILE) -> s
 
     check_size(data, source, most)
     # Dice and table rules look like noise to the library, so no amount of that disqualifies.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best()
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100)
+    # The library can rank Windows-1252 above sound UTF-8, and so turn Zoë into ZoÃ«.
+    match = next((e for e in matches if e.encoding == "utf_8" and 0 not in data), matches.best())
     if match is None or "\0" in str(match):
         raise Refused(f"{source} is not plain text; save it as UTF-8.")
     return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
