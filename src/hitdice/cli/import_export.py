@@ -39,7 +39,7 @@ def import_(
 
     file: A CSV, TSV, xlsx or ods file, or an export that ends in .json.
     ac: Which way the AC column runs, where the numbers do not tell.
-    read_as: Readings about unclear words, such as Paladin=fighter,scale=chain.
+    read-as: Answers about unclear words, such as Paladin=fighter,scale=chain.
     sheet: The sheet to read, if the workbook has several.
     into: The new campaign's file, if it is not to be named after the export.
     """
