@@ -11,16 +11,17 @@ from hitdice.errors import Refused
 from hitdice.formats import lab_studies
 from hitdice.formats.lab_request import LabRequest
 from hitdice.formats.monster_orders import add_monsters
-from hitdice.formats.statlines import AmbiguousAC, Monster, read_monsters
+from hitdice.formats.statlines import AmbiguousAC, Direction, Monster, read_monsters
 from hitdice.names import look_up
 from hitdice.rules.core import World
 from hitdice.rules.fight.encounters import Encounter
 from hitdice.web.open_campaigns import OpenCampaign, campaign_of
 from hitdice.web.pages import PageRequest, page
-from hitdice.web.party_import import DIRECTIONS
 from hitdice.web.play_routes import carry_out
 
 TRIALS = 2_000
+
+DIRECTIONS: dict[str, Direction] = {"ascending": "ascending", "descending": "descending"}
 _BUTTONS = {"fight": "against", "encounter": "name", "discard": "encounter"}
 """What can be done with a saved encounter, and the field that takes its name."""
 

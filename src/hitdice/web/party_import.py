@@ -6,12 +6,9 @@ from hitdice.errors import Refused
 from hitdice.formats.party.export import party_csv
 from hitdice.formats.party.orders import add_party
 from hitdice.formats.party.readings import Readings, Unclear
-from hitdice.formats.statlines import Direction
 from hitdice.web.open_campaigns import OpenCampaign, campaign_of
 from hitdice.web.pages import PageRequest, download, page
 from hitdice.web.play_routes import carry_out
-
-DIRECTIONS: dict[str, Direction] = {"ascending": "ascending", "descending": "descending"}
 
 
 def bring_in(visit: PageRequest, opened: OpenCampaign) -> Response:

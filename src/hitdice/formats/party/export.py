@@ -42,7 +42,8 @@ def _row(creature: Creature) -> list[Cell]:
     ]
     shown = (*_IN_COLUMNS, "hp", "max-hp", "base-hp") if hp else _IN_COLUMNS
     others = {key: text for key, text in _set_values(creature).items() if key not in shown}
-    extras = Extras(others, dict(sheet.habits), creature.conditions)
+    conditions = tuple(each for each in creature.conditions if not each.secret)
+    extras = Extras(others, dict(sheet.habits), conditions)
     return [
         *(sheet.name, sheet.class_, sheet.level),
         *(score if creature.system.has_scores else None for score in sheet.scores),

@@ -16,7 +16,7 @@ from hitdice.formats.variants import with_variants
 from hitdice.forms.words import quoted
 from hitdice.names import fold, unknown
 from hitdice.rules.adventure.sheet_values import values
-from hitdice.rules.core import Common, Creature, Pack, Rules, World
+from hitdice.rules.core import ADVISED, CHOICES, Common, Creature, Pack, Rules, World
 from hitdice.rules.core.pack import in_coins
 
 # Only ever offered, as the nearest answer to a question.
@@ -74,7 +74,7 @@ class _Member:
 
     def _do(self, action: str, args: dict[str, object], base: Order | None = None) -> None:
         order = (base or Order(action)).but(args=given_args(args))
-        step = perform(self.world, order, seed=0)
+        step = perform(self.world, order.but(answers=dict.fromkeys(CHOICES, ADVISED)), seed=0)
         self.world = step.world
         self.rolled |= not all(isinstance(each, Said) for each in step.story)
         self.orders.append(order)
