@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from hitdice.engine import Sampler, advised
-from hitdice.engine.bulk.batches import cores
+from hitdice.engine.parallel import cores
 from hitdice.formats.scenario.building import stage
 from hitdice.formats.scenario.file import find_scenario
 from hitdice.lab.expedition.single_expedition import SingleExpedition

@@ -17,7 +17,7 @@ from random import randint, seed
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from hitdice.engine.bulk.batches import cores
+from hitdice.engine.parallel import cores
 
 SIDE = 'count = 4, hd = "6d8", ac = 14, attack = 3, damage = "1d8", spend = 1'
 SCENARIO = f"""

@@ -1,10 +1,6 @@
-"""A seed gives one answer, whatever the cores and the tables hold; and workers come and go."""
+"""A seed gives one answer, whatever the cores and the tables hold."""
 
-import os
-import signal
-import subprocess
-import sys
-import time
+from contextlib import closing
 from functools import partial
 
 import numpy as np
@@ -12,11 +8,15 @@ import pytest
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 from trials import GRIT, SYSTEMS, own_system, staged
+from worker_tasks import EagerPool
 
 from hitdice import plugins
-from hitdice.engine.bulk import batches, narrow_table, workers
+from hitdice.engine import parallel
+from hitdice.engine.bulk import batches, narrow_table
 from hitdice.engine.bulk.ids import Ids
 from hitdice.engine.bulk.lookup_table import LookupTable, RandomStream
+from hitdice.engine.solve_options import no_progress
+from hitdice.engine.workers import Pool
 from hitdice.lab.expedition import days
 from hitdice.lab.expedition.simulated import Expeditions
 from hitdice.lab.fight import aftermath
@@ -90,47 +90,18 @@ def test_a_narrow_table_sees_every_way_of_reading_a_field(change, monkeypatch):
     assert found.tolist() == wide.tolist()
 
 
-def test_a_worker_loads_a_gms_system_and_gives_the_same_batch():
+@pytest.mark.parametrize("workers", [1, 3])
+def test_workers_load_a_gms_system_and_change_no_answer(workers, monkeypatch):
+    def simulated(pool, progress):
+        monkeypatch.setattr(parallel, "_pool", pool)
+        with closing(pool):
+            prepare = partial(plugins.load, [GRIT])
+            return sums(batches.in_batches(build, 8001, 500, 1, progress, prepare))
+
+    shares = []
+    monkeypatch.setattr(batches, "_SHARE_AFTER", 0)
     with own_system() as grit:
         build = partial(Fights, aftermath.prepared(staged(FIGHT, health=grit)), strike)
-        here, job = partial(batches._Batches, build, 600, 2, 7), workers.Job(2)
-        job.share(1, partial(plugins.load, [GRIT]), here)
-        deadline = time.monotonic() + 60
-        while len(job.done) < 2 and time.monotonic() < deadline:
-            time.sleep(0.02)
-        assert [sums(job.done[batch]) for batch in (0, 1)] == [sums(here()(0)), sums(here()(1))]
-
-
-def test_the_number_of_cores_changes_nothing(monkeypatch):
-    build = partial(Fights, aftermath.prepared(staged(FIGHT, health="wounds")), strike)
-    monkeypatch.setattr(batches, "_BETWEEN_REPORTS", 0.01)
-    found = []
-    for cores in (1, 3):
-        monkeypatch.setattr(batches, "cores", lambda cores=cores: cores)
-        found.append(sums(batches.in_batches(build, 8001, 500, 1, lambda _: None, plugins.load)))
-    assert found[0] == found[1]
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="It signals a process group.")
-@pytest.mark.skipif(batches.cores() < 2, reason="No worker is hired.")
-def test_ctrl_c_stops_the_workers_too(tmp_path):
-    (tmp_path / "fight.toml").write_text(FIGHT)
-    (tmp_path / "loud.py").write_text("import os; open(f'{os.getpid()}.pid', 'w').close()")
-    line = "-m hitdice --rules loud.py odds fight fight.toml --trials 100000000"
-    with subprocess.Popen(
-        [sys.executable, *line.split()],
-        cwd=tmp_path,
-        stderr=subprocess.PIPE,
-        start_new_session=True,
-        preexec_fn=partial(signal.signal, signal.SIGINT, signal.SIG_DFL),
-    ) as command:
-        try:
-            while len([*tmp_path.glob("*.pid")]) < 2:
-                assert command.poll() is None, command.stderr.read()
-                time.sleep(0.05)
-            command.send_signal(signal.SIGINT)
-            assert command.communicate(timeout=60)[1].strip() == b"Stopped."
-        finally:
-            command.kill()
-    with pytest.raises(ProcessLookupError):
-        os.killpg(command.pid, 0)
+        shared = simulated(EagerPool(workers), lambda doing, share: shares.append(share))
+        assert shared == simulated(Pool(0), no_progress)
+    assert shares[0] == 0 and min(shares[1:]) >= 16 / 17

@@ -1,8 +1,10 @@
+from contextlib import closing
 from fractions import Fraction
-from time import monotonic, sleep
 
 import pytest
+from worker_tasks import EagerPool
 
+from hitdice.engine import parallel
 from hitdice.engine.answer import Figure
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
@@ -91,20 +93,11 @@ def test_a_misspelt_measure_is_refused_after_one_case():
 
 
 def test_cases_done_by_a_worker_have_the_same_answers(monkeypatch):
-    ask, over = LabRequest("blow", {"damage": "d8"}), ["spend=0..3"]
-    alone, jobs, here = lab_studies.sweep(ask, SolveOptions(trials=50), over), [], set()
-    share = parallel_cases._share
-    monkeypatch.setattr(parallel_cases, "_ALONE", -1)
-    monkeypatch.setattr(
-        parallel_cases, "_share", lambda job, all_: (jobs.append(job), share(job, all_))
-    )
-    monkeypatch.setattr("hitdice.engine.bulk.batches.cores", lambda: 2)
-
-    def dawdle(doing, share):
-        here.add(doing.partition(":")[0])
-        deadline = monotonic() + 30
-        while jobs and not jobs[0].done and monotonic() < deadline:
-            sleep(0.02)
-
-    assert lab_studies.sweep(ask, SolveOptions(trials=50, progress=dawdle), over) == alone
-    assert "spend 3" not in here
+    ask, over, here = LabRequest("blow", {"damage": "d8"}), ["spend=0..3"], set()
+    alone = lab_studies.sweep(ask, SolveOptions(trials=50), over)
+    monkeypatch.setattr(parallel_cases, "_SHARE_AFTER", -1)
+    solving = SolveOptions(trials=50, progress=lambda doing, _: here.add(doing.partition(":")[0]))
+    with closing(EagerPool(1)) as pool:
+        monkeypatch.setattr(parallel, "_pool", pool)
+        assert lab_studies.sweep(ask, solving, over) == alone
+    assert here == {"spend 0"}

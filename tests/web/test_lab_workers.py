@@ -6,9 +6,10 @@ import subprocess
 import sys
 import time
 from contextlib import closing
-from queue import SimpleQueue
+from functools import partial
 
 import pytest
+import worker_tasks
 
 from hitdice.errors import Refused
 from hitdice.web.lab import job_queue
@@ -113,27 +114,12 @@ def test_a_gms_own_question_has_a_form_and_its_faults_are_told(server):
         assert "<b>good" not in each
 
 
-def test_workers_and_waiting_work_are_bounded_and_end_with_the_queue(monkeypatch):
-    hired = []
-
-    class Stuck:
-        """A worker that never reports."""
-
-        def __init__(self):
-            self.reports, self.dismissed = SimpleQueue(), False
-            hired.append(self)
-
-        def give(self, work):
-            pass
-
-        def dismiss(self):
-            self.dismissed = True
-
-    monkeypatch.setattr(job_queue, "Worker", Stuck)
+def test_workers_and_waiting_work_are_bounded_and_end_with_the_queue(tmp_path):
+    work = partial(worker_tasks.beat, tmp_path)
     with closing(job_queue.JobQueue()) as lab:
-        jobs = [lab.start(lab.solvers, job_queue.Job(key), print) for key in range(12)]
-        assert lab.start(lab.solvers, job_queue.Job(0), print) is jobs[0]
+        jobs = [lab.start(lab.solvers, job_queue.Job(key), work) for key in range(12)]
+        assert lab.start(lab.solvers, job_queue.Job(0), work) is jobs[0]
         with pytest.raises(Refused, match="all the work it can hold"):
-            lab.start(lab.solvers, job_queue.Job("one more"), print)
-        until(lambda: len(hired) == 3)
-    assert [each.dismissed for each in hired] == [True] * 3
+            lab.start(lab.solvers, job_queue.Job("one more"), work)
+        until(lambda: len([*tmp_path.iterdir()]) >= 3)
+    assert [still(each) for each in tmp_path.iterdir()] == [True] * 3

@@ -28,11 +28,8 @@ def simulate(
 ) -> Tally:
     """Trials with so many creatures in each, on every core."""
     batch = min(_WORLDS_A_BATCH, 1 << (_CREATURES_A_BATCH // creatures).bit_length())
-    progress, prepare = (
-        partial(solving.progress, "Simulating"),
-        partial(plugins.load, plugins.loaded()),
-    )
-    return in_batches(build, trials, batch, solving.seed, progress, prepare)
+    prepare = partial(plugins.load, plugins.loaded())
+    return in_batches(build, trials, batch, solving.seed, solving.progress, prepare)
 
 
 def tally_fates(

@@ -1,25 +1,31 @@
 """The lab's jobs: waiting, running in a few worker processes, and lately finished."""
 
-from collections.abc import Hashable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from queue import Empty
+import pickle
+import traceback
+from collections.abc import Callable, Hashable
+from concurrent.futures import CancelledError
+from functools import partial
+from pathlib import Path
 from secrets import token_hex
 from threading import Event, Lock
 from time import monotonic
 from typing import Any
 
+from hitdice import plugins
+from hitdice.engine.solve_options import Progress
+from hitdice.engine.workers import Pool, Worker, WorkerLost
 from hitdice.errors import Refused
-from hitdice.web.lab.worker import Work, Worker
+
+Work = Callable[[Progress], Any]
+"""It is pickled, and so is what it returns."""
 
 MOST_SOLVING = 3
 MOST_UNFINISHED = 12
 MOST_KEPT = 100
 _GRACE = 1.0
 """Seconds that cancelled work may run in all: a short piece is cheaper to finish than to kill."""
-_WORN_OUT = 15.0
-"""After work of so many seconds a worker goes, and gives back the memory that it has filled."""
-_LOST = "The work stopped unexpectedly, perhaps for want of memory."
+_RESTART_AFTER = 15.0
+"""After work of so many seconds a worker is stopped, to free the memory that it has filled."""
 
 
 class Job:
@@ -42,69 +48,49 @@ class Job:
             self.cancelled = True
             self.over.set()
 
-
-class WorkerPool:
-    """At most so many workers, started as they are needed."""
-
-    def __init__(self, most: int) -> None:
-        self._threads = ThreadPoolExecutor(most)
-        self._idle: list[Worker] = []
-
-    def take(self, job: Job, work: Work) -> None:
-        self._threads.submit(self._run, job, work)
-
-    def _run(self, job: Job, work: Work) -> None:
-        if job.cancelled:
+    def run(self, work: Work, worker: Worker) -> None:
+        """Do the work in a worker, and keep its progress and then its result or reason."""
+        if self.cancelled:
             return
-        job.doing, worker, fit = "Starting", None, False
+        began = monotonic()
+
+        def progress(doing: str, share: float | None) -> None:
+            self.doing, self.share = doing, share
+            if self.cancelled and monotonic() - began > _GRACE:
+                raise CancelledError
+
         try:
-            worker = self._free()
-            worker.give(work)
-            fit = _followed(worker, job)
+            # The work may name a GM's own classes, so it is unpickled only once they are loaded.
+            attempt = partial(_attempt, plugins.loaded(), pickle.dumps(work))
+            self.result, self.reason = worker.call(attempt, progress)
+        except CancelledError:
+            pass
+        except WorkerLost:
+            self.reason = "The work stopped unexpectedly, perhaps for want of memory."
         except Exception as error:
-            job.reason = f"The work could not be started: {error}."
-        if worker and fit:
-            self._idle.append(worker)
-        job.over.set()
-        if worker and not fit:
-            worker.dismiss()
-
-    def _free(self) -> Worker:
-        with suppress(IndexError):
-            while (worker := self._idle.pop()).process.poll() is not None:
-                worker.dismiss()
-            return worker
-        return Worker()
-
-    def close(self) -> None:
-        self._threads.shutdown(cancel_futures=True)
-        while self._idle:
-            self._idle.pop().dismiss()
+            self.reason = f"The work could not be started: {error}."
+        self.over.set()
+        if monotonic() - began > _RESTART_AFTER:
+            worker.stop()
 
 
-def _followed(worker: Worker, job: Job) -> bool:
-    """Pass on a worker's reports until the job ends, and say whether it is fit for another."""
-    began = monotonic()
-    while not (job.cancelled and monotonic() - began > _GRACE):
-        with suppress(Empty):
-            match worker.reports.get(timeout=0.1):
-                case "progress", (doing, share):
-                    job.doing, job.share = doing, share
-                    continue
-                case "done", result:
-                    job.result = result
-                case "refused", reason:
-                    job.reason = reason
-                case _:
-                    job.reason = _LOST
-            return job.reason != _LOST and monotonic() - began < _WORN_OUT
-    return False
+def _attempt(rule_files: tuple[Path, ...], work: bytes, progress: Progress) -> tuple[Any, str]:
+    """In a worker: return the result, or else None and the reason."""
+    try:
+        plugins.load(rule_files)
+        with plugins.blamed():
+            return pickle.loads(work)(progress), ""
+    except Refused as refusal:
+        return None, str(refusal)
+    except Exception as error:
+        traceback.print_exc()
+        return None, f"The lab failed with {error!r}; the server's terminal shows where."
 
 
 class JobQueue:
     def __init__(self) -> None:
-        self.solvers = WorkerPool(MOST_SOLVING)
-        self.drawers = WorkerPool(1)
+        self.solvers = Pool(MOST_SOLVING)
+        self.drawers = Pool(1)
         """Charts and files have a worker of their own, which long work never holds up."""
         self.warm = False
         self._jobs: dict[str, Job] = {}
@@ -119,7 +105,8 @@ class JobQueue:
         sound = (each for each in self.jobs() if not (each.cancelled or each.reason))
         return next((each for each in sound if each.key == key), None)
 
-    def start(self, crew: WorkerPool, job: Job, work: Work) -> Job:
+    def start(self, pool: Pool, job: Job, work: Work) -> Job:
+        """Return the job, now queued, or an earlier one for the same work."""
         with self._lock:
             if same := self.find(job.key):
                 return same
@@ -129,7 +116,7 @@ class JobQueue:
             for old in finished[MOST_KEPT:]:
                 del self._jobs[old.id]
             self._jobs[job.id] = job
-            crew.take(job, work)
+            pool.submit(partial(job.run, work))
             return job
 
     def __getitem__(self, id_: str) -> Job:

@@ -10,9 +10,8 @@ from hitdice.errors import Refused
 from hitdice.formats.results import SUFFIXES
 from hitdice.web.lab import work
 from hitdice.web.lab.address import Address, address_of, invited, queue_of
-from hitdice.web.lab.job_queue import Job
+from hitdice.web.lab.job_queue import Job, Work
 from hitdice.web.lab.study import MODES, Look, Study, read_look, read_study
-from hitdice.web.lab.worker import Work
 from hitdice.web.open_campaigns import open_campaigns_of
 from hitdice.web.pages import PageRequest, download, page, scripted
 from hitdice.web.template_filters import label
