@@ -111,9 +111,8 @@ def test_ctrl_c_stops_everything_without_a_traceback(line, tmp_path):
 def test_a_stopped_server_leaves_neither_its_workers_nor_theirs(name, tmp_path):
     with running("serve --port 0", tmp_path) as server:
         address = re.search(r"http://[\d.:]+", server.stdout.readline())[0]
-        httpx.get(
-            f"{address}/lab/sweep/toil?_over1=size&_over1_to=0..1", trust_env=False, timeout=60
-        )
+        sweep = {"_over1": "size", "_over1_to": "0..1"}
+        httpx.get(f"{address}/lab/sweep/toil", params=sweep, trust_env=False, timeout=60)
         wait_until_two_are_busy(server, tmp_path)
         server.send_signal(signal.Signals[name])
         assert all_end_within(3, tmp_path)

@@ -1,4 +1,4 @@
-"""What the lab says in reply to a question, in a shape that any format can show."""
+"""The answer to a lab question, in a shape that any format can show."""
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction

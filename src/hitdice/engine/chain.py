@@ -87,14 +87,14 @@ class Chain(Generic[S]):
         return visits
 
     def cost(self, chance: P, sums: int) -> int:
-        """So many sums on numbers like this one, in paths: long fractions are slow."""
+        """The cost in paths of `sums` additions of numbers like `chance`, by their length."""
         return sums * (1 + chance.denominator.bit_length() // 200) if self.exact else sums // 8
 
     def finals(self, visits: Moves) -> Moves:
         return {each: visits[each] for each in sorted(visits) if not self.moves[each]}
 
     def cut_off(self, finals: Moves) -> P:
-        """What exploding dice took from these probabilities; rounding is not counted."""
+        """The probability lost where exploding dice were cut off, not counting rounding."""
         lost: P = max(self.zero, 1 - sum(finals.values())) if self._leaky else self.zero
         if lost > _MOST_CUT_OFF:
             raise limits.TooBig(f"How the process ends turns on {_TOO_RARE}.")

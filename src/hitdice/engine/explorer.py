@@ -24,8 +24,8 @@ Args = TypeVarTuple("Args")
 _FORKS_A_PATH = 4
 _SURE_STEPS = 8
 # Of each rule, one path is run twice for every so many in the budget, as a determinism check.
-_PATHS_A_DOUBT = 5_000
-_MOST_DOUBTS = 200
+_PATHS_A_RECHECK = 5_000
+_MOST_RECHECKS = 200
 
 
 class Fork:
@@ -59,7 +59,7 @@ class Explorer(Dice):
         self._memo = Memo() if memo is None else memo
         self._choices = 0
         self._failure: Exception | None = None
-        self._doubts: dict[object, int] = {}
+        self._rechecks: dict[object, int] = {}
         self._levels: list[tuple[tuple[Any, ...], list[Fork]]] = []
         self._trail: list[Fork] = []
         self._ahead: Iterator[Fork] = iter(())
@@ -96,7 +96,9 @@ class Explorer(Dice):
     def _walk(self, rule: Callable[..., T], args: tuple[Any, ...], add: Callable[[T], int]) -> Row:
         trail, budget = self._trail, self.budget
         code = getattr(rule, "__code__", type(rule))
-        doubts = self._doubts.get(code, min(_MOST_DOUBTS, 1 + budget.paths // _PATHS_A_DOUBT))
+        rechecks = self._rechecks.get(
+            code, min(_MOST_RECHECKS, 1 + budget.paths // _PATHS_A_RECHECK)
+        )
         tally: dict[int, int] = {}
         whole = 1
         while True:
@@ -104,8 +106,8 @@ class Explorer(Dice):
             number = add(rule(self, *args))
             for _ in ahead:
                 raise nondeterministic(rule)
-            if doubts:
-                self._doubts[code] = doubts = doubts - 1
+            if rechecks:
+                self._rechecks[code] = rechecks = rechecks - 1
                 length, self._ahead = len(trail), iter(trail)
                 if add(rule(self, *args)) != number or len(trail) != length:
                     raise nondeterministic(rule)
@@ -157,7 +159,7 @@ class Explorer(Dice):
 
     def _roll(self, dice: Notation, by: By, why: str, secret: bool) -> Any:
         for fork in self._ahead:
-            return fork.value if fork.kind is dice else _again(fork, dice)
+            return fork.value if fork.kind is dice else _replayed(fork, dice)
         if self.script.left:
             return self._fork(dice, certain(self.script.roll(dice, by, why).total))
         return self._fork(dice, branches.totals(dice))
@@ -165,7 +167,7 @@ class Explorer(Dice):
     def _faces(self, dice: Notation, by: By, why: str, secret: bool) -> Any:
         kind = "faces", dice
         for fork in self._ahead:
-            return _again(fork, kind)
+            return _replayed(fork, kind)
         if self.script.left:
             return self._fork(kind, certain(highest_first(self.script.faces(dice, by, why).faces)))
         if branches.hands_of(dice) > self.budget.left:
@@ -183,7 +185,7 @@ class Explorer(Dice):
     ) -> Any:
         kind = dice, at_least, at_most
         for fork in self._ahead:
-            return _again(fork, kind)
+            return _replayed(fork, kind)
         if self.script.left:
             total = self.script.roll(dice, by, why).total
             return self._fork(kind, certain(passes(total, at_least, at_most)))
@@ -193,7 +195,7 @@ class Explorer(Dice):
         self, question: str, options: tuple[Any, ...], name: str, by: By, advice: Any
     ) -> Any:
         for fork in self._ahead:
-            return _again(fork, question)
+            return _replayed(fork, question)
         self._choices += 1
         choice = offer(question, options, name, by, advice, self._path())
         picked = self.script.choice(choice) if self.script.left else insist(self._policy, choice)
@@ -201,7 +203,7 @@ class Explorer(Dice):
 
     def call(self, rule: Callable[[Dice, *Args], T], *args: *Args) -> Any:
         for fork in self._ahead:
-            return fork.value if fork.kind is CALL else _again(fork, CALL)
+            return fork.value if fork.kind is CALL else _replayed(fork, CALL)
         if self.script.left:
             return self._fork(CALL, self.ways(rule, args, CALL))
         key: tuple[Any, ...] | None
@@ -231,7 +233,7 @@ class Explorer(Dice):
 
     def repeat(self, step: Callable[[Dice, S], S], state: S, done: Callable[[S], object]) -> Any:
         for fork in self._ahead:
-            return _again(fork, Step)
+            return _replayed(fork, Step)
         starts = certain(state)
         # Most repeats end within a few sure steps, and need no chain.
         for steps in count():
@@ -264,7 +266,7 @@ class Explorer(Dice):
         return Chain(states, rows, exact, self.budget)
 
 
-def _again(fork: Fork, kind: object) -> Any:
+def _replayed(fork: Fork, kind: object) -> Any:
     """The branch being followed, provided that the rule asks what it asked here before."""
     if fork.kind != kind and fork.kind is not None:
         raise nondeterministic()

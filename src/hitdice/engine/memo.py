@@ -1,4 +1,4 @@
-"""What is already known of sub-rules."""
+"""A cache of the odds of sub-rules."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +10,7 @@ from hitdice.engine.equality import Index
 
 
 def identity(rule: Callable[..., Any]) -> Any:
-    """What makes a rule the same rule, though a method, partial or closure is built anew."""
+    """A key for a rule that stays equal when a method, partial or closure is built anew."""
     if isinstance(rule, FunctionType):
         if rule.__closure__ is None and "<" not in rule.__qualname__:
             return rule
@@ -26,7 +26,7 @@ def identity(rule: Callable[..., Any]) -> Any:
 
 
 class Memo:
-    """The odds of each `dice.call`, to share between questions. It forgets all at `size`."""
+    """The odds of each `dice.call`, to share between questions. It is emptied at `size`."""
 
     def __init__(self, size: int = 200_000) -> None:
         self._size = size

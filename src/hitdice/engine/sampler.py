@@ -37,9 +37,9 @@ def _table(dice: Notation) -> tuple[Sequence[int], list[float]] | None:
 
 
 class Sampler(SeededDice):
-    """Dice that are thrown and forgotten. `run` makes one trial.
+    """Seeded dice that keep no record. `run` makes one trial.
 
-    A policy that reads neither state nor history spares it keeping them.
+    State and history are kept only for a policy that may read them.
     """
 
     def run_given(

@@ -67,7 +67,7 @@ class SolveOptions(Struct, frozen=True, kw_only=True):
             raise Refused("A simulation has no exact fractions; drop --fractions or --trials.")
 
     def within_reach(self, *rolls: Notation) -> Self:
-        """Rolls with too many totals between them are thrown instead, a few seconds' worth."""
+        """These options, set to simulate for a few seconds if the rolls have too many totals."""
         if self.trials or self.fractions:
             return self
         with suppress(Refused):
@@ -78,7 +78,7 @@ class SolveOptions(Struct, frozen=True, kw_only=True):
         return replace(self, trials=min(self.usual_trials, _DICE_THROWN // dice))
 
     def sized(self, most: int, creatures: int) -> Self:
-        """Fewer trials by default, in round thousands, where each has so many creatures fight."""
+        """These options, with fewer trials by default if each trial has many creatures."""
         affordable = max(1, _CREATURES // creatures // 1000) * 1000
         return replace(self, usual_trials=min(self.usual_trials, most, affordable))
 

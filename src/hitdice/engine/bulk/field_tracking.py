@@ -1,4 +1,4 @@
-"""Finding out which fields of a Struct a rule reads, by handing it a copy that tells."""
+"""Finding out which fields of a Struct a rule reads, by handing it a copy that reports reads."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -13,17 +13,17 @@ class Unread:
     Taken out by other means, such as `asdict`, it raises TypeError or AttributeError on use.
     """
 
-    __slots__ = ("_field", "_tell", "_value")
+    __slots__ = ("_field", "_on_read", "_value")
 
-    def __init__(self, value: object, tell: Callable[[Any], None], field: object) -> None:
-        self._value, self._tell, self._field = value, tell, field
+    def __init__(self, value: object, on_read: Callable[[Any], None], field: object) -> None:
+        self._value, self._on_read, self._field = value, on_read, field
 
     def read(self) -> object:
-        self._tell(self._field)
+        self._on_read(self._field)
         return self._value
 
     def _refuse(self, *_: object) -> NoReturn:
-        raise TypeError("a watched field was read behind its back")
+        raise TypeError("a watched field was read other than as an attribute")
 
     __eq__ = __bool__ = __hash__ = __repr__ = _refuse
 
@@ -49,11 +49,11 @@ def watching(kind: type[Struct], fields: frozenset[str]) -> type[Struct]:
     make: Callable[..., type[Struct]] = type(kind)
     watched = make(kind.__name__, (kind, Watched), methods)
     for name in fields:
-        setattr(watched, name, _telling(getattr(kind, name).__get__))
+        setattr(watched, name, _reporting(getattr(kind, name).__get__))
     return watched
 
 
-def _telling(held: Callable[[Struct], Any]) -> property:
+def _reporting(held: Callable[[Struct], Any]) -> property:
     def read(struct: Struct) -> object:
         value = held(struct)
         return value.read() if type(value) is Unread else value

@@ -95,9 +95,9 @@ class LookupTable:
             if count > self._roots.shape[axis]:
                 self._widen(axis, count + count // 2)
 
-    def _widen(self, axis: int, room: int) -> None:
+    def _widen(self, axis: int, capacity: int) -> None:
         old = self._roots
-        self._roots = np.zeros((*old.shape[:axis], room, *old.shape[axis + 1 :]), np.int64)
+        self._roots = np.zeros((*old.shape[:axis], capacity, *old.shape[axis + 1 :]), np.int64)
         self._roots[tuple(map(slice, old.shape))] = old
 
     def _give_blocks(self, firsts: Ints) -> None:
@@ -110,8 +110,8 @@ class LookupTable:
 
     def _keys(self, arguments: Sequence[Ints]) -> Ints:
         keys = self._block.take(arguments[0])
-        for column, room in zip(arguments[1:], self._roots.shape[1:], strict=True):
-            keys *= room
+        for column, capacity in zip(arguments[1:], self._roots.shape[1:], strict=True):
+            keys *= capacity
             keys += column
         return keys
 

@@ -39,7 +39,7 @@ class NarrowTable(LookupTable):
         self._without = dict.fromkeys(parts)
         self._read: set[tuple[type, str]] = set()
         self._changes: Ids[_Change] = Ids(_Change(None, ()))
-        self._changed = _Remembered(self._change)
+        self._changed = _HashCache(self._change)
         self._begin()
 
     def _begin(self) -> None:
@@ -91,7 +91,7 @@ class NarrowTable(LookupTable):
             if unread:
                 fields = asdict(part)
                 for name in unread:
-                    fields[name] = Unread(fields[name], self._tell, (kind, name))
+                    fields[name] = Unread(fields[name], self._record_read, (kind, name))
                 part = watching(kind, unread)(**fields)
             self._watched[key] = part
             self._untouched.add(id(part))
@@ -105,7 +105,7 @@ class NarrowTable(LookupTable):
         self._plans[kind] = frozenset(fields).difference(read), get
         return self._plans[kind]
 
-    def _tell(self, field: tuple[type, str]) -> None:
+    def _record_read(self, field: tuple[type, str]) -> None:
         self._widened = self._widened or field not in self._read
         self._read.add(field)
 
@@ -147,8 +147,8 @@ class _Widened(Exception):
     """The rule has read a field that its rows do not tell apart."""
 
 
-class _Remembered:
-    """A function of numbers above 0, too sparse for a column. Each slot keeps its latest."""
+class _HashCache:
+    """Caches a function of positive numbers in a hash table; a collision overwrites."""
 
     def __init__(self, work: Callable[[int], int]) -> None:
         self._work = work

@@ -1,4 +1,4 @@
-"""What many trials came to, in whole numbers, so that the order of adding never matters."""
+"""The sums of many trials, in whole numbers, so that the order of adding never matters."""
 
 from collections.abc import Hashable
 from math import sqrt

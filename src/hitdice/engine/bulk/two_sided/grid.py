@@ -1,4 +1,4 @@
-"""A surveyed process laid out in arrays.
+"""A state space laid out in arrays.
 
 Each side's states fall into groups that can lead back to one another; nearly all are groups of
 one. A *pair* is a group from each side. Within a pair, a *slot* is a node and a member of each
@@ -111,7 +111,7 @@ class Grid:
             rows[moves.step.side] += len(moves.rows)
         laid = rows[0] * theirs.width, rows[1] * ours.width
         made = laid[0] * theirs.count + laid[1] * ours.count
-        if max(self.worlds, made // _MOVES_A_WORLD, sum(laid) * _WORLDS_A_ROW) > space.room.worlds:
+        if max(self.worlds, made // _MOVES_A_WORLD, sum(laid) * _WORLDS_A_ROW) > space.limit.worlds:
             raise too_big()
         self.halves = [Half(self, side) for side in (0, 1)]
 

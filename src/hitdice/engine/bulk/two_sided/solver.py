@@ -39,7 +39,7 @@ class Solver:
         sums = 0
         for lower, _, upper in cycle.factorise(*self._equations(grid.pairs[:0])):
             sums += (1 + len(lower) + len(upper)) * len(grid.levels)
-            if sums > grid.space.room.sums:
+            if sums > grid.space.limit.sums:
                 raise too_big()
 
     def visits(self, starts: Array, watch: Watch) -> Array:

@@ -30,7 +30,7 @@ class Process(Protocol):
     def step(self, node: Any, /) -> Step: ...
 
     def moves(self, step: Any, state: Any, /) -> Iterable[Move]:
-        """None, if the step never meets that state. A move with a note must be past undoing."""
+        """Empty if the step never meets that state. A move with a note must be irreversible."""
 
     def after(self, node: Any, signal: Any, /) -> Hashable: ...
 
@@ -75,10 +75,10 @@ class StateSpace:
         process: Process,
         nodes: Iterable[Hashable],
         states: Sequence[Iterable[Hashable]],
-        room: SizeLimit,
+        limit: SizeLimit,
         pulse: Callable[[], None],
     ) -> None:
-        self._process, self.room, self._pulse = process, room, pulse
+        self._process, self.limit, self._pulse = process, limit, pulse
         self.nodes: Ids[Any] = Ids(*dict.fromkeys((None, *nodes)))
         self.states: list[Ids[Any]] = [Ids(*each) for each in states]
         self.notes: Ids[Any] = Ids(())
@@ -93,7 +93,7 @@ class StateSpace:
     def _link(self) -> bool:
         grew = False
         for number, node in enumerate(self.nodes.values):
-            if number > self.room.nodes:
+            if number > self.limit.nodes:
                 raise too_big()
             if number == len(self.links):
                 step = self._process.step(node)
@@ -123,7 +123,7 @@ class StateSpace:
         return grew
 
     def _check(self) -> None:
-        """Give up as soon as what is already in sight would be too much."""
+        """Give up as soon as the states found so far show that the limit will be passed."""
         self._pulse()
         ours, theirs = counts = [len(each.values) for each in self.states]
         # States met first have the most moves, so the rest are reckoned at two a step.
@@ -131,7 +131,7 @@ class StateSpace:
             len(e.rows) + 2 * (counts[e.step.side] - e.covered) for e in self.steps.values()
         )
         # Half of the nodes may yet prove idle.
-        if ours * theirs * len(self.links) > 2 * self.room.worlds or moves > self.room.moves:
+        if ours * theirs * len(self.links) > 2 * self.limit.worlds or moves > self.limit.moves:
             raise too_big()
 
     def past_idle(self) -> list[int]:
