@@ -96,7 +96,7 @@ def test_a_correction_may_give_only_the_dice(keep):
     keep("damage Brakka 1d6 --spend 1 --rolls 2,5")
     keep("correct 2 --rolls 2,3")
     assert keep("show Brakka --json").json["headline"] == "light"
-    assert "whole line" in keep("correct 9 --rolls 1", status=1).err
+    assert "not an action" in keep("correct 9 --rolls 1", status=1).err
 
 
 def test_an_unclear_sheet_is_asked_about_or_refused_with_the_option(keep, tmp_path):
