@@ -3,14 +3,17 @@
 Run: python benchmarks/journal.py
 """
 
+import os
 import tempfile
 from pathlib import Path
+from shutil import rmtree
 from statistics import median
 from time import perf_counter
 
 from msgspec.structs import replace
 
 from hitdice.campaign import Campaign, store
+from hitdice.campaign.backups import backup_folder
 from hitdice.campaign.sample import sample_party
 
 ROUNDS = 200
@@ -33,6 +36,7 @@ def main():
         "undo": lambda campaign: campaign.undo(),
     }
     with tempfile.TemporaryDirectory() as folder:
+        os.environ["HITDICE_HOME"] = folder
         campaigns = {entries: campaign_of(entries, folder) for entries in (100, 100_000)}
         times = {(name, entries): [] for name in work for entries in campaigns}
         for _ in range(ROUNDS):
@@ -40,6 +44,11 @@ def main():
                 start = perf_counter()
                 work[name](campaigns[entries])
                 taken.append(perf_counter() - start)
+        for entries, campaign in list(campaigns.items()) * 9:
+            rmtree(backup_folder(campaign.path))
+            start = perf_counter()
+            campaign.do("note a new day, so the whole file is copied and verified")
+            times.setdefault(("first", entries), []).append(perf_counter() - start)
     for (name, entries), taken in times.items():
         print(f"{name:5} {entries:>8,} entries  {median(taken) * 1000:6.2f} ms")
 

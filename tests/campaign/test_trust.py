@@ -13,8 +13,7 @@ from pathlib import Path
 import pytest
 
 from hitdice.campaign import Campaign
-from hitdice.campaign import campaign as journal
-from hitdice.campaign.backups import backup_folder
+from hitdice.campaign.backups import backups_of, sound_backup
 from hitdice.errors import Refused
 
 WRITER = """
@@ -61,6 +60,7 @@ def test_every_confirmed_action_survives_a_kill(keep):
         version, world = keep.snapshot()
         assert version - int(confirmed[-1]) in (0, 1)
         assert world.stores.count("torches") == version - 1
+        assert Campaign(sound_backup(keep.path)).snapshot()[0] >= int(confirmed[-1])
     with closing(sqlite3.connect(keep.path)) as file:
         assert file.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     print(f"{kills} kills, {torn} inside a transaction, {version} entries")
@@ -71,6 +71,7 @@ def test_eight_writers_lose_and_double_nothing(keep):
     numbers = sorted(int(line) for each in processes for line in each.communicate()[0].split())
     assert numbers == list(range(2, 202))
     assert keep.world.stores.count("torches") == 200
+    assert [Campaign(each).log() for each in backups_of(keep.path)] == [keep.log()]
 
 
 @posix_only
@@ -136,15 +137,3 @@ def test_a_new_campaign_never_replaces_a_file(keep):
     with pytest.raises(Refused, match="already there"):
         Campaign.create(keep.path)
     assert [each.name for each in keep.path.parent.iterdir()] == [keep.path.name]
-
-
-def test_dated_backups_are_kept_and_named_when_the_file_is_damaged(keep, monkeypatch):
-    for day in range(1, 9):
-        monkeypatch.setattr(journal, "_now", lambda day=day: f"2999-01-0{day}T20:00:00+00:00")
-        keep.do(f"note day {day}")
-    copies = sorted(backup_folder(keep.path).iterdir())
-    assert [each.stem[-2:] for each in copies] == ["03", "04", "05", "06", "07"]
-    assert Campaign(copies[-1]).log()[-1].line == 'note "day 7"'
-    keep.path.write_bytes(keep.path.read_bytes()[:5000])
-    with pytest.raises(Refused, match=r"last backup is .*2999-01-07"):
-        keep.log()

@@ -204,12 +204,9 @@ class Campaign:
 
     @contextmanager
     def _writing(self, version: int | None) -> Iterator[Transaction]:
-        with store.opened(self.path, write=True) as file:
+        with store.backed_up(self.path) as file:
             if version is not None and version != file.last().number:
                 raise Stale("The campaign has moved on since that was shown; nothing was done.")
-            # Once an hour of play, and before each new evening's first change.
-            if (written := file.last().written) and written[:13] != _now()[:13]:
-                store.keep_copy(self.path, written[:10])
             yield file
 
 

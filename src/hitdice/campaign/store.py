@@ -1,22 +1,23 @@
 """The campaign's file: SQLite, with an append-only journal and the current state beside it."""
 
-import os
 import sqlite3
 import warnings
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from zlib import crc32
 
 import msgspec
 
+from hitdice.campaign import backups
 from hitdice.campaign.entries import Entry, Pending
+from hitdice.campaign.sqlite_files import connected, draft_of
 from hitdice.campaign.state_rows import Rows, as_json
 from hitdice.errors import Refused
+from hitdice.forms.words import quoted
 
 FORMAT = 1
 APPLICATION = 0x48644365
-WAIT_SECONDS = 30
 
 _SCHEMA = f"""
 PRAGMA application_id = {APPLICATION};
@@ -118,11 +119,12 @@ class Transaction:
 def opened(path: Path, write: bool = False) -> Iterator[Transaction]:
     """One transaction, which is kept only if its block ends without an error."""
     if not path.is_file():
-        raise Refused(f"There is no campaign at {path}; start one with `hitdice new`.")
-    with _as_refusals(path), closing(_connect(path)) as connection:
+        advice = how_to_restore(path) or "; start one with `hitdice new`"
+        raise Refused(f"There is no campaign at {path}{advice}.")
+    with _as_refusals(path), connected(path) as connection:
         connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
-            raise Refused(f"{path} {_SQLITE_ERRORS['SQLITE_NOTADB']}.")
+            raise Refused(f"{path} {_SQLITE_ERRORS['SQLITE_NOTADB']}{how_to_restore(path)}.")
         if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
             raise Refused(f"{path} is in format {version}, from a newer hitdice; upgrade this one.")
         yield Transaction(connection)
@@ -134,42 +136,55 @@ def created(path: Path, seed: str) -> Iterator[Transaction]:
     """A new file, which appears whole or not at all."""
     if path.exists():
         raise Refused(f"{path} is already there; choose another name.")
-    draft = path.with_name(f".{path.name}.{os.getpid()}.new")
+    with _as_refusals(path), draft_of(path) as draft:
+        with connected(draft) as connection:
+            connection.executescript(f"BEGIN; {_SCHEMA}")
+            connection.execute("INSERT INTO about VALUES (?)", (seed,))
+            yield Transaction(connection)
+            connection.commit()
+        path.touch(exist_ok=False)
+        draft.replace(path)
+    _back_up_change(path)
+
+
+@contextmanager
+def backed_up(path: Path) -> Iterator[Transaction]:
+    """A transaction that writes, and whose change is then added to today's backup."""
+    with opened(path, write=True) as file:
+        # The day's first copy verifies the whole file, so that damage is found before any change.
+        _back_up(file, path, update=False)
+        yield file
+    _back_up_change(path)
+
+
+def how_to_restore(path: Path) -> str:
+    """The end of a sentence that names a sound backup and the command, or nothing if none is."""
+    if copy := backups.sound_backup(path):
+        command = f"hitdice restore --campaign {quoted(str(path))}"
+        return f"; its newest sound backup is {copy}, and `{command}` puts that back"
+    return ""
+
+
+def _back_up_change(path: Path) -> None:
+    # The change is made, so it must not be refused now. The next one will meet the same trouble.
+    with suppress(Refused), opened(path, write=True) as file:
+        _back_up(file, path, update=True)
+
+
+def _back_up(file: Transaction, path: Path, update: bool) -> None:
+    """Warn if no backup can be made. Raise only for damage that a sound backup can mend."""
+    if path in backups.THROWAWAY or not file.last().number:
+        return
     try:
-        with _as_refusals(path):
-            draft.touch()
-            with closing(_connect(draft)) as connection:
-                connection.executescript(f"BEGIN; {_SCHEMA}")
-                connection.execute("INSERT INTO about VALUES (?)", (seed,))
-                yield Transaction(connection)
-                connection.commit()
-            path.touch(exist_ok=False)
-            draft.replace(path)
-    finally:
-        if draft.exists():
-            draft.unlink()
-
-
-def keep_copy(path: Path, day: str) -> None:
-    """Back up a campaign. A backup that cannot be made does not stop the game."""
-    from hitdice.campaign.backups import back_up
-
-    try:
-        back_up(_connect(path), path, day)
+        backups.back_up(path, update=update)
     except (OSError, sqlite3.OperationalError) as error:
-        warnings.warn(f"No backup of {path} could be kept: {error}", stacklevel=1)
-
-
-def _damaged(path: Path) -> str:
-    from hitdice.campaign.backups import backup_folder
-
-    copies = sorted(backup_folder(path).glob("*.hitdice"))
-    return "is damaged; " + (f"its last backup is {copies[-1]}" if copies else "use a copy of it")
-
-
-def _connect(path: Path) -> sqlite3.Connection:
-    # A rollback journal, not WAL: between transactions the one file is the whole campaign.
-    return sqlite3.connect(path.resolve(), timeout=WAIT_SECONDS, isolation_level=None)
+        reason = error.strerror if isinstance(error, OSError) else error
+        place = backups.backup_folder(path)
+        warnings.warn(f"No backup of {path} could be kept in {place}: {reason}.", stacklevel=1)
+    except sqlite3.DatabaseError as error:
+        if backups.sound_backup(path):
+            raise
+        warnings.warn(f"{path} is damaged ({error}) and has no sound backup.", stacklevel=1)
 
 
 @contextmanager
@@ -178,10 +193,13 @@ def _as_refusals(path: Path) -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         name = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-        raise Refused(f"{path} {_SQLITE_ERRORS.get(name) or _damaged(path)}.") from error
+        trouble = _SQLITE_ERRORS.get(name, f"is damaged ({error})")
+        if name == "SQLITE_NOTADB" or name not in _SQLITE_ERRORS:
+            trouble += how_to_restore(path)
+        raise Refused(f"{path} {trouble}.") from error
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         if isinstance(error.__cause__, Refused):
             raise error.__cause__ from None  # Such as a health system that is not loaded.
-        raise Refused(f"{path} {_damaged(path)} ({error}).") from error
+        raise Refused(f"{path} is damaged ({error}){how_to_restore(path)}.") from error
     except OSError as error:
         raise Refused(f"{path} cannot be written: {error.strerror}.") from error

@@ -6,6 +6,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from hitdice.campaign import Campaign
+from hitdice.campaign.backups import backups_of, missing_from
+from hitdice.campaign.store import how_to_restore
 from hitdice.errors import Refused
 from hitdice.forms.scalars import read_path
 from hitdice.home import SUFFIX, folder
@@ -31,7 +33,8 @@ class CurrentCampaign(Struct):
         places = [given, read_path(self.named + SUFFIX)]
         if given.name == self.named:
             places.append(folder("campaigns") / (self.named + SUFFIX))
-        return next(filter(Path.is_file, places), given)
+        # A deleted campaign is still known by its backups.
+        return next(filter(Path.is_file, places), None) or next(filter(backups_of, places), given)
 
     @property
     def campaign(self) -> Campaign:
@@ -41,14 +44,12 @@ class CurrentCampaign(Struct):
         if here := _within(Path()):
             names = ", ".join(each.name for each in here[:8])
             raise Refused(f"This folder holds several campaigns ({names}); name one {how}.")
+        trouble = f"There is no campaign here; start one with `hitdice new`, or name one {how}."
         if kept := _within(folder("campaigns")):
             names = ", ".join(each.stem for each in kept[:8])
-            raise Refused(
-                f"There is no campaign in this folder; name one of yours ({names}) {how}."
-            )
-        raise Refused(
-            f"There is no campaign here; start one with `hitdice new`, or name one {how}."
-        )
+            trouble = f"There is no campaign in this folder; name one of yours ({names}) {how}."
+        gone = [f"{each} is gone{how_to_restore(each)}." for each in missing_from(Path())]
+        raise Refused("\n".join([trouble, *gone]))
 
     @property
     def world_if_any(self) -> World | None:

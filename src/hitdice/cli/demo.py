@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hitdice.campaign import Campaign, Question, Unconfirmed
+from hitdice.campaign import Campaign, Question, Unconfirmed, backups
 from hitdice.campaign.sample import sample_party
 from hitdice.cli.current_campaign import CurrentCampaign
 from hitdice.cli.dispatch import dispatch
@@ -40,7 +40,8 @@ def demo(current: CurrentCampaign) -> None:
     from tempfile import TemporaryDirectory
 
     with TemporaryDirectory() as place:
-        campaign = Campaign.create(Path(place, "demo.hitdice"), "wounds", SEED, sample_party())
+        backups.THROWAWAY.add(path := Path(place, "demo.hitdice"))
+        campaign = Campaign.create(path, "wounds", SEED, sample_party())
         stage = CurrentCampaign(str(campaign.path), asks=False)
         for caption, lines in SCENES.items():
             say(caption, "green")

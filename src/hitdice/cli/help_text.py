@@ -31,7 +31,7 @@ DO = "Do an action, such as add, attack or wait, or list them. `do` may be left 
 GROUPS = {
     "Start": ("demo", "new", "serve", "play"),
     "Play": ("do", "show", "log", "rules", "pending", "resume", "cancel"),
-    "Mistakes": ("undo", "redo", "strike", "correct"),
+    "Mistakes": ("undo", "redo", "strike", "correct", "backups", "restore"),
     "Your material": ("read", STATS, "encounters", "import", "export"),
 }
 REHEARSALS = 12

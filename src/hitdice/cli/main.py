@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from hitdice import plugins
 from hitdice.cli import (  # noqa: F401  Registers the commands.
+    backups,
     campaigns,
     corrections,
     demo,

@@ -68,7 +68,8 @@ def build(path: Path | None = None, keys: Keys | None = None) -> Starlette:
     routes: list[BaseRoute] = [
         route("/", campaigns.listing),
         route("/start", campaigns.start, "POST"),
-        route("/restore", campaigns.restore, "POST"),
+        route("/restore", campaigns.import_json, "POST"),
+        route("/restore-backup", campaigns.restore_backup, "POST"),
         Mount("/c/{campaign}", routes=_GM),
         route(PLAYERS + "{key}/", players.players),
         route(PLAYERS + "{key}/events", players.events),

@@ -1,4 +1,4 @@
-"""The front page: the GM's campaigns, and starting or importing one."""
+"""The front page: the GM's campaigns, and starting, importing or restoring one."""
 
 import sys
 from datetime import datetime
@@ -8,7 +8,7 @@ from typing import Any
 
 from starlette.responses import Response
 
-from hitdice.campaign import Campaign
+from hitdice.campaign import Campaign, backups
 from hitdice.campaign.json_export import restored
 from hitdice.campaign.sample import sample_party
 from hitdice.errors import Refused
@@ -21,12 +21,12 @@ from hitdice.web.pages import PageRequest, page
 
 
 def listing(visit: PageRequest) -> Response:
-    found = sorted(
-        map(_glance, open_campaigns_of(visit).by_name().values()), key=lambda e: e["played"]
-    )
+    campaigns = open_campaigns_of(visit)
+    found = sorted(map(_glance, campaigns.by_name().values()), key=lambda each: each["played"])
     about = {name: about_system(each) for name, each in systems().items()}
     variants = [(each, about.get(each.name) or each.about) for each in list_variants()]
-    return page("campaigns.html", campaigns=found[::-1], variants=variants)
+    copies = _backups(campaigns)
+    return page("campaigns.html", campaigns=found[::-1], variants=variants, backups=copies)
 
 
 def about_system(system: object) -> str:
@@ -65,7 +65,7 @@ def _unused(campaigns: OpenCampaigns, name: str) -> str:
     return next(each for each in names if fold(each) not in taken)
 
 
-def restore(visit: PageRequest) -> Response:
+def import_json(visit: PageRequest) -> Response:
     campaigns, (filename, data) = open_campaigns_of(visit), visit.file("export")
     path = campaigns.room_for(visit["name"].strip() or _unused(campaigns, PurePath(filename).stem))
     try:
@@ -73,3 +73,30 @@ def restore(visit: PageRequest) -> Response:
     except UnicodeDecodeError:
         raise Refused(f"{filename} is not a hitdice export, which is JSON in UTF-8.") from None
     return visit.go(campaigns.by_name()[path.stem].url)
+
+
+def restore_backup(visit: PageRequest) -> Response:
+    campaigns = open_campaigns_of(visit)
+    chosen = next((each for each in _backups(campaigns) if each["key"] == visit["backup"]), None)
+    if not chosen:
+        raise Refused("That backup is no longer there; reload the front page.")
+    if not (opened := chosen["replaces"]):
+        path = campaigns.room_for(_unused(campaigns, chosen["name"]))
+        opened = OpenCampaign(path.stem, path)
+    outcome = backups.restore(chosen["copy"], opened.campaign.path)
+    return page("parts/restored.html", outcome=outcome, opened=opened)
+
+
+def _backups(campaigns: OpenCampaigns) -> list[dict[str, Any]]:
+    """Every backup, with the key that a form sends for it and any campaign that it replaces."""
+    served = {backups.backup_folder(e.campaign.path): e for e in campaigns.by_name().values()}
+    return [
+        {
+            "copy": copy,
+            "key": f"{copy.parent.name} {copy.stem}",
+            "name": backups.campaign_name(copy),
+            "summary": backups.summary(copy),
+            "replaces": served.get(copy.parent),
+        }
+        for copy in backups.all_backups()
+    ]

@@ -36,7 +36,7 @@ class OpenCampaign:
     def pulse(self) -> tuple[object, ...]:
         """Something that differs whenever anyone, in any program, has changed the campaign."""
         with store.opened(self.campaign.path) as file:
-            return file.seed, file.last().number, file.pending()
+            return file.seed, file.last(), file.pending()
 
     def drawn(self, draw: Callable[["OpenCampaign"], str]) -> str:
         """A view of the campaign, drawn once a change however many are watching."""
@@ -98,4 +98,4 @@ def campaign_of(visit: PageRequest) -> OpenCampaign:
     """The campaign that the address names."""
     if opened := open_campaigns_of(visit).by_name().get(visit.request.path_params["campaign"]):
         return opened
-    raise HTTPException(404, "There is no campaign of that name.")
+    raise HTTPException(404, "There is no campaign of that name; the front page lists any backups.")
