@@ -1,5 +1,7 @@
 """Open, act and undo on a campaign of 100 entries and on one of 100,000.
 
+`first` is a day's first action, which copies and verifies the whole file.
+
 Run: python benchmarks/journal.py
 """
 

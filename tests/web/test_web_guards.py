@@ -103,7 +103,8 @@ def test_links_outlast_a_restart_until_they_are_renewed(lan, client_of):
 
 
 def test_the_page_cannot_name_a_file(served, tmp_path):
-    campaign = served.start()
+    served.start()
+    before = set(folder("campaigns").parent.rglob("*.hitdice"))
     variant = tmp_path / "mine.toml"
     variant.write_text('based_on = "wounds"')
     for line in (f"convert Orc {variant}", f"add Bob --health {variant}"):
@@ -112,7 +113,7 @@ def test_the_page_cannot_name_a_file(served, tmp_path):
     assert served.post("/start", data={"name": "x", "health": str(variant)}).status_code == 422
     for name in ("../out", "a/b", "a\\b", ".hidden", "CON", "x" * 61, "Game"):
         assert served.post("/start", data={"name": name, "health": "classic"}).status_code == 422
-    assert list(folder("campaigns").parent.rglob("*.hitdice")) == [campaign.path]
+    assert set(folder("campaigns").parent.rglob("*.hitdice")) == before
 
 
 def test_names_and_notes_stay_text_on_every_page(served):
