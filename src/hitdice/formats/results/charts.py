@@ -99,7 +99,7 @@ def _answer(answer: Answer, view: View) -> list[panels.Panel]:
 
 
 def _worth_drawing(answer: Answer) -> list[str]:
-    """Of very many totals, those between the first and the last that would show."""
+    """The totals to draw: if there are very many, less the tails that would not show."""
     labels, figures = [*answer.outcomes], answer.outcomes.values()
     least = max(each.value for each in figures) / 10_000
     seen = [at for at, each in enumerate(figures) if each.value >= least]
@@ -113,7 +113,7 @@ def _moves(figures: Collection[Figure]) -> bool:
 
 
 def _in_pairs(drawn: list[panels.Panel]) -> list[panels.Panel]:
-    """Two abreast. If they are odd in number, the first has a row to itself."""
+    """Charts two to a row. If their number is odd, the first has a row to itself."""
     odd = len(drawn) % 2
     small = [panels.narrowed(each) for each in drawn[odd:]]
     pairs = (alt.hconcat(*small[at : at + 2], spacing=24) for at in range(0, len(small), 2))

@@ -67,7 +67,7 @@ def is_number(text: str) -> bool:
 
 
 def capital(text: str) -> str:
-    """As a heading. A measure's name in JSON is `hp`, and people write HP."""
+    """A name as a heading. A measure's name in JSON is `hp`, and people write HP."""
     text = re.sub(r"\bhp\b", "HP", text)
     return text[:1].upper() + text[1:]
 

@@ -82,7 +82,7 @@ def shares(of: str, named: Mapping[str, Figures]) -> Panel:
 
 
 def _shades(count: int) -> list[str]:
-    """From pale to dark, as outcomes run from best to worst. No case has one of these colours."""
+    """Colours from pale to dark, for outcomes from best to worst, unlike those of the cases."""
     return [
         f"hsl(207, 30%, {86 - 62 * (step / max(1, count - 1)) ** 0.8:.0f}%)"
         for step in range(count)
@@ -90,7 +90,7 @@ def _shades(count: int) -> list[str]:
 
 
 def narrowed(panel: Panel) -> Panel:
-    """For two side by side."""
+    """A chart made narrow enough to stand beside another."""
     return panel.properties(width=NARROW, height=min(panel.height, 170))
 
 

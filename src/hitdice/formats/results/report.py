@@ -78,7 +78,7 @@ def notes(result: Result) -> tuple[str, ...]:
 
 
 def _at_some_points(sweep: Sweep, shared: Sequence[str]) -> list[str]:
-    """Notes that hold only somewhere, but not those that just repeat the number being swept."""
+    """Notes that hold at only some points of a sweep, less those that repeat the swept value."""
     points: dict[str, list[tuple[str, ...]]] = {}
     wordings: dict[str, set[tuple[str, ...]]] = {}
     for point, answer in sweep.answers.items():
@@ -95,7 +95,7 @@ def _at_some_points(sweep: Sweep, shared: Sequence[str]) -> list[str]:
 
 
 def _places(sweep: Sweep, points: Sequence[tuple[str, ...]]) -> str:
-    """`spend best`, leaving out an axis that they span."""
+    """Some points of a sweep in words, such as `spend best`, less any axis that they span."""
     along = [dict.fromkeys(each) for each in zip(*points, strict=True)]
     if prod(map(len, along)) > len(points):
         return "some values"
@@ -168,7 +168,7 @@ def _answer_tables(answer: Answer, view: View) -> list[ResultTable]:
 
 
 def _uncut(figure: Figure, answer: Answer) -> Figure:
-    """What was cut off may be anywhere, so no outcome is ruled out, and all of them are sure."""
+    """A figure corrected for the probability that was cut off, so that 0 and 1 stay true."""
     if figure.interval or len(answer.outcomes) < 2:
         return figure
     whole = answer.numeric and figure.value + answer.cut_off >= 1

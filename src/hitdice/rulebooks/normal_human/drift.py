@@ -114,7 +114,7 @@ def restored(creature: Creature, drift: Drift) -> Creature:
 
 
 def _safely(creature: Creature, key: str, value: int) -> Creature:
-    """Handing a number back neither fells the living nor raises the dead."""
+    """The creature with one number of its health set, short of felling or reviving it."""
     after = creature.with_health(**{key: value})
     if after.status > creature.status:
         return creature.with_health(**{key: min(1, getattr(creature.health, key))})

@@ -111,7 +111,7 @@ def unseen(world: World, victim: str) -> str:
 
 
 def retraced(world: World, old: str, new: str) -> World:
-    """Every theft by one thief, now known as another."""
+    """The world with every theft by the thief `old` now by `new`."""
     for each in world.all(Theft):
         if each.thief == old:
             world = world.swap(each, replace(each, thief=new))

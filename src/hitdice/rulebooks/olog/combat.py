@@ -8,18 +8,18 @@ from hitdice.dice import Dice, Pool, Why, parse
 from hitdice.errors import Refused
 from hitdice.rulebooks.olog import virtues
 from hitdice.rulebooks.olog.body import Orc
-from hitdice.rulebooks.olog.settings import Book, Purpose, knows
+from hitdice.rulebooks.olog.settings import OlogSettings, Purpose, knows
 from hitdice.rules.core import Ability, Attack, Attempt, Blow, Edge, Guard
 
 NO_SCORES = (10,) * 6
 
 
 def _scoreless(orc: Orc) -> Orc:
-    """Scores may be on the sheet, from an import or another system, but give nothing here."""
+    """The creature with average scores, since any on its sheet count for nothing here."""
     return orc if orc.sheet.scores == NO_SCORES else orc.with_sheet(scores=NO_SCORES)
 
 
-class Combat(Book, frozen=True):
+class Combat(OlogSettings, frozen=True):
     def armour_class(self, creature: Orc) -> int:
         return super().armour_class(_scoreless(creature))
 

@@ -49,7 +49,7 @@ def is_trained(patient: Orc, surgeon: Creature) -> bool:
 
 
 def operate(dice: Dice, patient: Orc, surgeon: Creature | None, plan: Operation) -> Operated:
-    """With no `surgeon`, it is someone hired."""
+    """Make the rolls that end an operation. With no `surgeon`, someone hired does it."""
     rules, cured = book(patient).surgery, True
     if not plan.amputation:
         surgeon, cured = dice.call(_check, patient, surgeon, plan.check_edge(patient))

@@ -34,7 +34,7 @@ def tended(orc: Orc) -> bool:
 
 
 def ended(dice: Dice, orc: Orc, rest: Rest) -> Orc:
-    """A rest counts against the day on which it began: dawn has wiped the mark if that is over."""
+    """The orc after a rest, which counts against the day on which it began."""
     rules, body = book(orc), orc.health
     today: Daily = "taken" if _today(orc, rest) else ""
     if body.opinion_spent:

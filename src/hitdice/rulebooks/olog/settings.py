@@ -107,7 +107,7 @@ class Medic(Data, frozen=True):
     revival_strain: Count = 1
 
 
-class Book(Health[Body], frozen=True):
+class OlogSettings(Health[Body], frozen=True):
     """The settings of `olog`."""
 
     pass_on: int = 10
@@ -147,8 +147,8 @@ class Book(Health[Body], frozen=True):
         return {name: self.virtues[name] for name in orc.health.virtues if name in self.virtues}
 
 
-def book(orc: Orc) -> Book:
-    return cast(Book, orc.system)
+def book(orc: Orc) -> OlogSettings:
+    return cast(OlogSettings, orc.system)
 
 
 def knows(creature: Creature, template: Template) -> bool:

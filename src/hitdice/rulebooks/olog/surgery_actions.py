@@ -162,7 +162,7 @@ def surgery(
 def _paid_for(
     dice: Dice, world: World, patient: Orc, surgeon: Creature | None, plan: Operation
 ) -> World | None:
-    """With the ether, supplies and fee spent, or nothing if the dice ask more than there is."""
+    """The world with the ether, supplies and fee spent, or None if there is too little."""
     rules, coins = book(patient).surgery, patient.rules[Common].coins
     allies = (each for each in world.creatures if each.sheet.side == patient.sheet.side)
     holders = (surgeon, patient) if surgeon else (patient, *allies)

@@ -55,7 +55,7 @@ def _dived(dice: Dice, creature: Mortal) -> Mortal:
 
 
 def _worth_diving(creature: Mortal, blow: Blow) -> bool:
-    """Dive if it cannot daze, to stay up if it cannot concuss, and to stay alive at any price."""
+    """The advice: dive if that cannot daze; to stay up, if it cannot concuss; or to stay alive."""
     pools, cost = creature.health, parse(numbers(creature).dive_damage).high
     highest = parse(blow.damage).high
     worst = pools.max_lethal

@@ -75,7 +75,7 @@ class Refill(Data, frozen=True):
     most: Count
 
 
-class Numbers(Health[Pools], frozen=True):
+class OstraviaSettings(Health[Pools], frozen=True):
     """The settings of `ostravia`."""
 
     lethal: int = 6
@@ -194,8 +194,8 @@ class Numbers(Health[Pools], frozen=True):
         return dice.check(self.test_die, at_least=need, by=roller, why=why)
 
 
-def numbers(creature: Mortal) -> Numbers:
-    return cast(Numbers, creature.system)
+def numbers(creature: Mortal) -> OstraviaSettings:
+    return cast(OstraviaSettings, creature.system)
 
 
 def turns(creature: Creature, count: int) -> int:

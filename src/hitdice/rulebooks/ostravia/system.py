@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from hitdice.dice import Dice
 from hitdice.rulebooks.ostravia import care, concussion, defence, infection, wounding
-from hitdice.rulebooks.ostravia.pools import Mortal, Numbers, Pools, turns
+from hitdice.rulebooks.ostravia.pools import Mortal, OstraviaSettings, Pools, turns
 from hitdice.rulebooks.ostravia.summary import summary
 from hitdice.rules.core import (
     DAY,
@@ -41,7 +41,7 @@ def _running(pools: Pools, tasks: frozenset[str] = frozenset()) -> dict[str, int
     return {name: left for name in names if (left := getattr(pools, name))}
 
 
-class Ostravia(Numbers, frozen=True):
+class Ostravia(OstraviaSettings, frozen=True):
     name: ClassVar[str] = "ostravia"
     State: ClassVar[type[Pools]] = Pools
     measures: ClassVar[tuple[str, ...]] = ("max_lethal", "max_nonlethal", "lethal", "nonlethal")

@@ -47,7 +47,7 @@ OPENED = "parley Mira Orc --resistance 5"
 
 
 def voice(creature: Creature, ability: Ability, edge: Edge = EVEN) -> Voice:
-    """Wound penalties lower the score, to 1 at the least."""
+    """A creature as a roller. Wound penalties lower its score, to 1 at the least."""
     score = max(1, creature.score(ability) + creature.penalty("parley"))
     return Voice(creature.name, score, creature.average, edge)
 

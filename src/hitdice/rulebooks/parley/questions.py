@@ -33,7 +33,7 @@ class _Standing(Struct, frozen=True):
     unused: tuple[str, ...] = ()
 
 
-class _Scheming(Struct, frozen=True):
+class _WithTactics(Struct, frozen=True):
     """A parley in which any round may open with a tactic that is not yet used."""
 
     course: Course
@@ -98,7 +98,7 @@ def parley(
         raise Refused(
             "With those scores the parley may never end; limit it with --rounds."
         ) from None
-    plan = _Scheming(course, cha or speaker, tuple(taken.items()))
+    plan = _WithTactics(course, cha or speaker, tuple(taken.items()))
     start = _Standing((resistance, rounds), tuple(taken))
     limit = f", in {counted(rounds, 'round')}" if rounds else ""
     title = f"A parley at resistance {resistance}, {speaker} against {listener}{limit}"
@@ -108,14 +108,14 @@ def parley(
     best = best_play(plan.step, start, plan.verdict, plan.persuaded, fractions=solving.fractions)
     end = solving.until(plan.step, start, plan.verdict, policy=best.policy)
     answer = _answer(f"{title}, with the best tactics", plan, end)
-    tables = (_opening(best, start),) if rounds else (_opening(best, start), _playbook(best))
+    tables = (_opening(best, start),) if rounds else (_opening(best, start), _best_tactics(best))
     return answer.but(tables=tables).noting(
         f"Tactics are tried on Cha {plan.charm}, and their numbers are supplied, not the author's.",
         "The speaker is taken to know the resistance and how the listener takes each tactic.",
     )
 
 
-def _answer(title: str, plan: _Scheming, end: Ended[_Standing]) -> Answer:
+def _answer(title: str, plan: _WithTactics, end: Ended[_Standing]) -> Answer:
     labels = ("persuaded", "refused", "undecided")
     answer = answer_from(title, end.outcomes, label=plan.verdict, labels=labels)
     lengths: Distribution[int] = end.lengths()
@@ -133,7 +133,7 @@ def _opening(best: BestPlay[_Standing], start: _Standing) -> ResultTable:
     return ResultTable("The first round", ("tactic", "persuaded, with best play after"), rows)
 
 
-def _playbook(best: BestPlay[_Standing]) -> ResultTable:
+def _best_tactics(best: BestPlay[_Standing]) -> ResultTable:
     """The best tactic wherever best play can lead."""
     plays: dict[tuple[str, ...], dict[int, str]] = {}
     for each in best.choices:

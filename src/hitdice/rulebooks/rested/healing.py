@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from hitdice.dice import Dice, parse
 from hitdice.rulebooks.rested.pool import (
-    Comforts,
     Luxury,
     Pool,
+    RestedSettings,
     Sleeper,
     enjoyed,
     exchanged,
@@ -16,11 +16,11 @@ from hitdice.rulebooks.rested.rerolls import REROLL, Night, long_roll
 from hitdice.rules.core import ADVISED, ASKED, HOUR, RolledBy, counted, habit
 
 
-def with_hp(book: Comforts, creature: Sleeper, hp: int, worn: bool) -> Sleeper:
+def with_hp(book: RestedSettings, creature: Sleeper, hp: int, worn: bool) -> Sleeper:
     return creature.with_health(hp=hp, worn=worn and 0 < hp < book.pool(creature).mean)
 
 
-def become(dice: Dice, book: Comforts, creature: Sleeper, number: int) -> Sleeper:
+def become(dice: Dice, book: RestedSettings, creature: Sleeper, number: int) -> Sleeper:
     hp, number = creature.health.hp, _fixed(creature, number)
     if number <= hp:
         dice.say(f"{creature} stays at {hp} HP: {number} is no higher.", creature)
@@ -29,7 +29,7 @@ def become(dice: Dice, book: Comforts, creature: Sleeper, number: int) -> Sleepe
     return with_hp(book, creature, number, creature.health.worn)
 
 
-def long_rest(dice: Dice, book: Comforts, creature: Sleeper, asked: bool = True) -> Sleeper:
+def long_rest(dice: Dice, book: RestedSettings, creature: Sleeper, asked: bool = True) -> Sleeper:
     """Roll every hit die, with a reroll for each luxury. Unless `asked`, take the advice."""
     pool, luxuries = book.pool(creature), enjoyed(creature)
     creature = _refreshed(dice, creature)
@@ -54,7 +54,7 @@ def long_rest(dice: Dice, book: Comforts, creature: Sleeper, asked: bool = True)
     return _used(dice, creature, luxuries)
 
 
-def short_rest(dice: Dice, book: Comforts, creature: Sleeper) -> Sleeper:
+def short_rest(dice: Dice, book: RestedSettings, creature: Sleeper) -> Sleeper:
     """Roll a hit die for each luxury, the largest first."""
     luxuries = enjoyed(creature)
     pool = Pool(book.pool(creature).sizes[: len(luxuries) * book.dice_per_luxury])
@@ -67,14 +67,14 @@ def short_rest(dice: Dice, book: Comforts, creature: Sleeper) -> Sleeper:
     return _used(dice, become(dice, book, creature, shown), luxuries[:needed])
 
 
-def highest(book: Comforts, creature: Sleeper) -> int:
+def highest(book: RestedSettings, creature: Sleeper) -> int:
     """The most that its dice can show."""
     pool = book.pool(creature)
     shown = parse(pool.notation).average("high")[0] if creature.average else sum(pool.sizes)
     return _fixed(creature, pool.total(shown))
 
 
-def week_off(dice: Dice, book: Comforts, creature: Sleeper) -> Sleeper:
+def week_off(dice: Dice, book: RestedSettings, creature: Sleeper) -> Sleeper:
     return become(dice, book, _refreshed(dice, creature), highest(book, creature))
 
 

@@ -92,7 +92,7 @@ def _can_pay(world: World, owner: Creature, price: int) -> bool:
 
 
 def _pay(world: World, owner: Creature, price: int) -> World:
-    """Only the party draws on the party's purse."""
+    """Pay from the owner's purse, and from the stores too if they are in the party."""
     if owner.in_party:
         return world.pay(price, owner)
     return world.but(stores=Pack()).pay(price, owner).but(stores=world.stores)

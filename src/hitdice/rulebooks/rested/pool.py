@@ -87,7 +87,7 @@ def poor_roll(pool: Pool, share: float) -> int:
     return max((shown for shown, weight in so_far if weight * below <= above * whole), default=0)
 
 
-class Comforts(Health[Reserves], frozen=True):
+class RestedSettings(Health[Reserves], frozen=True):
     """The settings of `rested`."""
 
     die: Sides = 6
@@ -105,7 +105,7 @@ class Comforts(Health[Reserves], frozen=True):
     magic_gone_from: Positive = 4
 
     def usual_die(self, creature: Creature) -> int:
-        """A class's hit die does not count here; one written on the sheet, as in 6d8, does."""
+        """The size of its hit dice: this rulebook's, unless the sheet names one, as in 6d8."""
         if not creature.hit_dice.count:
             return creature.rules[Common].half_hit_die
         return (creature.sheet.hd and creature.sheet.hd.sides) or self.die

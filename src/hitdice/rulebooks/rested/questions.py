@@ -41,7 +41,7 @@ def _title(rest: str, sleeper: Sleeper) -> str:
 
 
 def _exact_work(count: int, sides: int, rerolls: int) -> int:
-    """Roughly: every first throw, and then every reroll of the dice that still matter."""
+    """About how many paths the exact odds take: each first throw, then each useful reroll."""
     kept = min(count, rerolls)
     later = sides * rerolls * comb(kept + sides - 1, kept) * (1 + count - kept)
     return 2 * comb(count + sides - 1, count) + later if kept else 0

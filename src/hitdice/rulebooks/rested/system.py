@@ -6,9 +6,9 @@ from hitdice.dice import Dice
 from hitdice.rulebooks.rested import healing
 from hitdice.rulebooks.rested.pool import (
     MOST_DICE,
-    Comforts,
     Luxury,
     Reserves,
+    RestedSettings,
     Sleeper,
     sheet_dice,
     wanting,
@@ -43,7 +43,7 @@ def in_words(creature: Sleeper, luxury: Luxury) -> str:
     return f"{luxury.name} ({', '.join(each for each in notes if each) or 'free'})"
 
 
-class Rested(Comforts, frozen=True):
+class Rested(RestedSettings, frozen=True):
     name: ClassVar[str] = "rested"
     State: ClassVar[type[Reserves]] = Reserves
     healing_adds: ClassVar[bool] = False

@@ -182,7 +182,7 @@ class Wounds(Track, frozen=True):
         return creature.with_health(dice=dice, filled=filled, bleeding=bleeding)
 
     def carry_over(self, creature: Wounded, rules: Rules) -> Wounded:
-        """A wound keeps its grade on a new track, or takes the nearest that is no worse a state."""
+        """A wound keeps its grade on a new track, or else takes the nearest no worse in state."""
         old, filled = creature.rules[Wounds].grade(creature), creature.health.filled
 
         def distance(slot: int) -> tuple[bool, bool, int]:

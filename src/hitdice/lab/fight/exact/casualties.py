@@ -41,7 +41,7 @@ class End(NamedTuple):
 
 
 class Casualties:
-    """It raises TooBig if what follows the fight has too many branches."""
+    """The deaths and recovery after a solved fight. Too many branches raise TooBig."""
 
     def __init__(self, solved: SolvedFight, visits: Array) -> None:
         self._battle, self._who = solved, solved.who
@@ -77,7 +77,7 @@ class Casualties:
         self._all_live = sum(map(self._nobody_dies, kinds.values()))
 
     def figures(self) -> dict[Hashable, P]:
-        """By the names that a simulation tallies them under."""
+        """The figures, under the names that a simulation uses."""
         totals, whole = self._totals, self._totals.sum(axis=0)
         found: dict[Hashable, P] = {"deaths": whole[DEAD], "maimed": whole[MAIMED]}
         # A difference is imprecise, so it is held between the bounds that the sums give.
@@ -135,7 +135,7 @@ class Casualties:
         return solved.solver.values(worlds, solved.watching("Counting the cost"), by_note)
 
     def _nobody_dies(self, ends: list[End]) -> P:
-        """The chance of that, and of one of these endings."""
+        """The chance that nobody dies and the fight has one of these endings."""
         lives = self._numbers.zeros(len(self._notes))
         for note in (0, *self._noted):
             lives[note] += prod(self._fates[n, ends[0].care][ALIVE] for _, n in self._notes[note])

@@ -102,7 +102,7 @@ class Flow:
         return None if node.last else self.begin(replace(turn, at=turn.at + 1))
 
     def _onward(self, node: Node) -> Node | None:
-        """After an attack."""
+        """The step that follows an attack."""
         turn = node.turn
         if node.last:
             return None

@@ -54,7 +54,7 @@ class Unlike(Exception):
 
 
 class Members:
-    """Health that is rolled for a fight stays unrolled, as one number, until it matters.
+    """The fighters by number. Rolled health stays unrolled, as one number, until it matters.
 
     That changes no odds, and spares the side a state for every way that its rear rank might roll.
     """
@@ -84,7 +84,7 @@ class Members:
         self.breaking = cache(self._breaking)
 
     def mix(self, number: int) -> Mix:
-        """Whom a number may stand for."""
+        """The creatures that a number may stand for, with their odds."""
         return self.unrolled.get(number) or [(number, self.one)]
 
     def example(self, number: int) -> Creature:

@@ -23,7 +23,7 @@ Spread = list[tuple[Creature | None, P]]
 
 
 def fates(cases: Sequence[Case], kit: Pack, odds: Odds, pulse: Callable[[], None]) -> Array:
-    """A row for each case."""
+    """For each case, a row of the odds of death and lasting harm, and the days to recover."""
     numbers = odds.numbers
 
     @cache

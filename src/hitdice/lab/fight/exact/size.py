@@ -23,7 +23,7 @@ def few_enough_orders(fight: Fight, room: SizeLimit) -> bool:
 
 
 def may_fit(who: Members, sides: Sequence[Sequence[int]], room: SizeLimit, rolled: bool) -> bool:
-    """Reckoned from vigour alone, so a fight that passes can still prove too large."""
+    """Whether a fight looks small enough, by vigour alone. It may still prove too large."""
     states = [_states(who, sides[side], who.aims[side], rolled) for side in (PARTY, FOES)]
     moves = max(states) * (4 + len(sides[PARTY]) + len(sides[FOES]))
     return prod(states) * _nodes(who.fight) <= room.worlds and moves <= room.moves

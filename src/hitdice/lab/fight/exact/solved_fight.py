@@ -24,7 +24,7 @@ from hitdice.lab.scenario import Fight
 
 
 class SolvedFight:
-    """It raises TooBig if the fight does not fit. Sides' states are numbered as in `bands`."""
+    """A fight solved exactly, or else TooBig. Sides' states are numbered as in `bands`."""
 
     def __init__(self, fight: Fight, solving: SolveOptions) -> None:
         room = size.IN_FRACTIONS if solving.fractions else size.IN_FLOATS
