@@ -25,7 +25,7 @@ def chance(value):
 
 
 def dice(roll, **how):
-    return lab_studies.odds(LabRequest("dice", {"roll": roll}), SolveOptions(**how))
+    return lab_studies.answer(LabRequest("dice", {"roll": roll}, **how))
 
 
 def texts(svg):
@@ -88,8 +88,8 @@ def test_a_long_table_is_banded_evenly(roll):
 
 
 def test_what_exploding_dice_cut_off_is_stated_and_not_ruled_out():
-    answer = lab_studies.odds(
-        LabRequest("blow", {"damage": "d2!", "spend": "90", "hit-die": "d2"}), SolveOptions()
+    answer = lab_studies.answer(
+        LabRequest("blow", {"damage": "d2!", "spend": "90", "hit-die": "d2"})
     )
     told = report(answer, View())
     assert words(dict(told.tables[0].rows)["critical"]) == "<0.0001%"
@@ -150,21 +150,21 @@ def test_text_in_a_chart_stays_text(hostile):
 
 
 @pytest.mark.parametrize(
-    ("call", "args", "more", "labels"),
+    ("mode", "args", "more", "labels"),
     [
-        (lab_studies.odds, {"damage": "d6"}, [], {"Wound", "Chance", "50.00%"}),
-        (lab_studies.compare, {"damage": "d6"}, [[], ["five-slots"]], {"Chance", "grazed"}),
-        (lab_studies.sweep, {"damage": "d6", "spend": "0..3"}, [], {"Spend", "Chance", "light"}),
+        ("odds", {"damage": "d6"}, [], {"Wound", "Chance", "50.00%"}),
+        ("compare", {"damage": "d6"}, ["five-slots"], {"Chance", "grazed"}),
+        ("sweep", {"damage": "d6", "spend": "0..3"}, [], {"Spend", "Chance", "light"}),
         (
-            lab_studies.sweep,
+            "sweep",
             {"damage": "d6", "spend": "0..1", "con": "3..12"},
             [],
             {"Spend", "Con"},
         ),
     ],
 )
-def test_a_chart_has_a_title_labelled_axes_and_a_caption(call, args, more, labels):
-    result = call(LabRequest("blow", args), SolveOptions(), *more)
+def test_a_chart_has_a_title_labelled_axes_and_a_caption(mode, args, more, labels):
+    result = lab_studies.answer(LabRequest("blow", args, mode=mode, alternatives=tuple(more)))
     said = texts(render(result, "svg", View()))
     assert labels <= {*said}
     assert result.title in said

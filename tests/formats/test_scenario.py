@@ -6,6 +6,7 @@ import pytest
 from hitdice.errors import Refused
 from hitdice.formats.scenario.building import stage
 from hitdice.formats.scenario.file import KEYS, find_scenario, list_scenarios, parse_scenario
+from hitdice.forms.changes import read_change
 from hitdice.lab.scenario import Expedition, Fight
 from hitdice.rules.core import systems
 
@@ -16,7 +17,7 @@ OGRE = "Ogre: AC 5 [14], HD 4+1, Att 1 × club (1d10), ML 10"
 
 
 def staged(text, *changes, folder=None):
-    return stage(parse_scenario(text, "x.toml", folder), [each.split("=") for each in changes])
+    return stage(parse_scenario(text, "x.toml", folder), [*map(read_change, changes)])
 
 
 def sheets(side):
@@ -134,7 +135,7 @@ def test_a_party_comes_from_a_file_beside_it_only_where_paths_are_allowed(tmp_pa
         (f"{HERO}{FOE}atack = 1", "did you mean attack"),
         (f"{HERO}{FOE}count = 1000000", "Orc: A side holds at most 100"),
         (f"{HERO}{FOE}count = 0", "from 1 to 100"),
-        (f"{HERO}{FOE}attacks = 1000000", "too many"),
+        (f"{HERO}{FOE}attacks = 1000000", "from 0 to 30"),
         (f"{HERO}{FOE}wounds = 3", "apply only under it"),
         (f'{HERO}[[foes]]\nname = "Orc"', "how tough"),
         (f"{HERO}spend = -1\n{FOE}", "Ann: spend cannot be"),
@@ -188,14 +189,9 @@ def test_a_change_that_would_be_dropped_is_refused(change):
 @pytest.mark.parametrize(
     ("changes", "said"),
     [
-        (["Orc.hd=5"], ["Orc keeps the hp that the scenario gives, whatever the hd."]),
+        (["Orc.hd=5"], ["Orc keeps the hp that it was given, whatever the hd."]),
         (["Orc.hd=5", "Orc.hp=20", "Ann.hp=3", "Ann.weapon=sword"], []),
-        (["Ann.spend=2"], ["The choice to spend comes up only under wounds."]),
-        (["Ann.spend=2", "Ann.weapon=polearm", "health=wounds"], []),
-        (
-            ["Ann.hp=3", "health=wounds"],
-            ["The hp of Ann counts for nothing under this health system."],
-        ),
+        (["health=wounds"], ["Orc's hp has no effect. Hit points count for nothing under wounds."]),
         (
             ["Ann.weapon=swrod"],
             ["'swrod' is in no table, so it is an ordinary weapon."],

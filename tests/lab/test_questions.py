@@ -13,9 +13,9 @@ from hitdice.forms.words import read_words, split_line
 from hitdice.lab.questions import questions
 
 
-def ask(question, how=None, changes=(), **args):
+def ask(question, fractions=False, changes=(), **args):
     typed = {name.replace("_", "-"): str(value) for name, value in args.items()}
-    return lab_studies.odds(LabRequest(question, typed, changes), how or SolveOptions())
+    return lab_studies.answer(LabRequest(question, typed, changes, fractions=fractions))
 
 
 def values(figures):
@@ -96,9 +96,7 @@ def test_one_round_of_a_parley_agrees_with_counting_every_throw():
     totals = [sum(faces) for faces in product(range(1, 7), repeat=3)]
     made, met = ([-1 if n > 2 * score else score // n for n in totals] for score in (13, 6))
     wins = sum(2 - (one - other or -1) - 1 <= 0 for one in made for other in met)
-    answer = ask(
-        "parley", SolveOptions(fractions=True), resistance=2, speaker=13, listener=6, rounds=1
-    )
+    answer = ask("parley", fractions=True, resistance=2, speaker=13, listener=6, rounds=1)
     won = Fraction(wins, 216**2)
     assert values(answer.outcomes) == {"persuaded": won, "refused": 0, "undecided": 1 - won}
 

@@ -2,16 +2,27 @@ from fractions import Fraction
 from time import monotonic, sleep
 
 import pytest
+from msgspec.structs import replace
 
 from hitdice.engine.answer import Figure
-from hitdice.engine.solve_options import SolveOptions
+from hitdice.engine.solve_options import no_progress
 from hitdice.errors import Refused
 from hitdice.formats import lab_studies
 from hitdice.formats.lab_request import LabRequest
+from hitdice.forms.changes import read_change
 from hitdice.lab import parallel_cases
 from hitdice.lab.studies import difference
 
 BLOW = LabRequest("blow", {"damage": "d8"})
+
+
+def compare(request, *alternatives):
+    return lab_studies.answer(replace(request, mode="compare", alternatives=alternatives))
+
+
+def sweep(request, *axes, progress=no_progress):
+    request = replace(request, mode="sweep", axes=tuple(map(read_change, axes)))
+    return lab_studies.answer(request, progress)
 
 
 def test_a_difference_has_the_bounds_in_newcombes_paper():
@@ -21,23 +32,19 @@ def test_a_difference_has_the_bounds_in_newcombes_paper():
 
 
 def test_an_outcome_that_one_variant_lacks_never_comes_up_there():
-    found = lab_studies.compare(BLOW, SolveOptions(), alternatives=["five-slots"])
+    found = compare(BLOW, "five-slots")
     assert found.difference("five-slots", "grazed").value == Fraction(1, 8)
     assert found.difference("five-slots", "critical").value == Fraction(-1, 8)
 
 
 def test_an_alternative_takes_a_label_and_several_changes():
-    found = lab_studies.compare(
-        BLOW, SolveOptions(), alternatives=["a dagger: five-slots; damage=d4"]
-    )
+    found = compare(BLOW, "a dagger: five-slots; damage=d4")
     assert [*found.answers] == ["unchanged", "a dagger"]
     assert found.figure("a dagger", "serious").value == Fraction(1, 4)
 
 
 def test_compared_simulations_are_independent():
-    found = lab_studies.compare(
-        LabRequest("dice", {"roll": "d100"}), SolveOptions(trials=50), [], ["roll=1d100"]
-    )
+    found = compare(LabRequest("dice", {"roll": "d100"}, trials=50), "roll=1d100")
     assert found.difference("roll=1d100", "total").value != 0
 
 
@@ -51,14 +58,12 @@ def test_compared_simulations_are_independent():
     ],
 )
 def test_an_axis_is_a_range_or_a_list(axis, means):
-    found = lab_studies.sweep(LabRequest("dice"), SolveOptions(), [axis])
+    found = sweep(LabRequest("dice"), axis)
     assert [each.means["total"].value for each in found.answers.values()] == means
 
 
 def test_options_hold_ranges_and_lists():
-    found = lab_studies.sweep(
-        LabRequest("blow", {"damage": "d4,d6", "spend": "0..1"}), SolveOptions()
-    )
+    found = sweep(LabRequest("blow", {"damage": "d4,d6", "spend": "0..1"}))
     assert [*found.answers] == [("d4", "0"), ("d4", "1"), ("d6", "0"), ("d6", "1")]
     assert found.figure(("d6", "0"), "critical").value == Fraction(1, 2)
 
@@ -77,22 +82,21 @@ def test_options_hold_ranges_and_lists():
     ],
 )
 def test_a_bad_sweep_is_refused_before_any_work(over, said):
-    how = SolveOptions(progress=lambda *_: pytest.fail("work began"))
     with pytest.raises(Refused, match=said):
-        lab_studies.sweep(BLOW, how, over)
+        sweep(BLOW, *over, progress=lambda *_: pytest.fail("work began"))
 
 
 def test_a_misspelt_measure_is_refused_after_one_case():
     doing = []
     with pytest.raises(Refused, match="did you mean critical"):
-        how = SolveOptions(progress=lambda words, share: doing.append(words))
-        lab_studies.sweep(BLOW, how, ["spend=0..6"], ["critcal"])
+        request = replace(BLOW, show="critcal")
+        sweep(request, "spend=0..6", progress=lambda words, share: doing.append(words))
     assert {each.partition(":")[0] for each in doing} == {"spend 0"}
 
 
 def test_cases_done_by_a_worker_have_the_same_answers(monkeypatch):
-    ask, over = LabRequest("blow", {"damage": "d8"}), ["spend=0..3"]
-    alone, jobs, here = lab_studies.sweep(ask, SolveOptions(trials=50), over), [], set()
+    ask, over = replace(BLOW, trials=50), "spend=0..3"
+    alone, jobs, here = sweep(ask, over), [], set()
     share = parallel_cases._share
     monkeypatch.setattr(parallel_cases, "_ALONE", -1)
     monkeypatch.setattr(
@@ -106,5 +110,5 @@ def test_cases_done_by_a_worker_have_the_same_answers(monkeypatch):
         while jobs and not jobs[0].done and monotonic() < deadline:
             sleep(0.02)
 
-    assert lab_studies.sweep(ask, SolveOptions(trials=50, progress=dawdle), over) == alone
+    assert sweep(ask, over, progress=dawdle) == alone
     assert "spend 3" not in here

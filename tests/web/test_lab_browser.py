@@ -29,13 +29,19 @@ def test_asking_bookmarking_cancelling_and_a_pasted_fight(page):
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto("/lab/odds/fight?_trials=300&_draft")
     page.get_by_label("Foes", exact=True).select_option(label="Paste stat lines…")
-    page.get_by_label("Stat lines of the foes").fill(GOBLINS)
+    paste = page.get_by_label("Stat lines of the foes")
+    paste.focus()
+    page.keyboard.insert_text("x" * 7000)
+    assert (
+        paste.evaluate("e => e.validationMessage") == "Paste at most 6,000 characters, not 7,000."
+    )
+    paste.fill(GOBLINS)
     page.get_by_label("Party", exact=True).select_option("novices")
     page.get_by_role("link", name="Compare").click()
     for name in ("olog", "ostravia", "rested"):
         page.get_by_label(name, exact=True).uncheck()
     page.get_by_role("button", name="Work it out").click()
-    expect(answer.get_by_role("heading")).to_contain_text("The novices against Goblin")
+    expect(answer.get_by_role("heading")).to_contain_text("and others against Goblin ×")
     expect(page.locator("#charts svg").first).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     page.get_by_text("Choose the measures").click()

@@ -88,7 +88,7 @@ def test_fights_from_ready_made_sides_stat_lines_and_a_campaign(served):
     assert names(foes="duel", party="novices") == ["Brakka", "Hob", "Mira", "Wick"]
     pasted = {"party": "pasted:", "foes": "pasted:", "foes_lines": OGRE}
     assert names(**pasted, party_lines="Ysolde: HD 3, AC 2 [17], Att sword 1d8") == ["Ysolde"]
-    assert "Read as Ogre: hd 4+1, ac 14" in answered(
+    assert "Ogre is read so" in answered(
         served, "odds/expedition", **pasted | {"party": "heroes"}, days=1, **FAST
     )
 
@@ -103,9 +103,40 @@ def test_fights_from_ready_made_sides_stat_lines_and_a_campaign(served):
     assert names(party="campaign:game", foes="campaign:game") == everyone[1:]
 
 
+def test_a_change_from_what_it_was(served):
+    def wins(key, to):
+        return data(served, "odds/fight", foes="duel", _set1=key, _set1_to=to)["outcomes"]["party"]
+
+    assert wins("Knight.ac", "+=1") == wins("Knight.ac+", "1") == wins("Knight.ac", "18")
+    assert wins("Knight.ac", "+=1") > wins("Knight.ac", "17")
+    tried = data(served, "compare/blow", damage="d6", spend=1, _with1="spend", _with1_to="+=1")
+    assert [*tried["cases"]] == ["unchanged", "spend+=1"]
+    swept = data(served, "sweep/dice", roll="d6", _over1="roll", _over1_to="+=0..1")
+    assert [each["means"]["total"] for each in swept["points"]] == [3.5, 4.5]
+    said = refusal(served, "odds/fight", foes="duel", _set1="Knight.ac", _set1_to="+1")
+    assert "Knight.ac=1" in said and "Knight.ac+=1" in said
+
+
+def test_a_change_takes_effect_or_is_refused(served):
+    said = refusal(served, "odds/fight", foes="duel", **{"party.spend": 2})
+    assert "party.spend would have no effect" in said
+    served.start("classic", "prepare Den Wolf --hd 2")
+    given = {"party": "campaign:game", "foes": "campaign:game/Den", **FAST}
+    tough = data(served, "odds/fight", **given, _set1="party.hp", _set1_to=500)
+    assert tough["means"]["deaths"] == 0 < data(served, "odds/fight", **given)["means"]["deaths"]
+
+
+def test_a_paste_is_used_whole_with_its_reading_and_its_count(served):
+    given = {"party": "heroes", "foes": "pasted:", **FAST}
+    told = data(served, "odds/fight", **given, foes_lines=f"3 {OGRE}, ML 4", **{"foes.count": 2})
+    assert "against Ogre ×2," in told["title"]
+    assert any("Not understood: a second ML" in each for each in told["notes"])
+    assert "6,000" in refusal(served, "odds/fight", **given, foes_lines=f"{OGRE}\n" * 120)
+
+
 def test_bad_input_gets_a_sentence_and_no_address_reads_a_path(served, tmp_path):
     assert "whole number" in refusal(served, "odds/blow", damage="d6", spend="lots")
-    assert "Trials" in refusal(served, "odds/dice", roll="d6", _trials="0")
+    assert "trials cannot be" in refusal(served, "odds/dice", roll="d6", _trials="0")
     assert "what to sweep" in refusal(served, "sweep/dice", roll="d6")
     assert "two or more" in refusal(served, "compare/fight", _health="olog")
     assert "Give spend a value" in refusal(served, "odds/blow", damage="d6", _set1="spend")

@@ -92,9 +92,9 @@ def add_stats(
 def encounters(current: CurrentCampaign) -> None:
     """List the saved encounters, each with its odds against the party as it stands."""
     from hitdice.cli.lab.output import watching
-    from hitdice.engine.solve_options import SolveOptions
-    from hitdice.formats import lab_studies
+    from hitdice.engine.answer import Answer
     from hitdice.formats.lab_request import LabRequest
+    from hitdice.formats.lab_studies import answer
     from hitdice.formats.results.figures import words
 
     world = current.campaign.world
@@ -102,13 +102,14 @@ def encounters(current: CurrentCampaign) -> None:
         return say(f"No encounter is saved; see `{current.prefix}add --stats --help`.")
     for each in saved:
         say(f"{each.name}: {each}" + (" (met)" if each.met else ""), "bold", hang=4)
-        ask = LabRequest("fight", {"encounter": each.name}, campaign=lambda: world)
+        request = LabRequest("fight", {"encounter": each.name}, trials=TRIALS, campaign=world)
         try:
             with watching() as progress:
-                odds = lab_studies.odds(ask, SolveOptions(trials=TRIALS, progress=progress))
+                odds = answer(request, progress)
         except Refused as error:
             say(str(error), "yellow", indent=2)
             continue
+        assert isinstance(odds, Answer)
         figures = {"the party wins": odds.outcomes["party"]} | odds.chances
         rows = [(name, words(e), terminal.bar(float(e.value))) for name, e in figures.items()]
         terminal.table(rows, right={1}, indent=2)

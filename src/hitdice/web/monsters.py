@@ -5,12 +5,11 @@ from functools import lru_cache
 from starlette.responses import Response
 
 from hitdice.campaign import Order
-from hitdice.engine.answer import Answer
-from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
 from hitdice.formats import lab_studies
 from hitdice.formats.lab_request import LabRequest
 from hitdice.formats.monster_orders import add_monsters
+from hitdice.formats.results import Result
 from hitdice.formats.statlines import AmbiguousAC, Monster, read_monsters
 from hitdice.names import look_up
 from hitdice.rules.core import World
@@ -71,9 +70,9 @@ def chances(visit: PageRequest) -> Response:
 
 
 @lru_cache(maxsize=256)
-def _simulated(world: World, name: str) -> Answer:
-    ask = LabRequest("fight", {"encounter": name}, campaign=lambda: world, paths=False)
-    return lab_studies.odds(ask, SolveOptions(trials=TRIALS))
+def _simulated(world: World, name: str) -> Result:
+    request = LabRequest("fight", {"encounter": name}, trials=TRIALS, campaign=world, paths=False)
+    return lab_studies.answer(request)
 
 
 def encounter(visit: PageRequest, opened: OpenCampaign) -> Response:

@@ -1,19 +1,17 @@
-"""From the words after `odds`, `compare`, `sweep` or `findings` to a result on the screen."""
+"""From the words after `odds`, `compare` or `sweep` to a result on the screen."""
 
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any
 
 from msgspec.structs import replace
 
 from hitdice.cli.lab import options
 from hitdice.cli.lab.output import Output, watching
-from hitdice.engine.solve_options import Progress, SolveOptions
-from hitdice.errors import Refused
-from hitdice.formats import lab_studies
-from hitdice.formats.lab_request import SCENARIOS, LabRequest, form_of, forms, question_for
-from hitdice.formats.results import Result
-from hitdice.formats.scenario.building import HEALTH
+from hitdice.errors import Refused, Unknown
+from hitdice.formats.lab_request import MODES, OPTIONS, SCENARIOS, LabRequest, form_of, forms
+from hitdice.formats.lab_studies import answer
+from hitdice.formats.scenario.building import NeedsCampaign
+from hitdice.formats.scenario.file import find_scenario, list_scenarios
 from hitdice.forms.changes import read_change
 from hitdice.forms.words import read_words, take_option
 from hitdice.names import fold, unknown
@@ -28,49 +26,48 @@ def run(
         return options.explain_command(command)
     if helping:
         return options.explain_question(command, _question(words)[0])
-    request = Request.read(command, words, LabRequest("", campaign=campaign, its_rules=its_rules))
-    output = Output.wanted(request.told)
+    request, told = read_request(command, words)
+    output = Output.wanted(told, request.fractions)
+    if its_rules:
+        request = replace(request, campaign=campaign(), its_rules=True)
     with watching() as progress:
-        result = request.result(progress)
+        try:
+            result = answer(request, progress)
+        except NeedsCampaign as need:  # Most questions need none, so it is opened only now.
+            try:
+                request = replace(request, campaign=campaign())
+            except Refused as error:
+                raise Refused(f"{need} {error}") from None
+            result = answer(request, progress)
     return output.give(result)
 
 
-class Request(NamedTuple):
-    command: str
-    ask: LabRequest
-    told: dict[str, Any]
-    """The command's own options."""
-
-    @classmethod
-    def read(cls, command: str, words: list[str], blank: LabRequest) -> Self:
-        """`blank` holds what the words do not: the campaign."""
-        named = bool(words) and not words[0].startswith("-")
-        if not named and command == "odds":
-            raise Refused(f"Name the question first: {', '.join(forms())}.")
-        question, words = _question(words) if named else ("expedition", words)
-        args, told = _read(command, question, words)
-        if question in SCENARIOS and (told.get("at-least") or told.get("at-most")):
-            raise Refused(f"The endings of this {question} have no order to add them up in.")
-        changes = [(HEALTH, told["health"])] if told["health"] and command != "compare" else []
-        changes += map(read_change, told["set"])
-        return cls(
-            command, replace(blank, question=question, args=args, changes=tuple(changes)), told
-        )
-
-    def result(self, progress: Progress) -> Result:
-        ask, told, show = self.ask, self.told, _listed(self.told.get("show"))
-        solving = SolveOptions(
-            fractions=bool(told.get("fractions")), trials=told["trials"], progress=progress
-        )
-        solving = solving if told["seed"] is None else replace(solving, seed=told["seed"])
-        result: Result
-        if self.command == "odds":
-            result = lab_studies.odds(ask, solving)
-        elif self.command == "compare":
-            result = lab_studies.compare(ask, solving, _listed(told["health"]), told["with"], show)
-        else:
-            result = lab_studies.sweep(ask, solving, told["over"], show)
-        return replace(result, title=told["title"] or result.title)
+def read_request(command: str, words: list[str]) -> tuple[LabRequest, dict[str, Any]]:
+    """The request, and the values of the options that say how to give its result."""
+    named = bool(words) and not words[0].startswith("-")
+    if not named and command == "odds":
+        raise Refused(f"Name the question first: {', '.join(forms())}.")
+    question, words = _question(words) if named else ("expedition", words)
+    own, others = form_of(question).fields, options.options_of(command)
+    told: dict[str, Any] = {name: [] for name in options.REPEATED}
+    for name in (each for each in options.REPEATED if each in others and each not in own):
+        told[name], words = take_option(name, words)
+    given = read_words(words, own, others, f"{command} {question}")
+    args = {name: given.pop(name) for name in [*given] if name in own}
+    for name in given.keys() - OPTIONS:
+        value = others[name].read(given[name])
+        told[name] = [*told[name], value] if name in options.REPEATED else value
+    if question in SCENARIOS and (told.get("at-least") or told.get("at-most")):
+        raise Refused(f"The endings of this {question} have no order to add them up in.")
+    request = LabRequest(
+        question,
+        args,
+        tuple(map(read_change, told["set"])),
+        MODES[command],
+        alternatives=tuple(told["with"]),
+        axes=tuple(map(read_change, told["over"])),
+    )
+    return request.with_options(given), told
 
 
 def _question(words: list[str]) -> tuple[str, list[str]]:
@@ -78,29 +75,13 @@ def _question(words: list[str]) -> tuple[str, list[str]]:
     first = fold(words[0])
     if first in SCENARIOS or first in forms():
         return first, words[1:]
-    from hitdice.formats.scenario.file import list_scenarios
-
-    known = [each.name for each in list_scenarios()]
-    is_file = Path(words[0]).suffix or Path(words[0]).exists() or Path(f"{words[0]}.toml").exists()
-    if not is_file and first not in map(fold, known):
+    try:
+        kind = find_scenario(words[0]).kind
+    except Unknown:
         if any(map(str.isdigit, first)):
-            raise Refused(f"{words[0]!r} is not a question; for a roll, put dice before it.")
-        raise unknown("question or scenario", words[0], [*forms(), *known])
-    return question_for(words[0]), words
-
-
-def _read(command: str, question: str, words: list[str]) -> tuple[dict[str, str], dict[str, Any]]:
-    """The question's own options as text, and the values of the command's."""
-    own, others = form_of(question).fields, options.options_of(command)
-    told: dict[str, Any] = {}
-    for name in (each for each in options.REPEATED if each in others):
-        told[name], words = ([], words) if name in own else take_option(name, words)
-    given = read_words(words, own, others, f"{command} {question}")
-    for name, field in others.items():
-        value = field.read(given[name]) if name in given and name not in own else None
-        told[name] = told[name] + ([value] if value else []) if name in told else value
-    return {name: text for name, text in given.items() if name in own}, told
-
-
-def _listed(text: str | None) -> list[str]:
-    return [each.strip() for each in (text or "").split(",") if each.strip()]
+            raise Refused(
+                f"{words[0]!r} is not a question; for a roll, put dice before it."
+            ) from None
+        known = [*forms(), *(each.name for each in list_scenarios())]
+        raise unknown("question or scenario", words[0], known) from None
+    return "expedition" if kind == "expedition" else "fight", words

@@ -2,8 +2,8 @@
 
 from hitdice.cli.registry import LAB_COMMANDS
 from hitdice.cli.terminal import Styled, say, table
-from hitdice.engine import limits
-from hitdice.formats.lab_request import form_of, forms
+from hitdice.formats.lab_request import OPTIONS, form_of, forms
+from hitdice.formats.scenario.file import list_scenarios
 from hitdice.lab.questions import questions
 from hitdice.rules.core import Field
 
@@ -12,26 +12,26 @@ REPEATED = ("set", "with", "over", "out")
 
 _SHARED = (
     Field(
-        "set", "text", "KEY=VALUE: a rule setting, a scenario's key or NAME.KEY. May be repeated."
+        "set",
+        "text",
+        "KEY=VALUE or KEY+=1: a setting, a scenario's key or NAME.KEY. May be repeated.",
     ),
-    Field("trials", "number", "Simulate so many times.", least=1, most=limits.TRIALS),
-    Field("seed", "number", "The same seed gives the same simulation.", least=0, most=10**18 - 1),
+    OPTIONS["trials"],
+    OPTIONS["seed"],
     Field("all", "flag", "Leave no row or measure out of the tables."),
     Field("json", "flag", "Print JSON."),
     Field("csv", "flag", "Print CSV."),
     Field("markdown", "flag", "Print Markdown."),
     Field("out", "text", "Save it as .svg, .png, .csv, .md or .json. May be repeated."),
     Field("overwrite", "flag", "Let --out replace a file that is already there."),
-    Field("title", "text", "A title of your own."),
+    OPTIONS["title"],
 )
-_HEALTH = Field("health", "text", "A health system, or a variant's name or TOML file.")
-_SHOW = Field("show", "text", "Only these measures, with commas between.")
 _OWN = {
     "odds": (
-        _HEALTH,
+        OPTIONS["health"],
         Field("at-least", "flag", "Show the chance of each outcome or any after it."),
         Field("at-most", "flag", "Show the chance of each outcome or any before it."),
-        Field("fractions", "flag", "Give exact fractions too."),
+        OPTIONS["fractions"],
     ),
     "compare": (
         Field("health", "text", "Health systems or variants, with commas between."),
@@ -40,12 +40,14 @@ _OWN = {
             "text",
             "A variant or KEY=VALUE;KEY=VALUE, after any `label: `. May be repeated.",
         ),
-        _SHOW,
+        OPTIONS["show"],
     ),
     "sweep": (
-        Field("over", "text", "An axis: KEY=1..9, KEY=0..1:0.25 or KEY=d4,d6. One or two."),
-        _HEALTH,
-        _SHOW,
+        Field(
+            "over", "text", "An axis: KEY=1..9, KEY=0..1:0.25, KEY+=0..3 or KEY=d4,d6. One or two."
+        ),
+        OPTIONS["health"],
+        OPTIONS["show"],
     ),
 }
 _EXAMPLES = {
@@ -75,7 +77,6 @@ def options_of(command: str) -> dict[str, Field]:
 
 def explain_command(command: str) -> None:
     from hitdice.cli.help_text import explain
-    from hitdice.formats.scenario.file import list_scenarios
 
     say(LAB_COMMANDS[command] + "\n")
     head = f"hitdice {command} " + ("QUESTION" if command == "odds" else "QUESTION|SCENARIO")

@@ -31,9 +31,9 @@ class Output(Struct, frozen=True):
     files: tuple[Path, ...]
 
     @classmethod
-    def wanted(cls, told: Mapping[str, Any]) -> Self:
+    def wanted(cls, told: Mapping[str, Any], fractions: bool) -> Self:
         """From the options. Anything that would fail at the end is refused before the work."""
-        printed = [each for each in _PRINTED if told[each]]
+        printed = [each for each in _PRINTED if told.get(each)]
         if len(printed) > 1:
             raise Refused(f"Choose one of --{printed[0]} and --{printed[1]}.")
         if told.get("at-least") and told.get("at-most"):
@@ -46,11 +46,11 @@ class Output(Struct, frozen=True):
                 raise Refused(f"There is no folder {path.parent}.")
             if path.is_dir():
                 raise Refused(f"{path} is a folder, not a file.")
-            if path.exists() and not told["overwrite"]:
+            if path.exists() and not told.get("overwrite"):
                 raise Refused(f"{path} is already there; add --overwrite to replace it.")
         view = View(
             "at least" if told.get("at-least") else "at most" if told.get("at-most") else "",
-            bool(told.get("fractions")),
+            fractions,
             bool(told.get("all")),
         )
         return cls(view, printed[0] if printed else None, files)

@@ -1,66 +1,60 @@
 """From a scenario, some changes and perhaps a campaign, to the fight or expedition to be solved."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hitdice.dice import parse
 from hitdice.engine.answer import Answer
 from hitdice.engine.solve_options import SolveOptions
-from hitdice.errors import Refused
-from hitdice.formats.scenario import creatures, ignored_options
-from hitdice.formats.scenario.creatures import CreatureReader, text_of
-from hitdice.formats.scenario.file import CAMPAIGN, KEYS, Scenario
-from hitdice.formats.scenario.from_campaign import from_table, stock_of
+from hitdice.errors import Refused, Unknown
+from hitdice.formats import rule_changes
+from hitdice.formats.scenario.changes import applied, creature_change, why_no_effect
+from hitdice.formats.scenario.creature_keys import name_of, spec_of
+from hitdice.formats.scenario.creatures import Spec, bands, fighters
+from hitdice.formats.scenario.entries import Entry, expanded
+from hitdice.formats.scenario.file import HEALTH, KEYS, Scenario, blaming, with_key
+from hitdice.formats.scenario.from_campaign import foes_in, party_in, stock_of
 from hitdice.formats.variants import find_variant, house_of
 from hitdice.forms.changes import Change
 from hitdice.forms.values import read_value
-from hitdice.lab.scenario import Encounter, Expedition, Fight, Fighter, Fresh, Plan, Tactics
-from hitdice.names import fold, one_of, unknown
+from hitdice.lab.fight.creature_steps import typical
+from hitdice.lab.scenario import Encounter, Expedition, Fight, Fighter, Fresh, Plan
+from hitdice.names import fold, one_of
 from hitdice.rules.core import (
     CHOICES,
     DEFAULT_SYSTEM,
     Count,
-    Creature,
-    Pack,
+    House,
+    Side,
+    TableRules,
     Variant,
     World,
     counted,
-    read_variant,
-    systems,
     vary,
+    weapon_named,
 )
-from hitdice.rules.core.variants import with_setting
-from hitdice.rules.fight.encounters import encounter_named, foes_of
-
-_COMMONEST = ("level", "hp", "hd", "ac", "attack", "damage", "count", *CHOICES)
-_SUPPLIED = 'Numbers that the authors do not give are supplied; "hitdice rules" marks them.'
-_KIT = ("supplies", "rations", "bandages", "styptic", "cocktails")
-
-HEALTH = "health"
+from hitdice.rules.core.sheet import Attack
 
 HOUSE_RULES = "Under the campaign's house rules."
+_SUPPLIED = 'Numbers that the authors do not give are supplied; "hitdice rules" marks them.'
+_KIT = ("supplies", "rations", "bandages", "styptic", "cocktails")
+_COMMONEST = ("level", "hp", "hd", "ac", "attack", "damage", "count", *CHOICES)
 
-AT_THE_TABLE = "The campaign"
-"""The source of a fight for which no scenario is named."""
+
+class NeedsCampaign(Refused):
+    """A side is to come from a campaign, and none was given."""
 
 
 class Staged(Struct, frozen=True):
     setting: Fight | Expedition
-    title: str
-    health: str
+    title: tuple[str, str, str]
+    """Who fights, for how long, and under what rules."""
     notes: tuple[str, ...]
-
-    @property
-    def particulars(self) -> dict[str, str]:
-        days = self.setting.days if isinstance(self.setting, Expedition) else 0
-        return {
-            "days": f" for {counted(days, 'day')}" if days else "",
-            HEALTH: f", under {self.health}",
-        }
+    unused: dict[Change, str]
+    """For each change to a creature or a rule, why it has no effect here; empty if it has one."""
 
     def answer(self, solving: SolveOptions) -> Answer:
         from hitdice.lab.expedition import expedition_odds
@@ -70,15 +64,14 @@ class Staged(Struct, frozen=True):
             answer = fight_odds(self.setting, solving)
         else:
             answer = expedition_odds(self.setting, solving)
-        title = self.title + "".join(self.particulars.values())
         seed = solving.seed if answer.estimated else None
-        return answer.but(title=title, seed=seed).noting(*self.notes, _SUPPLIED)
+        return answer.but(title="".join(self.title), seed=seed).noting(*self.notes, _SUPPLIED)
 
 
 def stage(
     scenario: Scenario,
     changes: Sequence[Change] = (),
-    campaign: Callable[[], World] | None = None,
+    world: World | None = None,
     encounter: str = "",
     its_rules: bool = False,
 ) -> Staged:
@@ -86,167 +79,207 @@ def stage(
 
     So do the rules, if the scenario names none and a side is the campaign's, or with `its_rules`.
     """
-    scenario, rest = _rewritten(scenario, changes)
-    keys = scenario.keys
-    own_party = keys.get("party", CAMPAIGN) != CAMPAIGN
-    own_foes = scenario.kind != "party" and not encounter
-    lacking = "foes" if own_party else "party"
-    world = None if own_party and own_foes else _opened(campaign, scenario, lacking)
-    if its_rules and campaign:
-        world = campaign()
-    with scenario.blamed():
-        variant = _variant(scenario, world)
-    if named := dict(rest).get(HEALTH):
-        variant = find_variant(named, paths=scenario.folder is not None)
-    with scenario.blamed():
-        variant = vary(variant, keys.get("rules", {}))
-    names = scenario.names(CreatureReader(house_of(variant), (), keys.get("stat_ac")))
-    names += [name for e in (world.creatures if world else ()) for name in (e.name, e.sheet.group)]
-    variant, theirs = _sorted_out(variant, [each for each in rest if each[0] != HEALTH], names)
+    written = scenario
+    scenario, rest = _with_own_keys(scenario, changes)
+    if encounter:
+        scenario = replace(scenario, foes=None)
+    world = _campaign_in_use(scenario, world, its_rules)
+    with blaming(scenario.source):
+        usual = world.house.own if world else find_variant(DEFAULT_SYSTEM)
+        variant = vary(scenario.health or usual, scenario.rules)
+        names = _names(scenario, variant, world, encounter)
+    aimed = [(each, creature_change(each, names)) for each in rest]
+    to_creatures = [change for _, change in aimed if change]
+    variant, unused = _with_settings(variant, [typed for typed, e in aimed if not e], names)
     house = house_of(variant)
     if world:
         house = replace(house, others=(*world.house.others, *house.others))
-    reader = CreatureReader(house, theirs, keys.get("stat_ac"))
-    with scenario.blamed():
-        staged = _built(scenario, reader, world, encounter)
-    housed = world is not None and HEALTH not in keys and not named
-    return replace(staged, notes=(*staged.notes, HOUSE_RULES if housed else ""))
+    with blaming(scenario.source):
+        party, *rows = (
+            [applied(each, to_creatures, house) for each in group]
+            for group in _groups(scenario, house, world, encounter)
+        )
+        setting = _setting(scenario, party, rows, world)
+    foes = [each for row in rows for each in row]
+    in_use = [each.rules for each in (*setting.party, *setting.foes)]
+    for typed, change in aimed:
+        if change:
+            unused[typed] = why_no_effect(change, [*party, *foes])
+        elif typed not in unused:
+            unused[typed] = rule_changes.why_unused(typed[0], variant, in_use)
+    notes = [*_notes(scenario, setting, party, foes, world)]
+    for key in scenario.rules:
+        why = rule_changes.why_unused(key, variant, in_use)
+        # A file that leaves its health system open may hold settings for each.
+        if why and not (written.health and written.health == scenario.health):
+            notes.append(f"{key} in [rules] has no effect. {why}")
+        else:
+            unused[f"{key} in [rules]", ""] = why
+    recounted = any(each.key == "count" for each in to_creatures)
+    title = _true_title(written, scenario, recounted) or f"{_listed(party)} against {_listed(foes)}"
+    days = f" for {counted(setting.days, 'day')}" if isinstance(setting, Expedition) else ""
+    told = tuple(dict.fromkeys(filter(None, notes)))
+    return Staged(setting, (title, days, f", under {variant.name}"), told, unused)
 
 
-def _opened(campaign: Callable[[], World] | None, scenario: Scenario, lacking: str) -> World:
-    if campaign is None:
-        raise Refused(f"{scenario.source} has no {lacking}.")
-    try:
-        return campaign()
-    except Refused as error:
-        if scenario.keys.get("party") == CAMPAIGN:
-            raise
-        why = f"{scenario.source} has no {lacking}"
-        why = "No scenario is named" if scenario.source == AT_THE_TABLE else why
-        raise Refused(f"{why}, so a campaign is needed. {error}") from None
-
-
-def _rewritten(scenario: Scenario, changes: Sequence[Change]) -> tuple[Scenario, list[Change]]:
+def _with_own_keys(scenario: Scenario, changes: Sequence[Change]) -> tuple[Scenario, list[Change]]:
     """The scenario with the changes that are to its own keys, and the other changes."""
     own, rest = {fold(key): key for key in KEYS}, []
+    # A file that is named on the command line is looked for here, not beside the scenario.
+    here = None if scenario.folder is None else Path()
     for typed, text in changes:
         whom, _, item = typed.partition(".")
         if fold(whom) == "kit" and item:
-            scenario = scenario.with_key("kit", scenario.keys.get("kit", {}) | {item: text})
-        elif own.get(fold(typed), HEALTH) != HEALTH:
-            # A file named on the command line is looked for here, not beside the scenario.
-            here = replace(scenario, folder=scenario.folder and Path())
-            scenario = replace(here.with_key(own[fold(typed)], text), folder=scenario.folder)
+            scenario = replace(scenario, kit=(*scenario.kit, (item, text)))
+        elif fold(typed) == HEALTH:
+            scenario = replace(scenario, health=find_variant(text, paths=here is not None))
+        elif fold(typed) in own:
+            scenario = with_key(scenario, own[fold(typed)], text, here)
         else:
-            rest.append((own.get(fold(typed), typed), text))
+            rest.append((typed, text))
     return scenario, rest
 
 
-def _variant(scenario: Scenario, world: World | None) -> Variant:
-    written = scenario.keys.get(HEALTH)
-    if isinstance(written, dict):
-        return read_variant("house rules", written)
-    if written is None:
-        return world.house.own if world else find_variant(DEFAULT_SYSTEM)
-    name, folder = text_of(written), scenario.folder
-    beside = folder is not None and (folder / name).is_file()
-    return find_variant(str((folder or Path()).absolute() / name) if beside else name, paths=beside)
+def _campaign_in_use(scenario: Scenario, world: World | None, its_rules: bool) -> World | None:
+    if scenario.party is not None and scenario.kind != "party":
+        return world if its_rules else None
+    if world is None:
+        lacking = "party" if scenario.party is None else "foes"
+        why = f"{scenario.source} has no {lacking}" if scenario.source else "No scenario is named"
+        if lacking in scenario.given:
+            why = "A side is the campaign's"
+        raise NeedsCampaign(f"{why}, so a campaign is needed.")
+    return world
 
 
-def _sorted_out(
+def _names(scenario: Scenario, variant: Variant, world: World | None, encounter: str) -> list[str]:
+    """Whom a change such as `Guard.hp=30` may name."""
+    foes = [*(scenario.foes or ()), *(e for row in scenario.encounters or () for e in row.foes)]
+    sides: dict[Side, Iterable[Entry]] = {"party": scenario.party or (), "foes": foes}
+    names: list[str] = [*sides]
+    for side, entries in sides.items():
+        names += (name_of(e, side) for e in expanded(entries, variant.rules, scenario.stat_ac))
+    if world:
+        names += (name for e in world.creatures for name in (e.name, e.sheet.group) if name)
+        names += (e.name for e in foes_in(world, world.house, encounter)) if encounter else ()
+    return names
+
+
+def _with_settings(
     variant: Variant, changes: Sequence[Change], names: Sequence[str]
-) -> tuple[Variant, tuple[tuple[str, str, str], ...]]:
-    """Each change is to a creature, or else to the rules."""
-    theirs, known = [], {"party", "foes", *map(fold, filter(None, names))}
-    for typed, text in changes:
-        whom, _, key = typed.rpartition(".")
-        owner, _, part = whom.rpartition(".")
-        if fold(owner) in known and fold(part) == "state":
-            theirs.append((fold(owner), creatures.STATE + key, text))
-            continue
-        if fold(whom) in known:
-            if (key := creatures.key_named(key)) in ("state", "line", *systems()):
-                raise Refused(
-                    f"{typed} cannot be changed whole; name one value, "
-                    f"such as {whom}.level or {whom}.state.hp."
-                )
-            theirs.append((fold(whom), key, text))
-            continue
+) -> tuple[Variant, dict[Change, str]]:
+    """The variant as changed, and any changes that seem to be for someone who is not here."""
+    absent = {}
+    keys = [*KEYS, *(f"party.{each}" for each in _COMMONEST)]
+    for key, text in changes:
+        whom, dot, _ = key.partition(".")
+        kind, others = ("creature or rulebook", names) if dot else ("key or setting", keys)
         try:
-            variant = with_setting(variant, typed, text)
-        except Refused as error:
-            raise _likelier(error, typed, names) from None
-    return variant, tuple(theirs)
+            variant = rule_changes.with_change(variant, key, text, kind, others)
+        except Unknown as error:
+            if not dot or error.kind not in (kind, "setting"):
+                raise
+            if fold(whom) in map(fold, names):
+                ways = f"{whom}.KEY or {whom}.state.KEY"
+                raise Refused(f"A change to a creature is {ways}, not {key}.") from None
+            absent[key, text] = str(error)  # Another case of a comparison may have them.
+    return variant, absent
 
 
-def _likelier(error: Refused, typed: str, names: Sequence[str]) -> Refused:
-    """A key that is no setting may be a slip for a creature or for a key of the scenario."""
-    whom, dot, _ = typed.partition(".")
-    if not str(error).startswith("There is no setting '"):
-        return error
-    if dot and fold(whom) in ("party", "foes", *map(fold, names)):
-        return Refused(f"A change to a creature is {whom}.KEY or {whom}.state.KEY, not {typed}.")
-    if dot:
-        other = unknown("creature or rulebook", whom, ["party", "foes", *filter(None, names)])
-    else:
-        other = unknown("key or setting", typed, [*KEYS, *(f"party.{e}" for e in _COMMONEST)])
-    return error if "did you mean" in str(error) and "did you mean" not in str(other) else other
+def _groups(
+    scenario: Scenario, house: House, world: World | None, encounter: str
+) -> Iterator[list[Spec]]:
+    """The party, and then the foes of the fight or of each encounter."""
+
+    def specs(entries: Iterable[Entry] | None, side: Side) -> list[Spec]:
+        if entries is None:
+            assert world
+            return party_in(world, house) if side == "party" else foes_in(world, house, encounter)
+        found = []
+        for entry in expanded(entries, house.rules(), scenario.stat_ac):
+            with blaming(name_of(entry, side)):
+                found.append(spec_of(entry, side, house))
+        return found
+
+    yield specs(scenario.party, "party")
+    if scenario.encounters is None:
+        yield specs(scenario.foes, "foes")
+    for row in scenario.encounters or ():
+        yield specs(row.foes if row.weight else (), "foes")
 
 
-def _built(
-    scenario: Scenario, reader: CreatureReader, world: World | None, encounter: str
-) -> Staged:
-    keys, notes = scenario.keys, []
-    tactics = scenario.part(Tactics, Tactics.__struct_fields__)
-    if world and keys.get("party", CAMPAIGN) == CAMPAIGN:
-        party = from_table(world, reader, [each for each in world.party if each.alive], "party")
-        if not party:
-            raise Refused("The campaign has nobody alive in its party; `add` someone.")
-        same = all(isinstance(each, Creature) for each in party)
-        notes.append(f"The campaign's party, {'as they stand' if same else 'made afresh'}.")
-        stock = stock_of(world, party)
-    else:
-        party, stock = reader.fighters(keys["party"], "party"), None
-    if scenario.kind == "expedition" and not encounter:
-        rows = tuple(
-            Encounter(bands, row.weight, row.name or " and ".join(e.foe.sheet.name for e in bands))
-            for row in keys["encounters"]
-            if row.weight and (bands := reader.bands(row.foes))
-        )
-        plan = scenario.part(Plan, Plan.__struct_fields__)
-        whole = partial(Expedition, party, rows, tactics=tactics, plan=plan)
-        setting: Fight | Expedition = scenario.part(whole, ("days", "fights_a_day"))
-    else:
-        if unused := keys.keys() & {"days", "fights_a_day", *Plan.__struct_fields__}:
+def _setting(
+    scenario: Scenario, party: list[Spec], rows: list[list[Spec]], world: World | None
+) -> Fight | Expedition:
+    setting: Fight | Expedition
+    if scenario.encounters is None:
+        if unused := scenario.given & {"days", "fights_a_day", *Plan.__struct_fields__}:
             raise Refused(f"{min(unused)} is for an expedition, which lists [[encounters]].")
-        setting = Fight(party, _foes(scenario, reader, world, encounter), tactics)
-    setting = replace(setting, kit=_kit(setting.kit if stock is None else stock, keys))
-    notes += reader.notes(scenario.party, "party", averaged=True)
-    notes += reader.notes([] if encounter else scenario.foes, "foes", isinstance(setting, Fight))
-    everyone = (*setting.party, *setting.foes)
-    notes += [
-        *ignored_options.idle_habits(reader.changes, everyone),
-        *ignored_options.unlisted_weapons(everyone),
-    ]
-    return Staged(setting, scenario.title, reader.house.own.name, tuple(dict.fromkeys(notes)))
-
-
-def _foes(
-    scenario: Scenario, reader: CreatureReader, world: World | None, encounter: str
-) -> tuple[Fighter, ...]:
-    if world and encounter:
-        saved = foes_of(encounter_named(world, encounter), world)
-        return from_table(world, reader, [Fresh(*each) for each in saved], "foes")
-    if world and scenario.kind == "party":
-        present = [each for each in world.creatures if each.sheet.side == "foes" and not each.out]
-        if not present:
-            raise Refused("No foes are on the table; name a scenario, or a saved --encounter.")
-        return from_table(world, reader, present, "foes")
-    return reader.fighters(scenario.keys["foes"], "foes")
-
-
-def _kit(kit: Pack, keys: dict[str, Any]) -> Pack:
-    for name, count in keys.get("kit", {}).items():
+        setting = Fight(fighters(party), fighters(rows[0]), scenario.tactics)
+    else:
+        encounters = tuple(
+            Encounter(met, row.weight, row.name or " and ".join(e.foe.sheet.name for e in met))
+            for row, specs in zip(scenario.encounters, rows, strict=True)
+            if (met := tuple(band for each in specs for band in bands(each)))
+        )
+        setting = Expedition(
+            fighters(party),
+            encounters,
+            scenario.days,
+            scenario.fights_a_day,
+            scenario.tactics,
+            scenario.plan,
+        )
+    kit = stock_of(world, party) if world and scenario.party is None else setting.kit
+    for name, text in scenario.kit:
         item = one_of("item of kit called", name, _KIT)
-        kit = kit.add(item, read_value(name, text_of(count), Count) - kit.count(item))
-    return kit
+        had = kit.count(item)
+        kit = kit.add(item, read_value(f"kit.{item}", text, Count, had) - had)
+    return replace(setting, kit=kit)
+
+
+def _notes(
+    scenario: Scenario,
+    setting: Fight | Expedition,
+    party: list[Spec],
+    foes: list[Spec],
+    world: World | None,
+) -> Iterator[str]:
+    if scenario.party is None:
+        afresh = all(isinstance(each.fighter, Fresh) for each in party)
+        yield f"The campaign's party, {'made afresh' if afresh else 'as they stand'}."
+    for each in (*party, *foes):
+        yield from each.notes
+    averaged = [*party, *foes] if isinstance(setting, Fight) else party
+    if any(each.count and parse(each.count).pools for each in averaged):
+        yield "Dice for a head count give their average."
+    for fighter in (*setting.party, *setting.foes):
+        yield from _unlisted_weapons(fighter)
+    if world and not scenario.health:
+        yield HOUSE_RULES
+
+
+def _unlisted_weapons(fighter: Fighter) -> Iterator[str]:
+    rules, plain = fighter.rules, Attack()
+    for attack in fighter.sheet.attacks:
+        listed = weapon_named(rules, attack.name)[0] in rules[TableRules].weapons
+        if not (listed or attack.damage or attack.name == plain.name):
+            one = typical(fighter)
+            if one.system.weapon_damage(one, attack) == one.system.weapon_damage(one, plain):
+                yield f"{attack.name!r} is in no table, so it is an ordinary weapon."
+
+
+def _true_title(written: Scenario, changed: Scenario, recounted: bool) -> str:
+    """Nothing, if a title such as "A knight and an ogre" may no longer be true."""
+    replaced = (written.party, written.foes) != (changed.party, changed.foes)
+    is_stale = recounted or (replaced and written.kind == "fight")
+    return "" if is_stale and changed.title == written.title else changed.title
+
+
+def _listed(specs: Sequence[Spec]) -> str:
+    """Such as `Goblin ×5 and Hobgoblin`."""
+    present = (each for each in specs if each.count != "0")
+    names = [e.name if e.count in ("", "1") else f"{e.name} ×{e.count}" for e in present]
+    if len(names) > 3:
+        return f"{', '.join(names[:2])} and others"
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))

@@ -1,124 +1,158 @@
 """Scenario files: a fight, or an expedition through a table of encounters. They hold only data."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self, TypeVar, get_type_hints
+from typing import Any, Literal, NamedTuple, get_type_hints
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from hitdice import home
 from hitdice.errors import Refused
-from hitdice.formats.scenario import creatures
-from hitdice.formats.scenario.creatures import CreatureReader, Entry, text_of
+from hitdice.formats.scenario.entries import Entry, checked_keys, read_entry, text_of
 from hitdice.formats.statlines import AmbiguousAC, Direction
 from hitdice.formats.text import read_text, visible
 from hitdice.formats.toml import parse_toml
+from hitdice.formats.variants import find_variant
+from hitdice.forms.changes import Change
 from hitdice.forms.scalars import read_path
-from hitdice.forms.values import read_value
+from hitdice.forms.values import Roll, read_value
 from hitdice.lab.scenario import Plan, Tactics
 from hitdice.names import fold, look_up, unknown
+from hitdice.rules.core import Variant, read_variant
 
 SHIPPED = Path(__file__).parents[2] / "scenarios"
 CAMPAIGN = "campaign"
-Kind = Literal["fight", "expedition", "party"]
-T = TypeVar("T")
-
-_SIDES = ("party", "foes", "encounters")
-_PLAIN: dict[str, Any] = {"title": str, "days": int, "fights_a_day": str}
-_PLAIN |= {"stat_ac": Direction | None}
-_TYPES = _PLAIN | get_type_hints(Tactics, include_extras=True)
-_TYPES |= get_type_hints(Plan, include_extras=True)
-KEYS = {each: each for each in (*_TYPES, *_SIDES, "health", "rules", "kit")}
-# TOML gives a line below [[foes]] to the last foe. Morale and health are a creature's keys too.
-_ONLY_AT_THE_TOP = {fold(each): each for each in _TYPES if each != "morale"}
-_ROW = ("weight", "foes")
+HEALTH = "health"
+SIDES = ("party", "foes", "encounters")
 MOST_ENTRIES = 200
+Kind = Literal["fight", "expedition", "party"]
 
 
 class Row(NamedTuple):
     """A row of an encounter table."""
 
-    name: str
-    weight: int
-    foes: list[Entry]
+    foes: tuple[Entry, ...]
+    weight: int = 1
+    name: str = ""
 
 
 class Scenario(Struct, frozen=True):
-    """A file with its keys checked, before any creature is made."""
+    """A scenario with its keys read, before any creature is made."""
 
-    source: str
-    keys: dict[str, Any] = {}
+    source: str = ""
+    """The file's name, if it came from one."""
     folder: Path | None = None
     """Where the files that it names are looked for. With none, it may use only known names."""
+    title: str = ""
+    """With none, it is named after who fights."""
+    health: Variant | None = None
+    rules: dict[str, Any] = {}
+    party: tuple[Entry, ...] | None = None
+    """With none, the campaign's."""
+    foes: tuple[Entry, ...] | None = None
+    encounters: tuple[Row, ...] | None = None
+    stat_ac: Direction | None = None
+    tactics: Tactics = Tactics()
+    plan: Plan = Plan()
+    days: int = 7
+    fights_a_day: Roll = "2"
+    kit: tuple[Change, ...] = ()
+    given: frozenset[str] = frozenset()
+    """The keys that were written or changed."""
+
+    def __post_init__(self) -> None:
+        if self.foes is not None and self.encounters is not None:
+            raise Refused("A scenario has foes, for a fight, or encounters, but not both.")
 
     @property
     def kind(self) -> Kind:
-        if "encounters" in self.keys:
+        if self.encounters is not None:
             return "expedition"
-        return "fight" if "foes" in self.keys else "party"
+        return "party" if self.foes is None else "fight"
 
-    @property
-    def title(self) -> str:
-        return str(self.keys.get("title") or Path(self.source).stem)
 
-    def with_key(self, key: str, value: Any) -> Self:
-        return replace(self, keys=self.keys | {key: self._checked(key, value)})
+_PARTS = {"tactics": Tactics, "plan": Plan}
+_PART_OF = {key: name for name, part in _PARTS.items() for key in part.__struct_fields__}
+_SINGLE_VALUES = ("title", "days", "fights_a_day", "stat_ac", *_PART_OF)
+_HINTS = {
+    key: hint
+    for each in (Scenario, Tactics, Plan)
+    for key, hint in get_type_hints(each, include_extras=True).items()
+}
+KEYS = {each: each for each in (*_SINGLE_VALUES, *SIDES, HEALTH, "rules", "kit")}
+# TOML gives a line below [[foes]] to the last foe. Morale and health are a creature's keys too.
+_ONLY_AT_THE_TOP = {fold(each): each for each in _SINGLE_VALUES if each != "morale"}
 
-    def _checked(self, key: str, value: Any) -> Any:
-        if key in _TYPES:
-            return read_value(key, text_of(value), _TYPES[key])
-        if key in ("rules", "kit") and not isinstance(value, dict):
-            raise Refused(f"{key} is a table: head it [{key}].")
-        if key not in _SIDES:
-            return value
-        if isinstance(value, str) and not any(mark in value for mark in ",;\n"):
-            return self._borrowed(key, value)
-        entries = value if isinstance(value, list) else [value]
-        if len(entries) > MOST_ENTRIES:
-            raise Refused(f"{key} holds at most {MOST_ENTRIES} entries.")
-        for name in (fold(e) for each in entries if isinstance(each, dict) for e in each):
-            if name in _ONLY_AT_THE_TOP:
-                raise Refused(f"{_ONLY_AT_THE_TOP[name]} goes at the top, above any [[{key}]].")
-        return [*map(_row if key == "encounters" else creatures.tidy, entries)]
 
-    def _borrowed(self, key: str, name: str) -> Any:
-        """The party, foes or encounters of another file. They must be written out there."""
-        if key == "party" and fold(name) == CAMPAIGN:
-            return CAMPAIGN
-        path = _located(name, self.folder)
-        written = {fold(k): value for k, value in parse_toml(read_text(path), path.name).items()}
-        if not isinstance(written.get(key), list | dict):
-            raise Refused(f"{path.name} does not list any {key} of its own.")
-        with _blaming(path.name):
-            return self._checked(key, written[key])
+def with_key(scenario: Scenario, key: str, value: Any, folder: Path | None) -> Scenario:
+    """With one key as it was written or typed. A file that it names is looked for in `folder`."""
+    new: Any
+    field = _PART_OF.get(key, key)
+    if key in _PART_OF:
+        part = getattr(scenario, field)
+        new = read_value(key, text_of(value), _HINTS[key], getattr(part, key))
+        new = replace(part, **{key: new})
+    elif key in _SINGLE_VALUES:
+        new = read_value(key, text_of(value), _HINTS[key], getattr(scenario, key))
+    elif key in SIDES:
+        new = _side(key, value, folder)
+    elif key == HEALTH:
+        new = _variant(value, folder)
+    elif not isinstance(value, dict):
+        raise Refused(f"{key} is a table: head it [{key}].")
+    else:
+        new = value if key == "rules" else tuple((k, text_of(e)) for k, e in value.items())
+    return replace(scenario, **{field: new}, given=scenario.given | {key})
 
-    def names(self, reader: CreatureReader) -> list[str]:
-        """Whom a change such as `Guard.hp=30` may name."""
-        with self.blamed():
-            return reader.names(self.party, "party") + reader.names(self.foes, "foes")
 
-    @property
-    def party(self) -> list[Entry]:
-        written = self.keys.get("party", [])
-        return [] if written == CAMPAIGN else list(written)
+def _variant(written: Any, folder: Path | None) -> Variant:
+    if isinstance(written, dict):
+        return read_variant("house rules", written)
+    name = text_of(written)
+    if folder is not None and (folder / name).is_file():
+        return find_variant(str(folder.absolute() / name))
+    return find_variant(name, paths=False)
 
-    @property
-    def foes(self) -> list[Entry]:
-        """Those of the fight, or of every encounter."""
-        rows: list[Row] = self.keys.get("encounters", [])
-        return [*self.keys.get("foes", []), *(each for row in rows for each in row.foes)]
 
-    def part(self, kind: Callable[..., T], names: tuple[str, ...]) -> T:
-        return kind(**{name: self.keys[name] for name in names if name in self.keys})
+def _side(key: str, value: Any, folder: Path | None) -> tuple[Entry | Row, ...] | None:
+    if isinstance(value, str) and not any(mark in value for mark in ",;\n"):
+        return None if key == "party" and fold(value) == CAMPAIGN else _borrowed(key, value, folder)
+    entries = value if isinstance(value, list) else [value]
+    if len(entries) > MOST_ENTRIES:
+        raise Refused(f"{key} holds at most {MOST_ENTRIES} entries.")
+    for name in (fold(e) for each in entries if isinstance(each, dict) for e in each):
+        if name in _ONLY_AT_THE_TOP:
+            raise Refused(f"{_ONLY_AT_THE_TOP[name]} goes at the top, above any [[{key}]].")
+    return tuple(_row(each) if key == "encounters" else read_entry(each) for each in entries)
 
-    def blamed(self) -> Any:
-        return _blaming(self.source)
+
+def _borrowed(key: str, name: str, folder: Path | None) -> tuple[Entry | Row, ...] | None:
+    """The party, foes or encounters of another file. They must be written out there."""
+    path = _located(name, folder)
+    written = {fold(k): value for k, value in parse_toml(read_text(path), path.name).items()}
+    if not isinstance(written.get(key), list | dict):
+        raise Refused(f"{path.name} does not list any {key} of its own.")
+    with blaming(path.name):
+        return _side(key, written[key], folder)
+
+
+def _row(written: Any) -> Row:
+    """A row lists its `foes`, or else is one kind of foe itself."""
+    table = checked_keys(written, ("weight", "foes"))
+    weight = read_value("weight", text_of(table.pop("weight", 1)), int)
+    if "foes" not in table:
+        return Row((read_entry(table),), weight)
+    name, foes = text_of(table.pop("name", "")), table.pop("foes")
+    if table:
+        raise Refused(f"An encounter that lists foes has no {min(table)}; put that on each foe.")
+    return Row(tuple(map(read_entry, foes if isinstance(foes, list) else [foes])), weight, name)
 
 
 @contextmanager
-def _blaming(source: str) -> Iterator[None]:
+def blaming(source: str) -> Iterator[None]:
+    """Put the name of a file or a creature in front of any refusal."""
     try:
         yield
     except AmbiguousAC:
@@ -127,31 +161,17 @@ def _blaming(source: str) -> Iterator[None]:
             'add stat_ac = "ascending" or stat_ac = "descending" at the top.'
         ) from None
     except Refused as error:
-        raise Refused(f"{source}: {error}") from None
-
-
-def _row(written: Any) -> Row:
-    """A row lists its `foes`, or else is one kind of foe itself."""
-    entry = creatures.tidy(written, _ROW)
-    weight = read_value("weight", text_of(entry.pop("weight", 1)), int)
-    if "foes" not in entry:
-        return Row("", weight, [entry])
-    name, foes = text_of(entry.pop("name", "")), entry.pop("foes")
-    if entry:
-        raise Refused(f"An encounter that lists foes has no {min(entry)}; put that on each foe.")
-    return Row(name, weight, [*map(creatures.tidy, foes if isinstance(foes, list) else [foes])])
+        raise Refused(f"{source}: {error}" if source else str(error)) from None
 
 
 def parse_scenario(text: str, source: str = "The scenario", folder: Path | None = None) -> Scenario:
-    scenario, written = Scenario(source, {}, folder), parse_toml(text, source)
-    with scenario.blamed():
+    scenario, written = Scenario(source, folder), parse_toml(text, source)
+    with blaming(source):
         for typed, value in written.items():
-            if (key := look_up("key", typed, KEYS)) in scenario.keys:
+            if (key := look_up("key", typed, KEYS)) in scenario.given:
                 raise Refused(f"{key} is set twice.")
-            scenario = scenario.with_key(key, value)
-        if "foes" in scenario.keys and "encounters" in scenario.keys:
-            raise Refused("A scenario has foes, for a fight, or encounters, but not both.")
-    return scenario
+            scenario = with_key(scenario, key, value, folder)
+    return replace(scenario, title=scenario.title or Path(source).stem)
 
 
 def find_scenario(name: str, *, paths: bool = True) -> Scenario:

@@ -2,46 +2,36 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from hitdice.errors import Refused
-from hitdice.formats.scenario import creatures
-from hitdice.formats.scenario.creatures import CreatureReader
+from hitdice.formats.scenario.creatures import Spec
 from hitdice.lab.scenario import Fighter, Fresh
-from hitdice.rules.adventure.sheet_values import edited
-from hitdice.rules.core import (
-    CHOICES,
-    Common,
-    Creature,
-    House,
-    Pack,
-    Side,
-    World,
-)
+from hitdice.rules.core import Common, Creature, House, Pack, World
+from hitdice.rules.fight.encounters import encounter_named
 
 
-def from_table(
-    world: World, reader: CreatureReader, present: Sequence[Fighter], side: Side
-) -> tuple[Fighter, ...]:
-    """A campaign's creatures under the rules being tried, with any changes that name them."""
-    found = []
-    for each in present:
-        given = reader.changed(each.sheet.group, side) | reader.changed(each.sheet.name, side)
-        each = _under(reader.house, world.house, each)
-        own = dict(each.sheet.habits) | dict(creatures.habits(given))
-        each = replace(each, sheet=replace(each.sheet, habits=tuple(sorted(own.items()))))
-        for key in (key for key in given if key not in CHOICES):
-            if not isinstance(each, Creature):
-                raise Refused(
-                    f"To change {each.sheet.name}'s {key}, write them in a scenario file."
-                )
-            each = edited(each, key, given[key])
-        found.append(each)
-    return tuple(found)
+def party_in(world: World, house: House) -> list[Spec]:
+    alive = [each for each in world.party if each.alive]
+    if not alive:
+        raise Refused("The campaign has nobody alive in its party; `add` someone.")
+    return [Spec(_under(house, world, each), "party", count="") for each in alive]
 
 
-def _under(house: House, was: House, fighter: Fighter) -> Fighter:
-    rules = house.rules("" if fighter.rules.name == was.own.name else fighter.rules.name)
+def foes_in(world: World, house: House, encounter: str) -> list[Spec]:
+    """Those of a saved encounter, or else those on the table."""
+    if encounter:
+        return [
+            Spec(_under(house, world, Fresh(e.sheet, e.rules(world))), "foes", e.count, e.hp)
+            for e in encounter_named(world, encounter).troops
+        ]
+    present = [each for each in world.creatures if each.sheet.side == "foes" and not each.out]
+    if not present:
+        raise Refused("No foes are on the table; name a scenario, or a saved --encounter.")
+    return [Spec(_under(house, world, each), "foes", count="") for each in present]
+
+
+def _under(house: House, world: World, fighter: Fighter) -> Fighter:
+    """As it stands if the rules being tried have its health system, and otherwise afresh."""
+    rules = house.rules("" if fighter.rules.name == world.house.own.name else fighter.rules.name)
     if rules == fighter.rules:
         return fighter
     if isinstance(fighter, Creature) and type(rules.health) is type(fighter.system):
@@ -49,10 +39,11 @@ def _under(house: House, was: House, fighter: Fighter) -> Fighter:
     return Fresh(fighter.sheet, rules)
 
 
-def stock_of(world: World, party: Sequence[Fighter]) -> Pack:
+def stock_of(world: World, party: Sequence[Spec]) -> Pack:
     """The party's stores but for coin, and the packs of any who are made afresh without them."""
     stock, coins = Pack(), world.rules[Common].coins
-    for pack in (world.stores, *(world[e.sheet.name].pack for e in party if isinstance(e, Fresh))):
+    packs = (world[each.name].pack for each in party if isinstance(each.fighter, Fresh))
+    for pack in (world.stores, *packs):
         for item in (each for each in pack.items if each.name not in coins):
             stock = stock.add(item.name, item.count)
     return stock

@@ -5,14 +5,12 @@ from urllib.parse import quote, urlencode
 
 from starlette.exceptions import HTTPException
 
-from hitdice.formats.lab_request import SCENARIOS
+from hitdice.formats.lab_request import MODES, SCENARIOS
 from hitdice.lab.questions import questions
 from hitdice.rules.core.questions import Question
 from hitdice.web.lab import fields
 from hitdice.web.lab.job_queue import JobQueue
-from hitdice.web.lab.sides import scenario_subject
-from hitdice.web.lab.study import MODES, Subject
-from hitdice.web.open_campaigns import OpenCampaigns, keys_of
+from hitdice.web.open_campaigns import keys_of
 from hitdice.web.pages import PageRequest
 
 DRAFT = "_draft"
@@ -33,11 +31,6 @@ class Address(NamedTuple):
     def url(self, suffix: str = "") -> str:
         query = urlencode(self.given, safe=",:")
         return f"/lab/{self.mode}/{quote(self.name)}{suffix}" + (f"?{query}" if query else "")
-
-    def subject(self, campaigns: OpenCampaigns) -> Subject:
-        if not self.question:
-            return scenario_subject(self.name, self.given, campaigns)
-        return Subject(tuple(each for each in self.given.items() if not each[0].startswith("_")))
 
 
 def address_of(visit: PageRequest) -> Address:

@@ -1,13 +1,15 @@
 """The controls of the lab's forms, from the questions' signatures and the scenario's keys."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec import inspect
+from msgspec.structs import replace
 
 from hitdice.errors import Refused
+from hitdice.formats.lab_request import OPTIONS
 from hitdice.formats.reference import settings_rows
 from hitdice.formats.variants import Listed, find_variant, list_variants
 from hitdice.forms.changes import Change
@@ -15,8 +17,8 @@ from hitdice.forms.words import read_words
 from hitdice.lab.scenario import MOST_DAYS, Plan, Tactics
 from hitdice.rules.core import CHOICES, DEFAULT_SYSTEM, Among, Field, by_the_book, systems
 from hitdice.rules.core.questions import Question
-from hitdice.web.lab.study import Given
 
+Given = Mapping[str, str]
 LABELS = {
     "party.level": "Level",
     "party.spend": "Hit dice a blow",
@@ -29,6 +31,10 @@ LABELS = {
     "kit.rations": "Rations",
     "turn_back_dead": "Turn back at",
 }
+METHOD = (
+    replace(OPTIONS["trials"], name="_trials", help="Blank is exact, where that can be done."),
+    replace(OPTIONS["seed"], name="_seed", default=1),
+)
 _HELP = {
     "morale": "Foes check it, and may run.",
     "flee_below": "A share of full health, such as 25%.",

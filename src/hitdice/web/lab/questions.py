@@ -3,14 +3,14 @@
 from starlette.responses import Response
 
 from hitdice.errors import Refused
-from hitdice.formats.lab_request import form_of
+from hitdice.formats.lab_request import MODES, form_of, listed
 from hitdice.formats.variants import find_variant
 from hitdice.lab.questions import questions
 from hitdice.rules.core import DEFAULT_SYSTEM, by_the_book
 from hitdice.rules.core.questions import Question
 from hitdice.web.lab import fields, results, sides
 from hitdice.web.lab.address import Address, address_of
-from hitdice.web.lab.study import MODES, ROWS, SEED, TRIALS, listed
+from hitdice.web.lab.request import ROWS
 from hitdice.web.open_campaigns import open_campaigns_of
 from hitdice.web.pages import PageRequest, page, scripted
 
@@ -53,7 +53,7 @@ def asking(visit: PageRequest) -> Response:
         keys=fields.keys_for(at.name, question),
         modes=MODES,
         rows=ROWS,
-        method=(TRIALS, SEED),
+        method=fields.METHOD,
         **_scenario(visit, at),
     )
 

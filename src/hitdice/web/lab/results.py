@@ -6,12 +6,14 @@ from markupsafe import Markup
 from starlette.exceptions import HTTPException
 from starlette.responses import RedirectResponse, Response
 
+from hitdice import home
 from hitdice.errors import Refused
+from hitdice.formats.lab_request import LabRequest
 from hitdice.formats.results import SUFFIXES
 from hitdice.web.lab import work
 from hitdice.web.lab.address import Address, address_of, invited, queue_of
 from hitdice.web.lab.job_queue import Job
-from hitdice.web.lab.study import MODES, Look, Study, read_look, read_study
+from hitdice.web.lab.request import Look, read_request
 from hitdice.web.lab.worker import Work
 from hitdice.web.open_campaigns import open_campaigns_of
 from hitdice.web.pages import PageRequest, download, page, scripted
@@ -31,23 +33,28 @@ _MEDIA = {
 
 
 class Asked(Job):
-    def __init__(self, study: Study, look: Look, at: Address, readings: tuple[str, ...]) -> None:
-        super().__init__((study, look))
-        self.study, self.look, self.at, self.readings = study, look, at, readings
-        self.about = f"{MODES[at.mode]}: {label(at.name).lower()}"
+    def __init__(self, request: LabRequest, look: Look, at: Address) -> None:
+        files = _own_files()
+        super().__init__((at.url(), request.campaign, files))
+        self.inputs, self.look, self.at = (request, files), look, at
+        self.about = f"{label(at.mode)}: {label(at.name).lower()}"
+
+
+def _own_files() -> tuple[tuple[str, int, int], ...]:
+    """The user's variants and scenarios as they are now, since an answer may depend on any."""
+    found = (e for name in ("variants", "scenarios") for e in sorted(home.folder(name).glob("*")))
+    return tuple((e.name, e.stat().st_mtime_ns, e.stat().st_size) for e in found if e.is_file())
 
 
 def job_for(visit: PageRequest, at: Address) -> Asked | None:
     """The work that an address asks for, or none if it may not be started."""
     if at.draft or not invited(visit):
         return None
-    queue, subject = queue_of(visit), at.subject(open_campaigns_of(visit))
-    study = read_study(at.mode, at.name, subject, at.given)
-    look = read_look(study, at.given)
-    same = (e.result for e in queue.jobs() if isinstance(e, Asked) and e.study == study)
+    request, look = read_request(at, open_campaigns_of(visit))
+    queue, job = queue_of(visit), Asked(request, look, at)
+    same = (e.result for e in queue.jobs() if isinstance(e, Asked) and e.inputs == job.inputs)
     pickled = next((each.pickled for each in same if each), None)
-    job = Asked(study, look, at, subject.readings)
-    started = queue.start(queue.solvers, job, partial(work.solve, study, look, pickled))
+    started = queue.start(queue.solvers, job, partial(work.solve, request, look, pickled))
     assert isinstance(started, Asked)
     return started
 

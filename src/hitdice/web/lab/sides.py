@@ -1,21 +1,25 @@
 """Who fights whom: a form's choice of party and foes, as a scenario."""
 
 from contextlib import suppress
-from typing import Any
 
-import msgspec
+from msgspec.structs import replace
 
 from hitdice.errors import Refused
-from hitdice.formats.monster_orders import monster_args
-from hitdice.formats.scenario.file import CAMPAIGN, list_scenarios
+from hitdice.formats.lab_request import LabRequest
+from hitdice.formats.scenario.entries import Entry, monster_entry
+from hitdice.formats.scenario.file import (
+    CAMPAIGN,
+    Row,
+    Scenario,
+    find_scenario,
+    list_scenarios,
+    with_key,
+)
 from hitdice.formats.statlines import AmbiguousAC, Direction, read_monsters
-from hitdice.formats.text import read_text
-from hitdice.formats.toml import parse_toml
-from hitdice.names import look_up
+from hitdice.names import look_up, one_of
 from hitdice.rules.core import DEFAULT_SYSTEM, World, by_the_book
 from hitdice.rules.fight.encounters import Encounter
-from hitdice.web.lab.fields import scenario_changes
-from hitdice.web.lab.study import Given, Subject
+from hitdice.web.lab.fields import Given, scenario_changes
 from hitdice.web.open_campaigns import OpenCampaigns
 
 PASTED = "pasted:"
@@ -55,49 +59,51 @@ def _foes_in(world: World, at: str) -> list[tuple[str, str, str]]:
     return ([(at, "The foes on the table", f"{', '.join(present)}.")] if present else []) + saved
 
 
-def scenario_subject(question: str, given: Given, campaigns: OpenCampaigns) -> Subject:
+def scenario_request(question: str, given: Given, campaigns: OpenCampaigns) -> LabRequest:
     party, foes = given.get("party", ""), given.get("foes", "")
     ours, (theirs, _, encounter) = _campaign(party), _campaign(foes).partition("/")
-    keys: dict[str, Any] = {}
-    readings: list[str] = []
-    against = encounter or "the foes on the table"
-    if foes == PASTED:
-        entries = _pasted(given, "foes", readings)
-        keys["foes" if question == "fight" else "encounters"] = entries
-        against = _named(entries)
+    if foes == PASTED and question == "fight":
+        scenario = Scenario(foes=_pasted(given, "foes"))
+    elif foes == PASTED:
+        scenario = Scenario(encounters=tuple(Row((each,)) for each in _pasted(given, "foes")))
     elif not theirs:
-        known = {each.name: each for each in list_scenarios() if each.kind == question}
-        found = look_up(question, foes, known)
-        keys = parse_toml(read_text(found.path), found.name)
-        keys, against = {key.lower(): value for key, value in keys.items()}, f"the {found.name}"
-        keys.setdefault("title", found.name)
-    elif question != "fight":
+        known = [each.name for each in list_scenarios() if each.kind == question]
+        scenario = find_scenario(one_of(question, foes, known), paths=False)
+    elif question == "fight":
+        scenario = Scenario()
+    else:
         raise Refused("An expedition's foes are a ready-made dungeon, or pasted stat lines.")
     if ours and theirs and ours != theirs:
         raise Refused(f"The party is from {ours} and the foes from {theirs}; use one campaign.")
-    if party and party != keys.get("party"):
-        keys["party"], who = CAMPAIGN if ours else party, ours or f"The {party}"
-        if party == PASTED:
-            keys["party"] = _pasted(given, "party", readings)
-            who = _named(keys["party"])
-        keys["title"] = f"{who} against {against}"
-    if "party" not in keys:
+    if party == PASTED:
+        scenario = replace(scenario, party=_pasted(given, "party"), title="")
+    elif party:
+        scenario = with_key(scenario, "party", CAMPAIGN if ours else party, None)
+        against = encounter or ("the foes on the table" if theirs else f"the {foes}")
+        title = "" if foes == PASTED else f"{ours or f'The {party}'} against {against}"
+        scenario = replace(scenario, title=title)
+    elif scenario.party is None:
         raise Refused("Those foes come with no party; choose one.")
     name = ours or theirs
-    world = look_up("campaign", name, campaigns.by_name()).campaign.world if name else None
-    args = (("encounter", encounter),) if encounter else ()
-    text = msgspec.toml.encode(keys).decode()
-    return Subject(args, scenario_changes(question, given), text, world, tuple(readings))
+    return LabRequest(
+        question,
+        {"encounter": encounter},
+        scenario_changes(question, given),
+        scenario=scenario,
+        campaign=look_up("campaign", name, campaigns.by_name()).campaign.world if name else None,
+    )
 
 
 def _campaign(value: str) -> str:
     return value.removeprefix(IN_CAMPAIGN) if value.startswith(IN_CAMPAIGN) else ""
 
 
-def _pasted(given: Given, side: str, readings: list[str]) -> list[dict[str, str]]:
+def _pasted(given: Given, side: str) -> tuple[Entry, ...]:
     text = given.get(f"{side}_lines", "")
     if len(text) > LONGEST_PASTE:
-        raise Refused(f"Paste at most {LONGEST_PASTE:,} characters for the {side}.")
+        raise Refused(
+            f"Paste at most {LONGEST_PASTE:,} characters for the {side}, not {len(text):,}."
+        )
     try:
         monsters = read_monsters(text, ac=_DIRECTIONS.get(given.get(f"{side}_ac", "")))
     except AmbiguousAC:
@@ -105,19 +111,4 @@ def _pasted(given: Given, side: str, readings: list[str]) -> list[dict[str, str]
             f"An armour class among the {side} could run either way; choose which, under the lines."
         ) from None
     # Read once, by the book, so that every case of a comparison meets the same creatures.
-    entries = [monster_args(each, by_the_book(DEFAULT_SYSTEM)) for each in monsters]
-    for entry in entries:
-        unplayed = entry.pop("notes", "")
-        told = ", ".join(f"{k} {v}" for k, v in entry.items() if k not in ("name", "scores"))
-        readings.append(f"{entry['name']}: {told}." + (unplayed and f" Not played: {unplayed}."))
-    return entries
-
-
-def _named(entries: list[dict[str, str]]) -> str:
-    names = [
-        each["name"] + (f" ×{each['count']}" if each.get("count", "1") != "1" else "")
-        for each in entries
-    ]
-    if len(names) > 3:
-        return f"{', '.join(names[:2])} and others"
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+    return tuple(monster_entry(each, by_the_book(DEFAULT_SYSTEM)) for each in monsters)

@@ -9,8 +9,10 @@ from msgspec.structs import replace
 from hitdice.engine.answer import Answer, Figure, ResultTable
 from hitdice.engine.solve_options import Progress
 from hitdice.formats import results
+from hitdice.formats.lab_request import LabRequest
+from hitdice.formats.lab_studies import answer
 from hitdice.formats.results.figures import is_number, words
-from hitdice.web.lab.study import Look, Study
+from hitdice.web.lab.request import Look
 from hitdice.web.pages import render
 
 _SHORT = 9
@@ -28,9 +30,9 @@ class Solved(NamedTuple):
     """Those of a comparison or a sweep, shown or not."""
 
 
-def solve(study: Study, look: Look, pickled: bytes | None, progress: Progress) -> Solved:
+def solve(request: LabRequest, look: Look, pickled: bytes | None, progress: Progress) -> Solved:
     """With `pickled`, the answer is known already, and is only to be shown another way."""
-    pickled = pickled or pickle.dumps(study.result(progress))
+    pickled = pickled or pickle.dumps(answer(request, progress))
     whole = pickle.loads(pickled)
     told = results.report(_narrowed(whole, look), look.view)
     long = [each for each in told.tables if each.bars and len(each.rows) > _SHORT]

@@ -68,6 +68,13 @@ function describe() {
   }
 }
 
+// With maxlength, a browser would cut a long paste and say nothing.
+function checkLength(box) {
+  const [most, now] = [Number(box.dataset.longest), box.value.length];
+  const reason = `Paste at most ${most.toLocaleString("en")} characters, not ${now.toLocaleString("en")}.`;
+  box.setCustomValidity(now > most ? reason : "");
+}
+
 function reveal() {
   const { top } = result().getBoundingClientRect();
   if (top < 0 || top > innerHeight / 2) result().scrollIntoView();
@@ -87,6 +94,7 @@ if (form) {
   }, true);
 
   document.addEventListener("input", ({ target }) => {
+    if (target.dataset.longest) checkLength(target);
     if (target.name === "_show") {
       // Only the view changes, whatever has been typed in the form since.
       const given = new URLSearchParams(shown);

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from hitdice.cli.lab.commands import Request
+from hitdice.cli.lab.commands import read_request
 from hitdice.engine.answer import Answer
 from hitdice.engine.solve_options import Progress
-from hitdice.formats.lab_request import LabRequest
+from hitdice.formats.lab_studies import answer
 from hitdice.formats.results import Result
 from hitdice.forms.words import split_line
 from hitdice.lab.studies import Axis, Comparison, Sweep
@@ -27,7 +27,8 @@ class FindingRunner:
     def run(self, kind: type[R], line: str) -> R:
         command, *words = split_line(line)
         self.commands.append(f"hitdice {line}")
-        result = Request.read(command, words, LabRequest("")).result(self._report)
+        request, _ = read_request(command, words)
+        result = answer(request, self._report)
         assert isinstance(result, kind)
         return result
 

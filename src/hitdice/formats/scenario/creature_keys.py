@@ -1,0 +1,191 @@
+"""One key of a creature, as a scenario writes it or as a change gives it anew."""
+
+from itertools import cycle, islice
+
+from msgspec.structs import replace
+
+from hitdice.dice import parse
+from hitdice.errors import Refused
+from hitdice.formats.scenario.creatures import Spec
+from hitdice.formats.scenario.entries import ATTACK_KEYS, READING, ROUTINE, SHEET_KEYS, STATE, Entry
+from hitdice.formats.variants import find_variant
+from hitdice.forms.changes import absolute, is_relative
+from hitdice.forms.scalars import read_amount, read_dice, read_name, read_number
+from hitdice.lab.scenario import MOST_A_SIDE, Fresh, most
+from hitdice.names import fold, unknown
+from hitdice.rules.adventure.characters import (
+    MOST_HIT_POINTS,
+    hit_point_list,
+    uses_hit_points,
+    with_hit_dice,
+)
+from hitdice.rules.adventure.sheet_values import edited, new_sheet, values
+from hitdice.rules.core import ABILITIES, CHOICES, Common, Creature, House, Rules, Side, systems
+from hitdice.rules.core.choices import read_habit
+from hitdice.rules.core.sheet import MOST_ATTACKS, Attack, read_attacks
+
+_MAKE_HEALTH = ("health", "class", "level", "scores", "con", "hd", "hp")
+_ORDER = (
+    *("health", "class", "level", "scores", *ABILITIES, "armour", "shield", "hd", "count"),
+    *(ROUTINE, "attacks", "weapon", "damage", "ac", "attack", "save", "hp"),
+)
+
+
+def rank(key: str) -> int:
+    """Where a key comes among a creature's changes: after those that its value follows from."""
+    return _ORDER.index(key) if key in _ORDER else len(_ORDER) + int(key.startswith(STATE))
+
+
+def name_of(entry: Entry, side: Side) -> str:
+    return entry.get("name") or ("Hero" if side == "party" else "Foe")
+
+
+def spec_of(entry: Entry, side: Side, house: House) -> Spec:
+    given = {key: text for key, text in entry.items() if text}
+    is_character = "class" in given or "level" in given
+    if side == "foes" and not (is_character or "hd" in given or "hp" in given):
+        raise Refused("Say how tough it is, with hd, hp, class or a stat line.")
+    is_monster = side == "foes" and "hd" in given and "class" not in given
+    usual = house.rules()[Common].monsters if is_monster else ""
+    rules = rules_named(house, given.get("health", usual))
+    typed = {key: given[key] for key in SHEET_KEYS if key in given}
+    # As a foe, anyone known only by hit points is given hit dice to match.
+    sheet = new_sheet(name_of(entry, side), side if is_character else "foes", rules, typed)
+    spec = Spec(Fresh(sheet, rules), side, notes=(given.get(READING, ""),))
+    others = (key for key in given if key not in (*typed, "name", "health", READING))
+    for key in sorted(others, key=rank):
+        spec = with_value(spec, key, given[key], house)
+    for key in given:
+        if why := why_unused(spec, key):
+            spec = spec.noting(f"{spec.name}'s {key} has no effect. {why}")
+    return spec
+
+
+def rules_named(house: House, name: str) -> Rules:
+    if name and fold(name) not in map(fold, house.variants()):
+        variant = find_variant(name, paths=False)
+        return house.with_variant(variant).rules(variant.name)
+    return house.rules(name)
+
+
+def why_unused(spec: Spec, key: str) -> str:
+    """Why a key can have no effect on these creatures, or nothing if it can."""
+    sheet, rules = spec.fighter.sheet, spec.fighter.rules
+    home = CHOICES[key].under if key in CHOICES else ""
+    if home and not isinstance(rules.health, systems()[home]):
+        return f"The choice to {key} comes up only under {home}."
+    if key == "hp" and not uses_hit_points(rules):
+        gives_hit_dice = with_hit_dice(replace(sheet, hp=1), rules).hd != sheet.hd
+        return "" if gives_hit_dice else f"Hit points count for nothing under {rules.name}."
+    if key in ABILITIES and not rules.health.has_scores:
+        return f"Scores count for nothing under {rules.name}."
+    if key.startswith(STATE):
+        name, known = key.removeprefix(STATE), values(spec.example())
+        if fold(name) not in map(fold, known):
+            return str(unknown(f"value under {rules.name} called", name, known))
+    return ""
+
+
+def with_value(spec: Spec, key: str, text: str, house: House) -> Spec:
+    """With one key set, or changed by text such as `+=1`."""
+    if key in ("count", "name") and not spec.count:
+        raise Refused(f"The {key} of someone on a campaign's table cannot be changed.")
+    if key in CHOICES:
+        habits = dict(spec.fighter.sheet.habits)
+        number = int(habits[key]) if habits.get(key, "").isdecimal() else None
+        habits[key] = read_habit(key, str(absolute(key, text, number)))
+        return spec.with_sheet(habits=tuple(sorted(habits.items())))
+    if key.startswith(STATE):
+        return replace(spec, state=(*spec.state, (key, text)))
+    match key:
+        case "name":
+            return spec.with_sheet(name=read_name(text), group=spec.name)
+        case "count":
+            count = read_dice(absolute(key, text, spec.count))
+            if (top := most(count, "creatures")) > MOST_A_SIDE:
+                raise Refused(f"A side holds at most {MOST_A_SIDE} creatures, not {top:,}.")
+            return replace(spec, count=count)
+        case _ if key in (ROUTINE, *ATTACK_KEYS):
+            attacks = _rearmed(spec.fighter.sheet.attacks, key, text)
+            if len(attacks) > MOST_ATTACKS:
+                raise Refused(f"{len(attacks)} attacks a round are too many.")
+            return spec.with_sheet(attacks=tuple(attacks))
+        case "hp":
+            return _afresh(_with_hit_points(spec, text))
+        case "health":
+            fresh = _afresh(spec)
+            return replace(fresh, fighter=Fresh(fresh.fighter.sheet, rules_named(house, text)))
+    spec = _afresh(spec) if key in _MAKE_HEALTH else spec
+    was, now = spec.fighter.sheet, edited(spec.example(), key, text).sheet
+    if key == "class" and not (was.class_ or was.level):
+        now = replace(now, level=1)
+    # The example's side, hit points and hit dice are filled in, and must be left to follow.
+    now = replace(now, side=was.side, hp=was.hp, hd=now.hd if key == "hd" else was.hd)
+    return replace(spec, fighter=replace(spec.fighter, sheet=now))
+
+
+def _afresh(spec: Spec) -> Spec:
+    """Someone from a campaign, with health to be rolled again from their sheet."""
+    if spec.count:
+        return spec
+    fresh = Fresh(replace(spec.fighter.sheet, hp=None), spec.fighter.rules)
+    note = f"{spec.name} is made afresh, in full health, so that health follows the change."
+    return replace(spec, fighter=fresh).noting(note)
+
+
+def _with_hit_points(spec: Spec, text: str) -> Spec:
+    if is_relative(text) and not spec.hp:
+        return _more_hit_points(spec, text)
+    if is_relative(text):
+        points = [str(absolute("hp", text, e)) for e in hit_point_list(spec.hp, spec.count or 1)]
+    else:
+        points = hit_point_list(text, spec.count or 1)
+    for each in points:
+        dice = parse(each)
+        if dice.chance or not 1 <= (dice.high or dice.low or 0) <= MOST_HIT_POINTS:
+            raise Refused(f"Hit points run from 1 to {MOST_HIT_POINTS:,}, not {each}.")
+    return replace(spec, hp=",".join(points))
+
+
+def _more_hit_points(spec: Spec, text: str) -> Spec:
+    """Hit points that are rolled stay so, if the health system adds a plus to its hit dice."""
+    one = spec.example()
+    points = absolute("hp", text, getattr(one.health, "hp", None))
+    if isinstance(spec.fighter, Creature) or one.sheet.hp:
+        return _with_hit_points(spec, str(points))
+    plus = read_number("hp", absolute("hp", text, one.hit_dice.plus))
+    # A plus would otherwise move a monster along the tables for attacks and saves.
+    rolled = spec.with_sheet(
+        hd=replace(one.hit_dice, plus=plus), attack=one.attack_bonus, save=one.save
+    )
+    after = rolled.example()
+    if after.health.hp == points and after.is_monster == one.is_monster:
+        return rolled
+    note = f"{spec.name} has {points} hit points, changed from the average, and does not roll them."
+    return _with_hit_points(spec, str(points)).noting(note)
+
+
+def _rearmed(attacks: tuple[Attack, ...], key: str, text: str) -> list[Attack]:
+    """The attacks with another number, weapon or damage, and the rest as it was."""
+    if key == "weapon":
+        return [each for each in read_attacks(text) for _ in attacks]
+    if key == "damage" and is_relative(text):
+        return [_more_damage(each, text) for each in attacks]
+    if key == "damage":
+        rolls = [read_amount(key, each) for each in text.split(",")]
+        return [replace(each, damage=roll) for roll in rolls for each in attacks]
+    text = str(absolute(key, text, len(attacks)))
+    if not text.lstrip("-").isdecimal():
+        return list(read_attacks(text))
+    return list(islice(cycle(attacks or [Attack()]), read_number(key, text, 0, MOST_ATTACKS)))
+
+
+def _more_damage(attack: Attack, text: str) -> Attack:
+    if attack.damage == "0":
+        return attack  # A touch that has only its effect.
+    if attack.damage:
+        return replace(attack, damage=str(absolute("damage", text, attack.damage)))
+    # A listed weapon's dice depend on the target. A plus adds to any of them, and to the roll to
+    # hit, which the bonus takes off again.
+    more = read_number("damage", absolute("damage", text, 0))
+    return replace(attack, plus=attack.plus + more, bonus=attack.bonus - more)

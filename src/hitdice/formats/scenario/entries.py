@@ -1,0 +1,112 @@
+"""A creature as a scenario writes it: a table of keys, or a stat line."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from hitdice.errors import Refused
+from hitdice.formats.monster_orders import monster_args
+from hitdice.formats.statlines import AmbiguousAC, Direction, Monster, read_monsters
+from hitdice.names import look_up
+from hitdice.rules.core import ABILITIES, CHOICES, Rules, Sheet, systems
+
+Entry = dict[str, str]
+"""Text by key. A table within it is flattened, to keys such as `state.hp` and `olog.class`."""
+STATE = "state."
+READING = "reading"
+"""The key of the note on how a stat line was read."""
+ROUTINE = "routine"
+"""The key of a stat line's own attacks, which `attacks`, `weapon` and `damage` then alter."""
+
+_NOT_WRITTEN = ("side", "hidden", "group", "habits", "adjusted", "xp", "name", "hp", "attacks")
+SHEET_KEYS = (*(e for e in Sheet.__struct_encode_fields__ if e not in _NOT_WRITTEN), *ABILITIES)
+"""The keys that go straight on a sheet."""
+ATTACK_KEYS = ("attacks", "weapon", "damage")
+_OTHER_KEYS = ("name", "count", "hp", "health", "line", "state")
+_OTHER_SPELLINGS = {"armor": "armour", "hit-points": "hp", "hit-dice": "hd"}
+
+
+def key_named(key: str, extra: tuple[str, ...] = ()) -> str:
+    """The usual spelling of a creature's key."""
+    known = (*_OTHER_KEYS, *SHEET_KEYS, *ATTACK_KEYS, *CHOICES, *systems(), *extra)
+    return look_up("key for a creature called", key, {e: e for e in known} | _OTHER_SPELLINGS)
+
+
+def checked_keys(written: Any, extra: tuple[str, ...] = ()) -> dict[str, Any]:
+    """A creature's table with each key in its usual spelling. Text alone is a stat line."""
+    if isinstance(written, str):
+        return {"line": written}
+    if not isinstance(written, dict):
+        raise Refused(f"A creature is a table of keys or a stat line, not {written!r}.")
+    table = {}
+    for typed, value in written.items():
+        if (key := key_named(typed, extra)) in table:
+            raise Refused(f"A creature has {key} set twice.")
+        table[key] = value
+    return table
+
+
+def read_entry(written: Any) -> Entry:
+    entry: Entry = {}
+    for key, value in checked_keys(written).items():
+        if key in systems():
+            if not isinstance(value, dict):
+                raise Refused(
+                    f"{key} holds keys that apply only under it, such as {{ level = 2 }}."
+                )
+            entry |= {f"{key}.{inner}": text for inner, text in read_entry(value).items()}
+        elif key == "state":
+            if not isinstance(value, dict):
+                raise Refused("state is a table of what `set` changes, such as { filled = 1 }.")
+            entry |= {STATE + inner: text_of(each) for inner, each in value.items()}
+        else:
+            entry[key] = text_of(value)
+    return entry
+
+
+def text_of(value: Any) -> str:
+    """A TOML value as it would be typed."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list) and not any(isinstance(each, dict) for each in value):
+        return ",".join(map(text_of, value))
+    if isinstance(value, list | dict):
+        return msgspec.json.encode(value).decode()
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+
+
+def monster_entry(monster: Monster, rules: Rules) -> Entry:
+    entry = monster_args(monster, rules)
+    reading = f"{entry['name']} is read so: {'; '.join(monster.reading)}."
+    if unplayed := entry.get("notes"):
+        reading += f" Not played: {unplayed}."
+    return entry | {READING: reading}
+
+
+def expanded(entries: Iterable[Entry], rules: Rules, stat_ac: Direction | None) -> list[Entry]:
+    """The entries as they stand under these rules, with one for each monster of any stat lines."""
+    return [each for entry in entries for each in _expanded(entry, rules, stat_ac)]
+
+
+def _expanded(entry: Entry, rules: Rules, stat_ac: Direction | None) -> list[Entry]:
+    prefix = f"{rules.variant.based_on}."
+    own = {key: text for key, text in entry.items() if key.partition(".")[0] not in systems()}
+    own |= {key.removeprefix(prefix): text for key, text in entry.items() if key.startswith(prefix)}
+    if "line" not in own:
+        return [own]
+    line = own.pop("line")
+    try:
+        monsters = read_monsters(line)
+    except AmbiguousAC:
+        # `stat_ac` is for the whole file, so it yields to a line that tells its own way.
+        monsters = read_monsters(line, ac=stat_ac)
+    return [_beside(monster_entry(each, rules), own) for each in monsters]
+
+
+def _beside(printed: Entry, own: Entry) -> Entry:
+    """Keys beside a stat line have the last word. A number in `attacks` repeats the line's."""
+    routine = printed.pop("attacks", "")
+    if routine and "weapon" not in own and "damage" not in own:
+        printed[ROUTINE] = routine
+    return printed | own
