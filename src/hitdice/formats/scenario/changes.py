@@ -8,7 +8,7 @@ from hitdice.formats.scenario.creature_keys import rank, why_unused, with_value
 from hitdice.formats.scenario.creatures import Spec
 from hitdice.formats.scenario.entries import STATE, key_named
 from hitdice.formats.scenario.file import blaming
-from hitdice.forms.changes import Change, absolute
+from hitdice.forms.changes import Change, absolute, is_relative
 from hitdice.lab.fight.creature_steps import typical
 from hitdice.names import fold
 from hitdice.rules.adventure.sheet_values import values
@@ -49,7 +49,8 @@ def creature_change(change: Change, names: Collection[str]) -> CreatureChange | 
             f"{typed} cannot be changed whole; name one value, "
             f"such as {whom}.level or {whom}.state.hp."
         )
-    absolute(typed, text, 0)  # Refuses `=+1`, in the words that were typed.
+    if not is_relative(text):
+        absolute(typed, text, 0)  # Refuses `=+1`, in the words that were typed.
     return CreatureChange(whom, key, text)
 
 

@@ -11,6 +11,7 @@ from hitdice.formats.scenario.entries import ATTACK_KEYS, READING, ROUTINE, SHEE
 from hitdice.formats.variants import find_variant
 from hitdice.forms.changes import absolute, is_relative
 from hitdice.forms.scalars import read_amount, read_dice, read_name, read_number
+from hitdice.lab.fight.creature_steps import typical
 from hitdice.lab.scenario import MOST_A_SIDE, Fresh, most
 from hitdice.names import fold, unknown
 from hitdice.rules.adventure.characters import (
@@ -22,7 +23,7 @@ from hitdice.rules.adventure.characters import (
 from hitdice.rules.adventure.sheet_values import edited, new_sheet, values
 from hitdice.rules.core import ABILITIES, CHOICES, Common, Creature, House, Rules, Side, systems
 from hitdice.rules.core.choices import read_habit
-from hitdice.rules.core.sheet import MOST_ATTACKS, Attack, read_attacks
+from hitdice.rules.core.sheet import MOST_ATTACKS, Attack, HitDice, read_attacks
 
 _MAKE_HEALTH = ("health", "class", "level", "scores", "con", "hd", "hp")
 _ORDER = (
@@ -77,6 +78,12 @@ def why_unused(spec: Spec, key: str) -> str:
     if key == "hp" and not uses_hit_points(rules):
         gives_hit_dice = with_hit_dice(replace(sheet, hp=1), rules).hd != sheet.hd
         return "" if gives_hit_dice else f"Hit points count for nothing under {rules.name}."
+    if (
+        key == "hd"
+        and sheet.class_
+        and _health_with(spec, HitDice(1)) == _health_with(spec, HitDice(9))
+    ):
+        return f"A character's hit dice count for nothing under {rules.name}."
     if key in ABILITIES and not rules.health.has_scores:
         return f"Scores count for nothing under {rules.name}."
     if key.startswith(STATE):
@@ -112,6 +119,10 @@ def with_value(spec: Spec, key: str, text: str, house: House) -> Spec:
             return spec.with_sheet(attacks=tuple(attacks))
         case "hp":
             return _afresh(_with_hit_points(spec, text))
+        case "scores" if is_relative(text):
+            text = ",".join(str(absolute(key, text, each)) for each in spec.fighter.sheet.scores)
+        case "hd" if is_relative(text):
+            spec = spec.with_sheet(hd=_hit_dice_in_play(spec))
         case "health":
             fresh = _afresh(spec)
             return replace(fresh, fighter=Fresh(fresh.fighter.sheet, rules_named(house, text)))
@@ -156,13 +167,26 @@ def _more_hit_points(spec: Spec, text: str) -> Spec:
     plus = read_number("hp", absolute("hp", text, one.hit_dice.plus))
     # A plus would otherwise move a monster along the tables for attacks and saves.
     rolled = spec.with_sheet(
-        hd=replace(one.hit_dice, plus=plus), attack=one.attack_bonus, save=one.save
+        hd=replace(_hit_dice_in_play(spec), plus=plus), attack=one.attack_bonus, save=one.save
     )
     after = rolled.example()
     if after.health.hp == points and after.is_monster == one.is_monster:
         return rolled
     note = f"{spec.name} has {points} hit points, changed from the average, and does not roll them."
     return _with_hit_points(spec, str(points)).noting(note)
+
+
+def _hit_dice_in_play(spec: Spec) -> HitDice:
+    """As a sheet would have them. A health system may use its own die in place of the class's."""
+    hit_dice = spec.example().hit_dice
+    if _health_with(spec, hit_dice) == _health_with(spec, spec.fighter.sheet.hd):
+        return hit_dice
+    return replace(hit_dice, sides=None)
+
+
+def _health_with(spec: Spec, hit_dice: HitDice | None) -> object:
+    sheet = replace(spec.fighter.sheet, hd=hit_dice, hp=None)
+    return typical(Fresh(sheet, spec.fighter.rules)).health
 
 
 def _rearmed(attacks: tuple[Attack, ...], key: str, text: str) -> list[Attack]:
