@@ -2,18 +2,29 @@ from contextlib import closing
 from fractions import Fraction
 
 import pytest
+from msgspec.structs import replace
 from worker_tasks import EagerPool
 
 from hitdice.engine import parallel
 from hitdice.engine.answer import Figure
-from hitdice.engine.solve_options import SolveOptions
+from hitdice.engine.solve_options import no_progress
 from hitdice.errors import Refused
 from hitdice.formats import lab_studies
 from hitdice.formats.lab_request import LabRequest
+from hitdice.forms.changes import read_change
 from hitdice.lab import parallel_cases
 from hitdice.lab.studies import difference
 
 BLOW = LabRequest("blow", {"damage": "d8"})
+
+
+def compare(request, *alternatives):
+    return lab_studies.answer(replace(request, mode="compare", alternatives=alternatives))
+
+
+def sweep(request, *axes, progress=no_progress):
+    request = replace(request, mode="sweep", axes=tuple(map(read_change, axes)))
+    return lab_studies.answer(request, progress)
 
 
 def test_a_difference_has_the_bounds_in_newcombes_paper():
@@ -23,23 +34,19 @@ def test_a_difference_has_the_bounds_in_newcombes_paper():
 
 
 def test_an_outcome_that_one_variant_lacks_never_comes_up_there():
-    found = lab_studies.compare(BLOW, SolveOptions(), alternatives=["five-slots"])
+    found = compare(BLOW, "five-slots")
     assert found.difference("five-slots", "grazed").value == Fraction(1, 8)
     assert found.difference("five-slots", "critical").value == Fraction(-1, 8)
 
 
 def test_an_alternative_takes_a_label_and_several_changes():
-    found = lab_studies.compare(
-        BLOW, SolveOptions(), alternatives=["a dagger: five-slots; damage=d4"]
-    )
+    found = compare(BLOW, "a dagger: five-slots; damage=d4")
     assert [*found.answers] == ["unchanged", "a dagger"]
     assert found.figure("a dagger", "serious").value == Fraction(1, 4)
 
 
 def test_compared_simulations_are_independent():
-    found = lab_studies.compare(
-        LabRequest("dice", {"roll": "d100"}), SolveOptions(trials=50), [], ["roll=1d100"]
-    )
+    found = compare(LabRequest("dice", {"roll": "d100"}, trials=50), "roll=1d100")
     assert found.difference("roll=1d100", "total").value != 0
 
 
@@ -53,14 +60,12 @@ def test_compared_simulations_are_independent():
     ],
 )
 def test_an_axis_is_a_range_or_a_list(axis, means):
-    found = lab_studies.sweep(LabRequest("dice"), SolveOptions(), [axis])
+    found = sweep(LabRequest("dice"), axis)
     assert [each.means["total"].value for each in found.answers.values()] == means
 
 
 def test_options_hold_ranges_and_lists():
-    found = lab_studies.sweep(
-        LabRequest("blow", {"damage": "d4,d6", "spend": "0..1"}), SolveOptions()
-    )
+    found = sweep(LabRequest("blow", {"damage": "d4,d6", "spend": "0..1"}))
     assert [*found.answers] == [("d4", "0"), ("d4", "1"), ("d6", "0"), ("d6", "1")]
     assert found.figure(("d6", "0"), "critical").value == Fraction(1, 2)
 
@@ -79,25 +84,23 @@ def test_options_hold_ranges_and_lists():
     ],
 )
 def test_a_bad_sweep_is_refused_before_any_work(over, said):
-    how = SolveOptions(progress=lambda *_: pytest.fail("work began"))
     with pytest.raises(Refused, match=said):
-        lab_studies.sweep(BLOW, how, over)
+        sweep(BLOW, *over, progress=lambda *_: pytest.fail("work began"))
 
 
 def test_a_misspelt_measure_is_refused_after_one_case():
     doing = []
     with pytest.raises(Refused, match="did you mean critical"):
-        how = SolveOptions(progress=lambda words, share: doing.append(words))
-        lab_studies.sweep(BLOW, how, ["spend=0..6"], ["critcal"])
+        request = replace(BLOW, show="critcal")
+        sweep(request, "spend=0..6", progress=lambda words, share: doing.append(words))
     assert {each.partition(":")[0] for each in doing} == {"spend 0"}
 
 
 def test_cases_done_by_a_worker_have_the_same_answers(monkeypatch):
-    ask, over, here = LabRequest("blow", {"damage": "d8"}), ["spend=0..3"], set()
-    alone = lab_studies.sweep(ask, SolveOptions(trials=50), over)
+    ask, over, here = replace(BLOW, trials=50), "spend=0..3", set()
+    alone = sweep(ask, over)
     monkeypatch.setattr(parallel_cases, "_SHARE_AFTER", -1)
-    solving = SolveOptions(trials=50, progress=lambda doing, _: here.add(doing.partition(":")[0]))
     with closing(EagerPool(1)) as pool:
         monkeypatch.setattr(parallel, "_pool", pool)
-        assert lab_studies.sweep(ask, solving, over) == alone
+        assert sweep(ask, over, progress=lambda doing, _: here.add(doing.split(":")[0])) == alone
     assert here == {"spend 0"}
