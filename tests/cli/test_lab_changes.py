@@ -127,7 +127,7 @@ def test_a_saved_encounter_takes_changes(keep):
         ("odds duel --party campaign --set Knight.ac=3", "Knight.ac would have no effect"),
         ("odds duel --campaign keep.hitdice --set Wick.ac=3", "Wick is not in this fight"),
         ("odds duel --party campaign --set Wick.count=2", "count of someone"),
-        ("odds duel --set Knight.state.hp=99", "state.hp cannot be 99"),
+        ("odds duel --set Knight.state.hp=99", "hp can be 20 at the most"),
         ("compare duel --health classic,olog --set Knight.spend=2", "only under wounds"),
         ("sweep duel --over Knight.spend=1..2", "only under wounds"),
         ("odds fixed.toml", "rested in [rules] would have no effect"),
@@ -178,3 +178,20 @@ def test_a_request_can_be_sent_to_another_process():
     found = answer(pickle.loads(pickle.dumps(request)))
     assert found.title == "Mine"
     assert [each.means["total"].value for each in found.answers.values()] == [2.5, 3.5]
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("fight duel --set parley.tie=2", "parley, which plays no part"),
+        ("fight duel --set targets=weakest", "foes_target"),
+        ("fight ambush --health ostravia --set Brakka.ac=20", "counts for nothing under ostravia"),
+    ],
+)
+def test_a_change_that_the_fight_would_not_read_is_refused(run, line, reason):
+    assert reason in run(f"odds {line}", status=1).err
+
+
+def test_a_campaigns_wounds_keep_their_grade_on_another_track(keep):
+    keep("damage Brakka 3 --spend 0"), keep("remove Mira,Wick")
+    assert keep("odds fight --health five-slots --json").json["outcomes"]["party"] == 0

@@ -3,9 +3,10 @@
 import re
 
 from hitdice.campaign.orders import Order
-from hitdice.campaign.play import BoundAction, Step, advice_or_first
+from hitdice.campaign.play import BoundAction, Step
 from hitdice.campaign.preview import preview
 from hitdice.engine import play
+from hitdice.engine.choices import advice_or_first
 from hitdice.rules.core import Common, World, action_named
 from hitdice.rules.core.wording import percent
 from hitdice.rules.fight.state import Fight

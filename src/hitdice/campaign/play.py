@@ -163,15 +163,3 @@ def tidied(story: list[Event]) -> tuple[Event, ...]:
             kept += [Said(f"[{stamp}]", public=False), event] if stamp else [event]
             stamp = ""
     return tuple(kept)
-
-
-class _AdviceOrFirst:
-    """The advice, or the first option where there is none."""
-
-    blind = True
-
-    def __call__(self, choice: Choice) -> Any:
-        return choice.advice if choice.advised else choice.options[0]
-
-
-advice_or_first = _AdviceOrFirst()

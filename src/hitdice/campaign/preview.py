@@ -12,10 +12,11 @@ from msgspec.structs import replace
 
 from hitdice.campaign.creature_odds import Fate, Snapshot, fate
 from hitdice.campaign.orders import Order
-from hitdice.campaign.play import Answers, BoundAction, Question, advice_or_first, tidied
+from hitdice.campaign.play import Answers, BoundAction, Question, tidied
 from hitdice.campaign.timed_odds import Chances, timed_odds
 from hitdice.dice import Dice
 from hitdice.engine import ASK, Choice, Chosen, Diverged, Event, Said, play
+from hitdice.engine.choices import advice_or_first
 from hitdice.engine.determinism import checking_determinism, nondeterministic
 from hitdice.rules.core import Creature, Outcome, Task, World, span
 from hitdice.rules.core.wording import percent

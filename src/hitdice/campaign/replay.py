@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from hitdice.campaign.acts import acts_of
 from hitdice.campaign.entries import Entry
 from hitdice.campaign.orders import Order
-from hitdice.campaign.play import Question, Step, advice_or_first, perform
+from hitdice.campaign.play import Question, Step, perform
 from hitdice.dice import parse
 from hitdice.engine import Choice, Chosen, Diverged, Event, Rolled, RollNeeded, Said
+from hitdice.engine.choices import advice_or_first
 from hitdice.errors import Refused
 from hitdice.rules.core import World
 

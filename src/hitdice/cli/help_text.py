@@ -6,12 +6,13 @@ from typing import Any
 
 from hitdice.campaign import read_line
 from hitdice.campaign.orders import COMMON
-from hitdice.campaign.play import BoundAction, advice_or_first
+from hitdice.campaign.play import BoundAction
 from hitdice.campaign.sample import sample_party
 from hitdice.cli.current_campaign import CurrentCampaign
 from hitdice.cli.registry import COMMANDS, EVERYWHERE, LAB_COMMANDS, STATS, VIEWS
 from hitdice.cli.terminal import Cell, Styled, say, table
 from hitdice.engine import Choice, play
+from hitdice.engine.choices import advice_or_first
 from hitdice.errors import Refused
 from hitdice.formats.reference import by_book, described, spelt, usage
 from hitdice.rules.core import (

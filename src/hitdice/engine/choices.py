@@ -117,6 +117,18 @@ def advised(choice: Choice) -> Any:
     return choice.advice if choice.advised else ASK
 
 
+class _AdviceOrFirst:
+    """The advice, or the first option where there is none."""
+
+    blind = True
+
+    def __call__(self, choice: Choice) -> Any:
+        return choice.advice if choice.advised else choice.options[0]
+
+
+advice_or_first = _AdviceOrFirst()
+
+
 def is_blind(policy: Policy) -> bool:
     """Whether a policy is known to answer without regard to state and history.
 

@@ -21,6 +21,7 @@ from hitdice.lab.parallel_cases import Case
 from hitdice.lab.questions import questions
 from hitdice.names import fold, look_up, one_of
 from hitdice.rules.core import Field, Rules
+from hitdice.rules.core.actions import book_of
 
 
 class Prepared(NamedTuple):
@@ -81,10 +82,11 @@ def _question_case(request: LabRequest, args: dict[str, str], changes: list[Chan
     for key, text in settings:
         variant = rule_changes.with_change(variant, key, text, "option or setting", options)
     question.read(args, variant.rules)
+    book = book_of(question.form.function)
     return Prepared(
         partial(_noting, notes, partial(_asked, question.name, args, variant.rules)),
         (re.split(r"[,:.]", question.form.summary)[0] or question.name,),
-        {each: rule_changes.why_unused(each[0], variant, [variant.rules]) for each in settings},
+        {e: rule_changes.why_unused(e[0], variant, [variant.rules], book) for e in settings},
     )
 
 

@@ -3,9 +3,13 @@
 from collections.abc import Collection, Iterable
 
 from hitdice.errors import Unknown
-from hitdice.names import fold, unknown
-from hitdice.rules.core import Rules, Variant, systems
-from hitdice.rules.core.variants import with_setting
+from hitdice.names import unknown
+from hitdice.rulebooks import BOOKS
+from hitdice.rules.core import Rules, Variant
+from hitdice.rules.core.actions import book_of
+from hitdice.rules.core.settings import SECTIONS
+from hitdice.rules.core.variants import section_of, with_setting
+from hitdice.rules.fight.state import FightRules
 
 
 def with_change(
@@ -21,10 +25,15 @@ def with_change(
         raise
 
 
-def why_unused(key: str, variant: Variant, in_use: Iterable[Rules]) -> str:
-    """Why a setting that the variant holds can have no effect, or nothing if it can."""
-    changed = {fold(each): each for each in systems() if each in variant.changes}
-    name = changed.get(fold(key.partition(".")[0]))
-    if name and not any(isinstance(each.health, systems()[name]) for each in in_use):
-        return f"It is a setting of {name}, which is not in use here."
+def why_unused(key: str, variant: Variant, in_use: Iterable[Rules], book: str = "") -> str:
+    """Why a setting can have no effect, or nothing if it can. `book` is the question's rulebook."""
+    name = section_of(variant, key)
+    section = SECTIONS[name]
+    if section.is_health:
+        is_used = any(isinstance(each.health, section) for each in in_use)
+        return "" if is_used else f"It is a setting of {name}, which is not in use here."
+    if section is FightRules:
+        return "It is for the table; in the lab, foes_target says whom the foes strike."
+    if book_of(section) in BOOKS and book_of(section) != book:
+        return f"It is a setting of {name}, which plays no part here."
     return ""

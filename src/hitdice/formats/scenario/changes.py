@@ -9,9 +9,7 @@ from hitdice.formats.scenario.creatures import Spec
 from hitdice.formats.scenario.entries import STATE, key_named
 from hitdice.formats.scenario.file import blaming
 from hitdice.forms.changes import Change, absolute, is_relative
-from hitdice.lab.fight.creature_steps import typical
 from hitdice.names import fold
-from hitdice.rules.adventure.sheet_values import values
 from hitdice.rules.core import House, systems
 
 # The numbers that follow from each key, unless they are written out.
@@ -60,9 +58,7 @@ def applied(spec: Spec, changes: Sequence[CreatureChange], house: House) -> Spec
     with blaming(spec.name):
         for _, key, text in own:
             if not why_unused(spec, key):
-                before, spec = spec, with_value(spec, key, text, house)
-                if key.startswith(STATE):
-                    _check_state(before, spec, key, text)
+                spec = with_value(spec, key, text, house)
     for note in _held_back(spec, [each.key for each in own]):
         spec = spec.noting(note)
     return spec
@@ -74,17 +70,6 @@ def why_no_effect(change: CreatureChange, specs: Sequence[Spec]) -> str:
     if not reasons:
         return f"{change.whom} is not in this fight."
     return reasons[0] if all(reasons) else ""
-
-
-def _check_state(before: Spec, after: Spec, key: str, text: str) -> None:
-    """A health system cuts a number down to what it allows, which would pass unseen."""
-    was, now = (
-        values(typical(each.in_state(each.example().sheet)))[key.removeprefix(STATE)]
-        for each in (before, after)
-    )
-    wanted = str(absolute(key, text, int(was))) if was.isdecimal() else ""
-    if wanted.isdecimal() and now.isdecimal() and int(wanted) != int(now):
-        raise Refused(f"{key} cannot be {wanted}, as the rest of its health holds it at {now}.")
 
 
 def _held_back(spec: Spec, changed: Sequence[str]) -> Iterator[str]:

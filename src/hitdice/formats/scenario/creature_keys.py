@@ -4,7 +4,8 @@ from itertools import cycle, islice
 
 from msgspec.structs import replace
 
-from hitdice.dice import parse
+from hitdice.engine import play
+from hitdice.engine.choices import advice_or_first
 from hitdice.errors import Refused
 from hitdice.formats.scenario.creatures import Spec
 from hitdice.formats.scenario.entries import ATTACK_KEYS, READING, ROUTINE, SHEET_KEYS, STATE, Entry
@@ -15,13 +16,22 @@ from hitdice.lab.fight.creature_steps import typical
 from hitdice.lab.scenario import MOST_A_SIDE, Fresh, most
 from hitdice.names import fold, unknown
 from hitdice.rules.adventure.characters import (
-    MOST_HIT_POINTS,
     hit_point_list,
     uses_hit_points,
     with_hit_dice,
 )
 from hitdice.rules.adventure.sheet_values import edited, new_sheet, values
-from hitdice.rules.core import ABILITIES, CHOICES, Common, Creature, House, Rules, Side, systems
+from hitdice.rules.core import (
+    ABILITIES,
+    CHOICES,
+    Blow,
+    Common,
+    Creature,
+    House,
+    Rules,
+    Side,
+    systems,
+)
 from hitdice.rules.core.choices import read_habit
 from hitdice.rules.core.sheet import MOST_ATTACKS, Attack, HitDice, read_attacks
 
@@ -84,6 +94,8 @@ def why_unused(spec: Spec, key: str) -> str:
         and _health_with(spec, HitDice(1)) == _health_with(spec, HitDice(9))
     ):
         return f"A character's hit dice count for nothing under {rules.name}."
+    if key == "ac" and _defence(spec, 5) == _defence(spec, 25):
+        return f"The armour class of {spec.name} counts for nothing under {rules.name}."
     if key in ABILITIES and not rules.health.has_scores:
         return f"Scores count for nothing under {rules.name}."
     if key.startswith(STATE):
@@ -147,15 +159,10 @@ def _afresh(spec: Spec) -> Spec:
 def _with_hit_points(spec: Spec, text: str) -> Spec:
     if is_relative(text) and not spec.hp:
         return _more_hit_points(spec, text)
+    count = spec.count or 1
     if is_relative(text):
-        points = [str(absolute("hp", text, e)) for e in hit_point_list(spec.hp, spec.count or 1)]
-    else:
-        points = hit_point_list(text, spec.count or 1)
-    for each in points:
-        dice = parse(each)
-        if dice.chance or not 1 <= (dice.high or dice.low or 0) <= MOST_HIT_POINTS:
-            raise Refused(f"Hit points run from 1 to {MOST_HIT_POINTS:,}, not {each}.")
-    return replace(spec, hp=",".join(points))
+        text = ",".join(str(absolute("hp", text, each)) for each in hit_point_list(spec.hp, count))
+    return replace(spec, hp=",".join(hit_point_list(text, count)))
 
 
 def _more_hit_points(spec: Spec, text: str) -> Spec:
@@ -187,6 +194,13 @@ def _hit_dice_in_play(spec: Spec) -> HitDice:
 def _health_with(spec: Spec, hit_dice: HitDice | None) -> object:
     sheet = replace(spec.fighter.sheet, hd=hit_dice, hp=None)
     return typical(Fresh(sheet, spec.fighter.rules)).health
+
+
+def _defence(spec: Spec, ac: int) -> object:
+    """How it is hit with that armour class, and what it takes off a blow."""
+    one = spec.example().with_sheet(ac=ac)
+    braced = play(one.system.brace, one, Blow("1d6", attack=True), seed=0, policy=advice_or_first)
+    return one.system.guard(one), braced.result[1]
 
 
 def _rearmed(attacks: tuple[Attack, ...], key: str, text: str) -> list[Attack]:

@@ -35,7 +35,7 @@ def _under(house: House, world: World, fighter: Fighter) -> Fighter:
     if rules == fighter.rules:
         return fighter
     if isinstance(fighter, Creature) and type(rules.health) is type(fighter.system):
-        return rules.health.mend(fighter.but(rules=rules))
+        return rules.health.carry_over(fighter, rules)
     return Fresh(fighter.sheet, rules)
 
 

@@ -130,7 +130,9 @@ def add_creatures(
         dice.say(f"The {hp} hit points count for nothing under {rules.name}.", public=False)
     for each, points in zip(_numbered(world, sheet, number), cycle(listed), strict=False):
         if hp:
-            each = replace(each, hp=_hit_points(dice, each, points))
+            each = replace(
+                each, hp=max(1, dice.roll(points, by=each, why="hit points", good="high"))
+            )
         if roll_scores and rules.health.has_scores:
             roll = rules[Common].score_dice
             rolled = [dice.roll(roll, by=each, why=a.title(), good="high") for a in ABILITIES]
@@ -145,7 +147,12 @@ def add_creatures(
 def hit_point_list(hp: str, count: int | str) -> list[str]:
     """`5,4,3` is one number each, but `1,200` for one creature is a thousand and more."""
     is_thousands = str(count) == "1" and re.fullmatch(r"\s*\d{1,3},\d{3}\s*", hp)
-    return [hp] if is_thousands else hp.split(",")
+    listed = [hp] if is_thousands else hp.split(",")
+    for each in listed if hp else ():
+        dice = parse(each)
+        if dice.chance or not 1 <= (dice.high or dice.low or 0) <= MOST_HIT_POINTS:
+            raise Refused(f"Hit points run from 1 to {MOST_HIT_POINTS:,}, not {each}.")
+    return listed
 
 
 @lru_cache(maxsize=64)
@@ -153,13 +160,6 @@ def uses_hit_points(rules: Rules) -> bool:
     """Whether the hit points on a sheet make any difference under a health system."""
     frail, tough = (sample_creature(rules, hd=HitDice(2), hp=hp).health for hp in (1, 19))
     return bool(frail != tough)
-
-
-def _hit_points(dice: Dice, sheet: Sheet, notation: str) -> int:
-    reach = parse(notation)
-    if reach.chance or not 1 <= (reach.high or reach.low or 0) <= MOST_HIT_POINTS:
-        raise Refused(f"Hit points run from 1 to {MOST_HIT_POINTS:,}, not {notation}.")
-    return max(1, dice.roll(notation, by=sheet, why="hit points", good="high"))
 
 
 def with_hit_dice(sheet: Sheet, rules: Rules) -> Sheet:

@@ -8,7 +8,6 @@ from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.forms.changes import is_relative, read_change
 from hitdice.forms.scalars import read_name
-from hitdice.forms.values import read_value
 from hitdice.names import fold, one_of
 from hitdice.rules.adventure.sheet_values import SYSTEMS, edited, values
 from hitdice.rules.core import (
@@ -62,18 +61,8 @@ def set_(dice: Dice, creatures: Group, key: str, value: str = "") -> list[Creatu
     for before, after in zip(creatures, changed, strict=True):
         old, new = values(before), values(after)
         moved = [f"{name} {old[name]} → {new[name]}" for name in new if new[name] != old[name]]
-        _refuse_if_capped(before, after, fold(key), value)
         dice.say(f"{before}: {', '.join(moved) or 'no change'}.", before, public=False)
     return changed
-
-
-def _refuse_if_capped(before: Creature, after: Creature, key: str, typed: str) -> None:
-    """A health system cuts a number down to its maximum, which must not pass in silence."""
-    was, now = (getattr(each.health, key.replace("-", "_"), None) for each in (before, after))
-    if type(was) is type(now) is int and now < read_value(key, typed, int, was):
-        tops = [each for each in (f"max-{key}", f"base-{key}") if each in values(after)]
-        hint = f"; set {tops[0]} first" if tops else ""
-        raise Refused(f"{before}'s {key} can be {now} at the most{hint}.")
 
 
 @action(example="habit Brakka spend 1", each=True)

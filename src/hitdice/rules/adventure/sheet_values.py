@@ -64,8 +64,14 @@ def edited(creature: Creature, key: str, text: str) -> Creature:
     state, field = get_type_hints(type(creature.health), include_extras=True), key.replace("-", "_")
     if field in state:
         value = _read(key, text, state[field], getattr(creature.health, field))
-        creature = creature.with_health(**{field: value})
-    elif key in ("scars", "death"):
+        mended = creature.system.mend(creature.with_health(**{field: value}))
+        # A health system cuts a number down to its maximum, which must not pass in silence.
+        if type(held := getattr(mended.health, field)) is type(value) is int and held < value:
+            tops = [each for each in (f"max-{key}", f"base-{key}") if each in values(mended)]
+            hint = f"; set {tops[0]} first" if tops else ""
+            raise Refused(f"{creature}'s {key} can be {held} at the most{hint}.")
+        return mended
+    if key in ("scars", "death"):
         creature = creature.but(**{key: _read(key, text, get_type_hints(Creature)[key])})
     else:
         text = _absolute(creature, key, text)

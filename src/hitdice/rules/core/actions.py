@@ -21,6 +21,12 @@ from hitdice.rules.core.world import World, settle
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+def book_of(defined: Any) -> str:
+    """The folder of rules that a function or a class is in, or the module of a GM's own rule."""
+    parts = str(defined.__module__).split(".")
+    return parts[2] if parts[0] == "hitdice" else parts[0]
+
+
 class Action(Struct, frozen=True):
     name: str
     form: Form
@@ -33,9 +39,7 @@ class Action(Struct, frozen=True):
 
     @property
     def book(self) -> str:
-        """The folder of rules that it comes from, or the module of a GM's own rule."""
-        parts = self.form.function.__module__.split(".")
-        return parts[0] if self.is_own else parts[2]
+        return book_of(self.form.function)
 
     @property
     def is_own(self) -> bool:
