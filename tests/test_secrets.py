@@ -9,9 +9,10 @@ from test_actions import SHIPPED, led_up_to, unasked
 
 from hitdice import Refused, plugins
 from hitdice.campaign import Campaign, Entry, perform
-from hitdice.campaign.entries import completed_entry
+from hitdice.campaign.entries import completed_entry, screened
 from hitdice.campaign.public_view import public_view
 from hitdice.campaign.sample import sample_party
+from hitdice.engine import Rolled
 from hitdice.formats.play_report import report
 from hitdice.rules.core import ACTIONS, Condition, systems
 from hitdice.web.pages import render
@@ -166,3 +167,12 @@ def test_an_own_rule_cannot_show_a_number_that_a_secret_modifier_has_moved(keep,
     campaign = keep("classic", "condition Wick cursed --modifier -3 --secret")
     assert campaign.do("leap Mira --rolls 4").public == ("Mira rolls 1d20: 4", "It takes 10.")
     assert campaign.do("leap Wick --rolls 4").public == ("Wick rolls 1d20: 4",)
+
+
+def test_lines_that_were_stored_unscreened_are_screened_when_read(keep):
+    world = keep("classic", "add Lurker --hd 2 --hidden", 'give Wick "Lurker tooth"').world
+    roll = Rolled("3d6", 11, by="Brakka", why="successes (score 10)")
+    lines = (str(roll), "Wick is finished off by Lurker and is dead.", "Round 2.")
+    old = Entry(number=1, line="", clock=0, story=(roll,), public=lines)
+    assert screened([old], world)[0].public == ("Round 2.",)
+    assert "Lurker" not in str(public_view(world))

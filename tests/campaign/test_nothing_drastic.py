@@ -24,7 +24,8 @@ def keep(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("line", "rounds"), [("wait 1turn", 60), ("wait 1hour", 360), ("stabilise Brakka --wait", 60)]
+    ("line", "rounds"),
+    [("wait 1turn", 60), ("wait 1h 1round", 361), ("stabilise Brakka --wait", 60)],
 )
 def test_a_live_fight_is_not_skipped_without_a_yes(keep, line, rounds):
     keep.do("fight Orc"), keep.do("damage Brakka 3 --spend 0")

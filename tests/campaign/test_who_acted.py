@@ -153,3 +153,34 @@ def test_two_numbers_in_answer_to_one_roll_are_its_faces(tmp_path):
     question = asked(campaign, "damage Ann 2d6 --real")
     campaign.answer(question.id, question.turn, "3 4")
     assert hit_points(campaign) == {"Ann": 23}
+
+
+def test_a_corrected_turn_of_the_foes_gives_no_dice_to_a_foe_who_was_dead(tmp_path):
+    orcs = 'add Orc --hd 1 --hp 5 --count 3 --ac 12 --attacks "axe 1d6"'
+    fight = ("fight --rolls 10,8,9,3,2", "hit orc1 --rolls 18,6", "hit orc2 --rolls 17,2")
+    campaign = start(
+        tmp_path, f"add Al {PLAIN}", f"add Bo {PLAIN}", orcs, *fight, "foes --rolls 1,15,3,2,16,4"
+    )
+    campaign.correct(5, "hit orc1 --rolls 18,2")
+    campaign.correct(7, "foes --rolls 1,15,6")
+    assert [hit_points(campaign)[each] for each in ("Al", "Bo")] == [30 - 6, 30 - 4]
+
+
+def test_a_band_keeps_its_morale_roll_when_another_of_them_falls(tmp_path):
+    band = "add Gob --hd 1 --hp 4 --count 4 --morale 7"
+    campaign = start(
+        tmp_path, f"add Al {PLAIN}", band, "fight --rolls 10,2,2,2,2", "hit gob1 --rolls 18,6,4"
+    )
+    campaign.correct(4, "hit gob3")
+    assert "Gob 1 rolls 2d6 for morale (7 or less): 4" in map(str, campaign.entry(4).story)
+
+
+@pytest.mark.parametrize("mistake", ["note typo", "give party rope"])
+def test_an_entry_keeps_its_result_though_its_words_are_now_read_otherwise(
+    tmp_path, monkeypatch, mistake
+):
+    campaign = start(tmp_path, f"add Al {PLAIN}", mistake, "wait 1w")
+    clock = campaign.world.clock
+    monkeypatch.setattr("hitdice.forms.durations.WEEK", 60)
+    campaign.correct(2)
+    assert campaign.world.clock == clock

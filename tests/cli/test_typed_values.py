@@ -110,6 +110,11 @@ def test_what_could_mislead_is_refused(keep, line, reason):
     assert reason in keep(line, status=1).err
 
 
+def test_a_setting_takes_a_change_as_one_word(keep):
+    keep("setting common.shield+=1")
+    assert keep("show Brakka --json").json["ac"] == 14 + 2
+
+
 def test_rolls_may_have_spaces_between(keep):
     assert "Mira passes" in keep('check party dex --rolls "20 5 20"').out
     assert "9 (3, 5, 1)" in keep('roll 3d6 --rolls "3 5 1"').out

@@ -40,7 +40,8 @@ def test_starting_an_encounter_rolls_its_numbers_and_keeps_it():
     table = Table("classic", ANN, *ROOM, "fight Guard room --rolls 3,10")
     assert [each.health.hp for each in table.world.group("foes")] == [5, 2, 5, 11]
     assert len(table.world.first(Fight).order) == 5
-    table.do("join Guard room --rolls 2")
+    refused(table, "join Guard room", "on the table already")
+    table.do("join Guard room --rolls 2 --overrule")
     assert len(table.world.first(Fight).order) == 8
     table.do("discard guard-room")
     refused(table, "encounter Guard room", "no saved encounter")

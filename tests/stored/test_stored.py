@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from hitdice.campaign import Campaign, store
+from hitdice.campaign import Campaign, read_line, store
 from hitdice.campaign.cards import overview
 from hitdice.campaign.json_export import archived, restored
 from hitdice.campaign.state_rows import rows_of
@@ -68,5 +68,6 @@ def test_it_opens_whole_and_plays_on(path, tmp_path):
 def test_its_whole_history_replays_to_the_same_creatures(path, tmp_path):
     campaign = Campaign(shutil.copy(path, tmp_path))
     first = campaign.log()[0]
-    again = campaign.correction(first.number, first.order.but(rolls=""))
+    # With the stores changed, every later entry has to be played again.
+    again = campaign.correction(first.number, first.order.but(more=(read_line("give party yarn"),)))
     assert again.world.creatures == campaign.world.creatures

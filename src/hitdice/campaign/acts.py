@@ -48,6 +48,23 @@ def acts_of(order: Order, story: Sequence[Event], before: World, after: World) -
     return (act(order.action, by=helper),) if helper else ()
 
 
+def with_same_actors(order: Order, was: Order, acts: Sequence[Order]) -> Order:
+    """A corrected order, by those who acted in the one that `was`, unless it names others."""
+    if order.action != was.action or not acts:
+        return order
+    if order.action == "attack" and order.args.get("attackers") == was.args.get("attackers"):
+        return order.but(
+            args=order.args | {"attackers": ",".join(e.args["attackers"] for e in acts)}
+        )
+    names = ",".join(each.args.get("by") or each.args.get("creatures", "") for each in acts)
+    key = "only" if order.action == "foes" else "by"
+    return (
+        order.but(args={key: names} | order.args)
+        if key in ACTIONS[order.action].form.fields
+        else order
+    )
+
+
 def _targets(story: Sequence[Event]) -> dict[str, str]:
     """By attacker, whom they went for, in order. A hit or a miss is said of exactly those two."""
     aimed: dict[str, dict[str, None]] = {}

@@ -26,7 +26,7 @@ def cautions(world: World, order: Order, step: Step | None) -> list[str]:
 
 def skipped_rounds(world: World, order: Order, step: Step | None) -> list[str]:
     """A warning if a fight would lose several rounds, unless it was rounds that were asked for."""
-    in_rounds = re.search(r"\d ?r(ou|d|$)", order.args.get("time", "").lower())
+    in_rounds = re.fullmatch(r"[-+\dd ]*r(ounds?|ds?)?", order.args.get("time", "").lower())
     if not world.first(Fight) or not _passes_time(order) or in_rounds:
         return []
     rounds = (_outcome(world, order, step).clock - world.clock) // world.rules[Common].round_seconds

@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitdice.campaign.acts import acts_of
+from hitdice.campaign.acts import acts_of, with_same_actors
 from hitdice.campaign.differences import differences
 from hitdice.campaign.entries import Entry, completed_entry
 from hitdice.campaign.orders import Order
@@ -47,14 +47,18 @@ def correction(
     if not since or since[0].number != number or (since[0].void == STRUCK and not order):
         raise Refused(f"Entry {number} is not an action that stands among the last {FURTHEST:,}.")
     now = world_of(rows)
-    rows, since = _rewound(rows, since)
-    revised, notes = [], []
-    for entry in since:
+    rewound = _rewound(rows, since)
+    rows, revised, notes = rewound[0][1], [], []
+    for entry, then in rewound:
         is_first = entry.number == number
         if is_first and not order:
             revised.append(_voided(entry, STRUCK))
         elif is_first or entry.void != STRUCK:
-            again, note = _played_again(rows, entry, order if is_first else None, seed)
+            again, note = entry, ""
+            if is_first or entry.void or rows != then:
+                again, note = _played_again(rows, entry, order if is_first else None, seed)
+            if not is_first and again.change != entry.change and _stands(entry, rows, then, seed):
+                again, note = entry, ""
             revised.append(again)
             rows = changed(rows, again.change)
             if note:
@@ -68,17 +72,36 @@ def correction(
     )
 
 
-def _rewound(rows: Rows, entries: list[Entry]) -> tuple[Rows, list[Entry]]:
-    """The rows as they were before some entries, and those with any acts that they lack."""
+def _rewound(rows: Rows, entries: list[Entry]) -> list[tuple[Entry, Rows]]:
+    """Each entry, with any acts that it lacks, and the rows as they were just before it."""
     found = []
     for entry in reversed(entries):
         after, rows = rows, changed(rows, reverse(entry.change))
-        if entry.order and not entry.acts and not entry.void:
+        assert entry.order
+        for each in (entry.order, *entry.order.more):
+            if each.action not in ACTIONS and not entry.void and entry is not entries[0]:
+                raise Refused(
+                    f"Entry {entry.number} used {each.action}, a rule that is not loaded; "
+                    "name the Python file that defines it with --rules."
+                )
+        if not entry.acts and not entry.void:
             with suppress(Refused):
                 acts = acts_of(entry.order, entry.story, world_of(rows), world_of(after))
                 entry = replace(entry, acts=acts)
-        found.append(entry)
-    return rows, found[::-1]
+        found.append((entry, rows))
+    return found[::-1]
+
+
+def _stands(entry: Entry, rows: Rows, then: Rows, seed: str) -> bool:
+    """Whether it is to keep its recorded change, as the rule or its reading has changed since.
+
+    That shows if it turns out otherwise even on the rows as they were `then`. It can keep the
+    change only if the correction has left alone every row that it changed.
+    """
+    if entry.void or any(rows.get(key) != before for key, (before, _) in entry.change.items()):
+        return False
+    again, _ = _played_again(then, entry, None, seed)
+    return world_of(changed(then, again.change)) != world_of(changed(then, entry.change))
 
 
 def _played_again(rows: Rows, entry: Entry, instead: Order | None, seed: str) -> tuple[Entry, str]:
@@ -86,18 +109,13 @@ def _played_again(rows: Rows, entry: Entry, instead: Order | None, seed: str) ->
     assert entry.order
     own = entry.order.but(rolls="", real=False, yes=False)
     order = instead or own
-    for each in (order, *order.more):
-        if each.action not in ACTIONS:
-            raise Refused(
-                f"Entry {entry.number} used {each.action}, a rule that is not loaded; "
-                "name the Python file that defines it with --rules."
-            )
     world, replay = world_of(rows), Replay(entry, f"{seed}:{entry.number}")
-    is_same = order.line == own.line and not order.rolls and order.answers in ({}, own.answers)
+    is_same = order.but(answers=order.answers or own.answers, real=False, yes=False) == own
     try:
-        step = (
-            replay.same_acts(world, own) if is_same else replay.play(world, _by_same(order, entry))
-        )
+        if is_same:
+            step = replay.same_acts(world, own)
+        else:
+            step = replay.play(world, with_same_actors(order, own, entry.acts))
     except Refused as refusal:
         if instead:
             raise
@@ -108,14 +126,6 @@ def _played_again(rows: Rows, entry: Entry, instead: Order | None, seed: str) ->
     new = [each for each in _said(step.story) if each not in _said(entry.story)]
     note = " ".join([*replay.notes, *new])
     return again, f"applies again. {note}".strip() if entry.void else note
-
-
-def _by_same(order: Order, entry: Entry) -> Order:
-    """A corrected `hit` is by the same attacker, unless it names another."""
-    if len(entry.acts) == 1 and entry.acts[0].action == order.action:
-        by = {key: name for key, name in entry.acts[0].args.items() if key == "by"}
-        return order.but(args=by | order.args)
-    return order
 
 
 def _voided(entry: Entry, reason: str) -> Entry:

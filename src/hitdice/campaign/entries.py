@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from hitdice.campaign.acts import acts_of
 from hitdice.campaign.orders import Order
 from hitdice.campaign.play import Step
-from hitdice.campaign.public_view import public_lines
+from hitdice.campaign.public_view import Secrets, public_lines, rescreened
 from hitdice.campaign.state_rows import (
     Change,
     Rows,
@@ -41,6 +41,8 @@ class Entry(Struct, frozen=True, kw_only=True):
     verdict: str = ""
     public: tuple[str, ...] = ()
     """All that the players may read of it."""
+    screened: bool = False
+    """Whether `public` has passed `Secrets.allows`. Entries from before that was so have not."""
     change: Change = {}
     parent: int = 0
     """The entry that stood last before it, or the one that an undo or a redo acts on."""
@@ -87,6 +89,7 @@ def completed_entry(entry: Entry, stored: Rows, before: World, order: Order, ste
         story=step.story,
         verdict=step.verdict,
         public=public_lines(order, step.story, before, step.world),
+        screened=True,
         change=change_between(stored, rows),
         void="",
     )
@@ -96,3 +99,14 @@ def as_corrected(standing: list[Entry]) -> list[Entry]:
     """Entries as the corrections among them have left them."""
     latest = {each.number: each for entry in standing for each in entry.revised}
     return [latest.get(each.number, each) for each in standing]
+
+
+def screened(entries: list[Entry], world: World) -> list[Entry]:
+    """Entries fit to be read to the players, even those that were not screened when written."""
+    secrets = Secrets(world)
+    return [
+        each
+        if each.screened
+        else replace(each, public=rescreened(each.public, each.story, secrets))
+        for each in entries
+    ]

@@ -67,6 +67,12 @@ def public_lines(
     return tuple(str(each) for each in events if secrets.allows(each) or _is_note(each, typed))
 
 
+def rescreened(lines: Sequence[str], story: Sequence[Event], secrets: Secrets) -> tuple[str, ...]:
+    """An old entry's public lines, less any that name someone hidden or hold a roll's aside."""
+    asides = {str(each) for each in story if _without_aside(each, set()) != each}
+    return tuple(each for each in lines if each not in asides and secrets.allows(Mark(each)))
+
+
 def _is_note(event: Event, typed: set[str]) -> bool:
     """What the GM typed for the players is theirs to read, whomever it names."""
     return isinstance(event, Said) and event.public is True and event.text in typed
@@ -105,7 +111,8 @@ def public_card(creature: Creature, secrets: Secrets) -> Card:
     seen = card(_without_secrets(creature))
     marks = tuple(filter(secrets.allows, seen.marks))
     scars = tuple(each for each in seen.scars if secrets.allows(Mark(each)))
-    return replace(seen, marks=marks, scars=scars, notes="", morale=None, unable="")
+    pack = tuple(each for each in seen.pack if secrets.allows(Mark(each.name)))
+    return replace(seen, marks=marks, scars=scars, pack=pack, notes="", morale=None, unable="")
 
 
 class PublicView(Struct, frozen=True):

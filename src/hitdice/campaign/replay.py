@@ -7,7 +7,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from hitdice.campaign.acts import acts_of
+from hitdice.campaign.acts import acts_of, with_same_actors
 from hitdice.campaign.entries import Entry
 from hitdice.campaign.orders import Order
 from hitdice.campaign.play import Question, Step, perform
@@ -34,11 +34,13 @@ class Replay:
         acts, recorded = self.entry.acts, list(self.unused)
         if not acts:
             return self.play(world, order)
-        with suppress(Refused):
-            step = self.play(world, order)
-            if _named(acts_of(order, step.story, world, step.world)) == _named(acts):
-                return step
-        self.unused, self.notes = recorded, []
+        # The order itself tells the same story, with its rolls for targets, where it still can.
+        for each in (order, with_same_actors(order, order, acts)):
+            with suppress(Refused):
+                step = self.play(world, each)
+                if _named(acts_of(each, step.story, world, step.world)) == _named(acts):
+                    return step
+            self.unused, self.notes = list(recorded), []
         steps, refusals = [], []
         for act in acts:
             try:
@@ -86,11 +88,14 @@ class Replay:
                 self._recorded(RollNeeded(each.notation, each.by, each.why))
 
     def _recorded(self, need: Choice | RollNeeded) -> Rolled | Chosen | None:
-        old = next((each for each in self.unused if _fits(each, need)), None)
-        if old is None:
+        fitting = [each for each in self.unused if _fits(each, need)]
+        if isinstance(need, RollNeeded) and _purpose(need.why) == "morale":
+            # A band's one roll is made by its first member, who may now be another.
+            fitting += [each for each in self.unused if _fits(replace(each, by=need.by), need)]
+        if not fitting:
             return _refitted(self.unused, need, self.seed) if isinstance(need, RollNeeded) else None
-        self.unused.remove(old)
-        return replace(old, why="") if isinstance(old, Rolled) else old
+        self.unused.remove(old := fitting[0])
+        return replace(old, by=None, why="") if isinstance(old, Rolled) else old
 
 
 def _named(acts: Sequence[Order]) -> list[tuple[str, dict[str, str]]]:
@@ -138,4 +143,4 @@ def _refitted(unused: list[Rolled | Chosen], need: RollNeeded, seed: str) -> Rol
 
 def _purpose(why: str) -> str:
     """What a roll is for, less the number that it needed, which a correction may have moved."""
-    return why.partition("(")[0]
+    return why.partition("(")[0].strip()

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from hitdice.campaign import Campaign, Order
+from hitdice.campaign.entries import screened
 from hitdice.cli import terminal
 from hitdice.cli.actions import carry_out
 from hitdice.cli.campaigns import announce
@@ -137,7 +138,7 @@ def _report(campaign: Campaign, game: int | None, every: bool, public: bool, dic
     if played and not every:
         game = game or len(played)
         entries, title = played[game - 1], f"{title}, game {game}"
-    return report(title, entries, public, dice)
+    return report(title, screened(entries, campaign.world) if public else entries, public, dice)
 
 
 def _write(path: Path, data: bytes, overwrite: bool, campaign: Campaign) -> None:

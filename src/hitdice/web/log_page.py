@@ -3,6 +3,7 @@
 from starlette.responses import Response
 
 from hitdice.campaign import Entry, Order, read_order
+from hitdice.campaign.entries import screened
 from hitdice.campaign.json_export import archived
 from hitdice.formats.play_report import games, report
 from hitdice.formats.variants import with_variants
@@ -63,6 +64,7 @@ def _last_game(opened: OpenCampaign) -> list[Entry]:
 def play_report(visit: PageRequest) -> Response:
     opened = campaign_of(visit)
     entries = opened.campaign.log() if visit["whole"] else _last_game(opened)
+    entries = screened(entries, opened.campaign.world)
     text = report(opened.name, entries, public=not visit["secrets"], dice=bool(visit["dice"]))
     return download(text, f"{opened.name} report.md", "text/markdown")
 

@@ -6,6 +6,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from hitdice.campaign import Campaign
+from hitdice.campaign.entries import screened
 from hitdice.campaign.public_view import public_view
 from hitdice.errors import Refused
 from hitdice.web.access import admitted
@@ -26,7 +27,7 @@ def _told(campaign: Campaign) -> list[tuple[int, tuple[str, ...]]]:
     """The latest public entries. Secret ones must not push them out, or they could be counted."""
     reach = 2 * LOG_ENTRIES
     while True:
-        entries = campaign.log(reach)
+        entries = screened(campaign.log(reach), campaign.world)
         told = [(each.clock, each.public) for each in reversed(entries) if each.public]
         if len(told) >= LOG_ENTRIES or len(entries) < reach:
             return told[:LOG_ENTRIES]

@@ -42,7 +42,7 @@ class Body(Struct, frozen=True, omit_defaults=True):
     mutations: tuple[str, ...] = ()
     nausea: Positive | None = None
 
-    solved: Literal["", "unhurt", "hurt"] = ""
+    battle: Literal["", "unhurt", "hurt"] = ""
     first_aid: Count | None = None
     """Seconds left in which first aid can begin. At 0 it still can."""
     lunch: Daily = ""

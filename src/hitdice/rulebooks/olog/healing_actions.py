@@ -103,7 +103,7 @@ def _set_aside(world: World, healer: Creature, patient: Creature) -> None:
 def _first_aid_barred(patient: Orc) -> str:
     if patient.health.first_aid is not None:
         return ""
-    if patient.health.solved == "hurt":
+    if patient.health.battle == "hurt":
         return f"First aid comes after the battle, and {patient} is still in it."
     within = span(book(patient).first_aid.within_minutes * MINUTE)
     return (

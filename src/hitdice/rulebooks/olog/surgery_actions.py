@@ -143,7 +143,7 @@ def surgery(
         raise Refused(f"{patient} has no {target.part} left to amputate.")
     if busy := task_of(world, patient.name):
         world.forbid(f"{busy}; `wait` for that, or `stop` it.")
-    noisy = unclean or bool(patient.health.solved)
+    noisy = unclean or bool(patient.health.battle)
     world.forbid(noisy and "Surgery calls for somewhere clean and quiet.")
     surgeon = None if hire else _surgeon(world, patient, by)
     save = Edge(save_modifier, save_with == "advantage", save_with == "disadvantage")

@@ -71,8 +71,8 @@ class Olog(Combat, frozen=True):
         return summary(creature)
 
     def hurt(self, dice: Dice, creature: Orc, damage: int, blow: Blow) -> Orc:
-        if creature.health.solved:
-            creature = creature.with_health(solved="hurt")
+        if creature.health.battle:
+            creature = creature.with_health(battle="hurt")
         else:
             creature = creature.with_health(first_aid=self.first_aid.within_minutes * MINUTE)
         return dying.lose(dice, creature, damage)
@@ -81,12 +81,12 @@ class Olog(Combat, frozen=True):
         return creature.with_health(protecting=False) if creature.health.protecting else creature
 
     def before_fight(self, creature: Orc) -> Orc:
-        return creature if creature.health.solved else creature.with_health(solved="unhurt")
+        return creature if creature.health.battle else creature.with_health(battle="unhurt")
 
     def after_fight(self, dice: Dice, creature: Orc) -> Orc:
-        if creature.health.solved == "hurt":
+        if creature.health.battle == "hurt":
             creature = creature.with_health(first_aid=self.first_aid.within_minutes * MINUTE)
-        return creature.with_health(solved="", protecting=False)
+        return creature.with_health(battle="", protecting=False)
 
     def due(self, creature: Orc, spent: Spent) -> int | None:
         body = creature.health

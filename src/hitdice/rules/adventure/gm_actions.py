@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from hitdice.dice import Dice
 from hitdice.errors import Refused
-from hitdice.forms.changes import is_relative, read_change
+from hitdice.forms.changes import Change, is_relative, read_change
 from hitdice.forms.scalars import read_name
 from hitdice.names import fold, one_of
 from hitdice.rules.adventure.sheet_values import SYSTEMS, edited, values
@@ -51,18 +51,22 @@ def set_(dice: Dice, creatures: Group, key: str, value: str = "") -> list[Creatu
     value: The new value. `auto` hands a number back to the tables, and `none` empties it.
         `+=1` and `-=1` change a number from what it was.
     """
-    if not value:
-        if "=" not in key:
-            raise Refused(f"Give the new value of {key} after it.")
-        key, value = read_change(key)
-    elif fold(key) == "attack" and not is_relative(value):
+    if fold(key) == "attack" and not is_relative(value):
         value = value.strip().removeprefix("+")  # A bonus is written with its sign.
+    key, value = _change(key, value)
     changed = [edited(each, key, value) for each in creatures]
     for before, after in zip(creatures, changed, strict=True):
         old, new = values(before), values(after)
         moved = [f"{name} {old[name]} → {new[name]}" for name in new if new[name] != old[name]]
         dice.say(f"{before}: {', '.join(moved) or 'no change'}.", before, public=False)
     return changed
+
+
+def _change(key: str, value: str) -> Change:
+    """`KEY VALUE`, or `KEY=VALUE` as one word."""
+    if not value and "=" not in key:
+        raise Refused(f"Give the new value of {key} after it.")
+    return (key, value) if value else read_change(key)
 
 
 @action(example="habit Brakka spend 1", each=True)
@@ -198,13 +202,13 @@ def convert(
 
 
 @action(example="setting table.initiative side")
-def setting(dice: Dice, world: World, key: str, value: str) -> World:
+def setting(dice: Dice, world: World, key: str, value: str = "") -> World:
     """Change one of the campaign's rule settings.
 
     key: Such as wounds.score_loss or table.initiative; `hitdice rules settings` lists them.
-    value: A word, a number, true or false, or a TOML list or table.
+    value: A word, a number, true or false, a TOML list or table, or a change such as `+=1`.
     """
-    own = world.house.own
+    (key, value), own = _change(key, value), world.house.own
     house = replace(world.house, own=with_setting(own, key, value))
     monsters = house.rules(house.rules()[Common].monsters).health.name
     section = section_of(own, key)

@@ -171,12 +171,7 @@ def meet(dice: Dice, world: World, name: str) -> World:
     """Put a saved encounter on the table, without starting a fight. It stays saved."""
     saved = encounter_named(world, name)
     if saved.on_table(world):
-        world.forbid(f"{saved.name} is on the table already.")
-    return bring_on(dice, world, saved)
-
-
-def bring_on(dice: Dice, world: World, saved: Encounter) -> World:
-    """Add a fresh set of an encounter's monsters, at the end of the world's creatures."""
+        world.forbid(f"{saved.name} is on the table already; --overrule brings on more.")
     first = len(world.creatures)
     for troop in saved.troops:
         world = _bring(dice, world, troop)

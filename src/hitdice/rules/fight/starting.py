@@ -23,7 +23,7 @@ from hitdice.rules.fight.decisions import (
     side_initiative,
     surprised,
 )
-from hitdice.rules.fight.encounters import Encounter, bring_on, saved_as
+from hitdice.rules.fight.encounters import Encounter, meet, saved_as
 from hitdice.rules.fight.state import Fight, Place, fight_in, side_of
 
 Who = Annotated[str, Among(lambda rules: ("foes",), creatures=True)]
@@ -86,7 +86,7 @@ def _named(dice: Dice, world: World, text: str) -> tuple[World, Group]:
         fight = world.first(Fight)
         if idle := [e for e in saved.on_table(world) if not (fight and fight.keeps_up(e.name))]:
             return world, tuple(idle)
-        met = bring_on(dice, world, saved)
+        met = meet(dice, world, text)
         return met, met.creatures[len(world.creatures) :]
     try:
         return world, world.group(text)

@@ -159,17 +159,23 @@ class _FoesTurns(Struct, frozen=True):
     targeting: Targeting
     edge: Edge
     everyone: bool
+    only: frozenset[str]
 
     def due(self, world: World) -> Creature | None:
         fight = world.first(Fight)
         if not fight or not fight.up:
             return None
-        if side_of(up := world[fight.up]) == "foes":
+        if not self.only and side_of(up := world[fight.up]) == "foes":
             return up
-        waiting = (world[e.name] for e in fight.order if self.everyone and not (e.done or e.gone))
+        waiting = (
+            world[e.name] for e in fight.order if self._may_go(e.name) and not (e.done or e.gone)
+        )
         return next(
             (e for e in waiting if side_of(e) == "foes" and not fight.excuse(world, e)), None
         )
+
+    def _may_go(self, name: str) -> bool:
+        return name in self.only if self.only else self.everyone
 
     def done(self, world: World) -> bool:
         return self.due(world) is None
@@ -191,15 +197,27 @@ class _FoesTurns(Struct, frozen=True):
 
 @action(example=("fight Orc --rolls 1,2,3,10", "foes"))
 def foes(
-    dice: Dice, world: World, edge: Edge, *, all_: bool = False, targets: Targeting | None = None
+    dice: Dice,
+    world: World,
+    edge: Edge,
+    *,
+    all_: bool = False,
+    targets: Targeting | None = None,
+    only: Group = (),
 ) -> World:
     """Play the foes' turns, up to the next character's. Each makes its attacks.
 
     all: Every foe that has yet to act this round does so now.
     targets: Whom they go for, this once; `setting targets weakest` makes it their habit.
+    only: Just these foes, who take their turns now.
     """
     fight = fight_in(world)
-    foes_turns = _FoesTurns(targets or world.rules[FightRules].targets, edge, all_)
+    foes_turns = _FoesTurns(
+        targets or world.rules[FightRules].targets,
+        edge,
+        all_,
+        frozenset(each.name for each in only),
+    )
     if not fight.up:
         raise _round_over(fight)
     if foes_turns.done(world):
