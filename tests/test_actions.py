@@ -8,7 +8,7 @@ from gm import Table
 
 from hitdice import play
 from hitdice.campaign import Campaign, read_line
-from hitdice.campaign.play import BoundAction
+from hitdice.campaign.perform_order import BoundAction
 from hitdice.campaign.sample import sample_party
 from hitdice.campaign.state_rows import rows_of
 from hitdice.engine import advised

@@ -220,3 +220,13 @@ def test_a_preview_refuses_a_rule_with_dice_of_its_own(hitdice, tmp_path, draw):
     hitdice("new keep.hitdice --sample")
     said = hitdice("--rules fountain.py drink Wick --preview", status=1)
     assert "answers differently for the same dice" in said
+
+
+def test_a_renamed_setting_is_named_and_not_called_damage(hitdice, tmp_path):
+    hitdice("--rules grit.py new grim.hitdice --health grit --sample")
+    hitdice("--rules grit.py setting grit_per_die 5")
+    edited_grit(tmp_path, "grit_per_die", "per_die")
+    said = hitdice("--rules slip.py show", status=1)
+    assert "grit settings" in said
+    assert "`grit_per_die`" in said
+    assert "damaged" not in said

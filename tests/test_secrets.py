@@ -26,6 +26,7 @@ def curse(dice: Dice, witch: Creature, victim: Creature) -> Creature:
     """Name people without saying whom a line is about."""
     dice.say(f"{witch} points at {victim}.", public=True)
     dice.say(f"{victim} shivers before {witch}.", victim)
+    dice.say(f"{victim} finds the tracks of a {witch.name.lower()}.", victim)
     dice.roll("1d6", by=victim, why=f"the curse of {witch}")
     return die(dice, victim, f"is cursed by {witch}")
 
@@ -99,7 +100,7 @@ def test_nobody_hidden_is_named(action, system):
             with suppress(Refused):
                 text = seen(hiding, order)
                 played += 1
-                assert not re.search(rf"\b{hidden}\b(?! \d)", text), order.line
+                assert not re.search(rf"\b{hidden}\b(?! \d)", text, re.I), order.line
     assert played
 
 
@@ -176,3 +177,10 @@ def test_lines_that_were_stored_unscreened_are_screened_when_read(keep):
     old = Entry(number=1, line="", clock=0, story=(roll,), public=lines)
     assert screened([old], world)[0].public == ("Round 2.",)
     assert "Lurker" not in str(public_view(world))
+
+
+def test_a_hidden_group_is_not_named(keep):
+    campaign = keep("classic", "add Wolf --hd 2 --count 2 --hidden")
+    assert campaign.do('condition Wick "hunted by a wolf"').public == ()
+    campaign.do("set Wolf1 hidden no")
+    assert campaign.do('condition Mira "hunted by a wolf"').public == ("Mira is hunted by a wolf.",)

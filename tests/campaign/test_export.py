@@ -11,7 +11,7 @@ from hitdice.campaign.json_export import archived, restored
 from hitdice.errors import Refused
 from hitdice.formats.party.export import party_csv
 from hitdice.formats.party.orders import add_party
-from hitdice.formats.party.readings import Readings
+from hitdice.formats.party.unclear_words import Readings
 from hitdice.formats.play_report import report
 
 

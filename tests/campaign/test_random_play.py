@@ -6,7 +6,7 @@ import random
 import pytest
 
 from hitdice.campaign import Campaign, Order, Question, preview, read_line, risks
-from hitdice.campaign.cards import overview
+from hitdice.campaign.creature_cards import overview
 from hitdice.campaign.json_export import archived, restored
 from hitdice.campaign.sample import sample_party
 from hitdice.campaign.state_rows import rows_of

@@ -184,6 +184,9 @@ def test_a_request_can_be_sent_to_another_process():
     ("line", "reason"),
     [
         ("fight duel --set parley.tie=2", "parley, which plays no part"),
+        ("fight duel --set table.initiative=side", "The scenario sets its own"),
+        ("fight duel --set common.surprise=6-in-6", "Surprise is not rolled"),
+        ("fight duel --set Ogre.morale=2", "Morale is not tested"),
         ("fight duel --set targets=weakest", "foes_target"),
         ("fight ambush --health ostravia --set Brakka.ac=20", "counts for nothing under ostravia"),
     ],
@@ -195,3 +198,12 @@ def test_a_change_that_the_fight_would_not_read_is_refused(run, line, reason):
 def test_a_campaigns_wounds_keep_their_grade_on_another_track(keep):
     keep("damage Brakka 3 --spend 0"), keep("remove Mira,Wick")
     assert keep("odds fight --health five-slots --json").json["outcomes"]["party"] == 0
+
+
+def test_what_a_file_gives_in_vain_is_named(run, tmp_path):
+    (tmp_path / "rd.toml").write_text('based_on = "classic"\nrested.die = 8\ninitiative = "side"\n')
+    notes = " ".join(run("odds duel --health rd.toml --json").json["notes"])
+    assert "rested in rd has no effect" in notes
+    assert "own initiative, alternate, overrides" in notes
+    (tmp_path / "one.toml").write_text('party = "duel"\n[[foes]]\nname = "Orc"\nhp = "5,4,3"\n')
+    assert "4,3 was not needed" in " ".join(run("odds one.toml --json").json["notes"])

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hitdice.errors import Refused
-from hitdice.formats.party.readings import Readings, Unclear
 from hitdice.formats.party.rows import read_party
+from hitdice.formats.party.unclear_words import Readings, Unclear
 from hitdice.formats.spreadsheet import read_sheets, write_csv
 
 GRID = [

@@ -6,7 +6,7 @@ from gm import Table
 from hitdice.errors import Refused
 from hitdice.formats.party.export import party_csv
 from hitdice.formats.party.orders import add_party
-from hitdice.formats.party.readings import Readings, Unclear
+from hitdice.formats.party.unclear_words import Readings, Unclear
 from hitdice.rules.adventure.sheet_values import values
 from hitdice.rules.core import systems
 

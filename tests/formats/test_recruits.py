@@ -6,7 +6,7 @@ from gm import Table
 from hitdice.errors import Refused
 from hitdice.formats.monster_orders import add_monsters
 from hitdice.formats.party.orders import add_party
-from hitdice.formats.party.readings import Readings
+from hitdice.formats.party.unclear_words import Readings
 from hitdice.formats.statlines import read_monsters
 from hitdice.rules.core import systems
 

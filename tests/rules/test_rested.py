@@ -3,7 +3,7 @@
 import pytest
 from gm import Table
 
-from hitdice.campaign.play import Question
+from hitdice.campaign.perform_order import Question
 from hitdice.errors import Refused
 from hitdice.rules.core import Common
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from hitdice.campaign import Campaign, read_line, store
-from hitdice.campaign.cards import overview
+from hitdice.campaign.creature_cards import overview
 from hitdice.campaign.json_export import archived, restored
 from hitdice.campaign.state_rows import rows_of
 from hitdice.rules.core import systems

@@ -4,7 +4,7 @@ from hitdice.campaign.campaign import Campaign, Stale, Unconfirmed
 from hitdice.campaign.creature_odds import Fate
 from hitdice.campaign.entries import Entry, Pending
 from hitdice.campaign.orders import Order, read_line, read_order
-from hitdice.campaign.play import Question, Step, perform
+from hitdice.campaign.perform_order import Question, Step, perform
 from hitdice.campaign.preview import Preview, Risk, preview, risks
 from hitdice.rules.core.wording import percent
 

@@ -14,7 +14,7 @@ from hitdice.campaign import store
 from hitdice.campaign.confirmations import cautions, deaths, skipped_rounds
 from hitdice.campaign.entries import Entry, Pending, as_corrected, completed_entry
 from hitdice.campaign.orders import Order, read_line
-from hitdice.campaign.play import Question, Step, perform
+from hitdice.campaign.perform_order import Question, Step, perform
 from hitdice.campaign.state_rows import Change, change_between, changed, reverse, rows_of, world_of
 from hitdice.campaign.store import Transaction
 from hitdice.campaign.waiting import attempt, can_wait, question_of

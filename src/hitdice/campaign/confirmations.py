@@ -3,7 +3,7 @@
 import re
 
 from hitdice.campaign.orders import Order
-from hitdice.campaign.play import BoundAction, Step
+from hitdice.campaign.perform_order import BoundAction, Step
 from hitdice.campaign.preview import preview
 from hitdice.engine import play
 from hitdice.engine.choices import advice_or_first

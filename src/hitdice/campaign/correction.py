@@ -6,12 +6,12 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitdice.campaign.acts import acts_of, with_same_actors
 from hitdice.campaign.differences import differences
 from hitdice.campaign.entries import Entry, completed_entry
 from hitdice.campaign.orders import Order
 from hitdice.campaign.replay import Replay
 from hitdice.campaign.state_rows import Rows, changed, reverse, world_of
+from hitdice.campaign.who_acted import acts_of, with_same_actors
 from hitdice.engine import Event, Said
 from hitdice.errors import Refused
 from hitdice.rules.core import ACTIONS, World

@@ -1,6 +1,6 @@
 """How one world differs from another, in words."""
 
-from hitdice.campaign.cards import under_way
+from hitdice.campaign.creature_cards import under_way
 from hitdice.rules.adventure.sheet_values import values
 from hitdice.rules.core import Creature, World, date, span
 

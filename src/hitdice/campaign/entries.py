@@ -5,9 +5,8 @@ from typing import Literal
 from msgspec import Struct, ValidationError
 from msgspec.structs import replace
 
-from hitdice.campaign.acts import acts_of
 from hitdice.campaign.orders import Order
-from hitdice.campaign.play import Step
+from hitdice.campaign.perform_order import Step
 from hitdice.campaign.public_view import Secrets, public_lines, rescreened
 from hitdice.campaign.state_rows import (
     Change,
@@ -17,6 +16,7 @@ from hitdice.campaign.state_rows import (
     rows_of,
     world_of,
 )
+from hitdice.campaign.who_acted import acts_of
 from hitdice.engine import Chosen, Rolled, Said
 from hitdice.errors import Refused
 from hitdice.rules.core import World

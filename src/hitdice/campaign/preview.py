@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from hitdice.campaign.creature_odds import Fate, Snapshot, fate
 from hitdice.campaign.orders import Order
-from hitdice.campaign.play import Answers, BoundAction, Question, tidied
+from hitdice.campaign.perform_order import Answers, BoundAction, Question, tidied
 from hitdice.campaign.timed_odds import Chances, timed_odds
 from hitdice.dice import Dice
 from hitdice.engine import ASK, Choice, Chosen, Diverged, Event, Said, play

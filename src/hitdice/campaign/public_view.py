@@ -10,9 +10,9 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitdice.campaign.cards import Card, card
+from hitdice.campaign.creature_cards import Card, card
 from hitdice.campaign.orders import Order
-from hitdice.campaign.play import BoundAction
+from hitdice.campaign.perform_order import BoundAction
 from hitdice.engine import Event, Player, Rolled, Said
 from hitdice.errors import Refused
 from hitdice.rules.core import ACTIONS, Creature, Mark, Panel, Row, World
@@ -25,8 +25,13 @@ class Secrets:
         named = {each.name: each for each in (*(before or world).creatures, *world.creatures)}
         self.hidden = {name for name, each in named.items() if each.sheet.hidden}
         self.party = {each.name for each in (*(before or world).party, *world.party)} - self.hidden
-        # Longest first, so that Orc 2 is not taken for a hidden Orc.
-        self._names = sorted(named, key=len, reverse=True)
+        # A group's name, such as Wolf, is secret while every one of them is hidden.
+        self._is_secret = {e.sheet.group.lower(): True for e in named.values() if e.sheet.hidden}
+        self._is_secret |= {
+            e.sheet.group.lower(): False for e in named.values() if not e.sheet.hidden
+        }
+        self._is_secret |= {name.lower(): name in self.hidden for name in named}
+        self._is_secret.pop("", None)
 
     def allows(self, thing: Event | Mark | Row | Creature) -> bool:
         """Whether the players may see it."""
@@ -49,10 +54,12 @@ class Secrets:
         return is_open and not self._names_hidden(getattr(thing, "text", None) or str(thing))
 
     def _names_hidden(self, text: str) -> bool:
-        if not any(name in text for name in self.hidden):
+        if not self.hidden:
             return False
-        pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, self._names))})(?!\w)"
-        return not self.hidden.isdisjoint(re.findall(pattern, text))
+        # Longest first, so that Orc 2 is not taken for a hidden Orc.
+        names = sorted((e for e in self._is_secret if e in text.lower()), key=len, reverse=True)
+        pattern = rf"(?<!\w)({'|'.join(map(re.escape, names))})s?(?!\w)"
+        return any(self._is_secret.get(each) for each in re.findall(pattern, text.lower()))
 
 
 def public_lines(

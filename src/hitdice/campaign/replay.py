@@ -7,10 +7,10 @@ from random import Random
 
 from msgspec.structs import replace
 
-from hitdice.campaign.acts import acts_of, with_same_actors
 from hitdice.campaign.entries import Entry
 from hitdice.campaign.orders import Order
-from hitdice.campaign.play import Question, Step, perform
+from hitdice.campaign.perform_order import Question, Step, perform
+from hitdice.campaign.who_acted import acts_of, with_same_actors
 from hitdice.dice import parse
 from hitdice.engine import Choice, Chosen, Diverged, Event, Rolled, RollNeeded, Said
 from hitdice.engine.choices import advice_or_first

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from hitdice.campaign.entries import Pending
-from hitdice.campaign.play import Question, Step, perform
+from hitdice.campaign.perform_order import Question, Step, perform
 from hitdice.errors import Refused
 from hitdice.rules.core import World
 from hitdice.rules.fight.state import Fight

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta
 
 from hitdice.campaign import Campaign
-from hitdice.campaign.cards import card, overview
+from hitdice.campaign.creature_cards import card, overview
 from hitdice.campaign.sample import sample_party
 from hitdice.campaign.state_rows import as_json, rows_of
 from hitdice.cli import terminal, text_views

@@ -6,7 +6,7 @@ from typing import Any
 
 from hitdice.campaign import read_line
 from hitdice.campaign.orders import COMMON
-from hitdice.campaign.play import BoundAction
+from hitdice.campaign.perform_order import BoundAction
 from hitdice.campaign.sample import sample_party
 from hitdice.cli.current_campaign import CurrentCampaign
 from hitdice.cli.registry import COMMANDS, EVERYWHERE, LAB_COMMANDS, STATS, VIEWS

@@ -64,7 +64,7 @@ def import_(
 def _party_order(path: Path, sheet: str, given: list[Change], world: World) -> Order:
     """The order that adds a sheet's party. A person at the terminal is asked what is unclear."""
     from hitdice.formats.party.orders import add_party
-    from hitdice.formats.party.readings import Readings, Unclear
+    from hitdice.formats.party.unclear_words import Readings, Unclear
 
     data = read_bytes(path)
     while True:

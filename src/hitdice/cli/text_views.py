@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from hitdice.campaign.cards import Card, Overview, overview
+from hitdice.campaign.creature_cards import Card, Overview, overview
 from hitdice.cli.terminal import Cell, Style, Styled, glued, say, table
 from hitdice.engine import Event, Said
 from hitdice.rules.core import Gauge, Mark, Pack, Panel, World, span

@@ -112,7 +112,8 @@ _SIGNS = str.maketrans(
 _PLAIN = re.compile(r"([0-9]{0,4})d([1-9][0-9]{0,3})([-+][0-9]{1,9})?")
 _CHANCE = re.compile(r"([0-9]{1,4})-in-([0-9]{1,4})")
 _NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
-_RANGE = re.compile(r"(?<![^(])([0-9]{1,9})-([0-9]{1,9})(?![0-9d]|[, ][0-9])")
+_LOW_HIGH = r"([0-9]{1,9})-([0-9]{1,9})(?![0-9d]|[, ][0-9])"
+_RANGE, _LATER_RANGE = re.compile(rf"(?<![^(]){_LOW_HIGH}"), re.compile(rf"(?<![^(+]){_LOW_HIGH}")
 _USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
 
 
@@ -134,7 +135,9 @@ def parse(text: str) -> Notation:
         return Notation(int(tidy))
     from hitdice.dice.grammar import read
 
-    return Notation(*read(_RANGE.sub(_dice_for_range, tidy), text))
+    # In 1d20+2-4 the numbers are a bonus and a penalty, but in 1-6+1-4 they are another range.
+    ranges = _LATER_RANGE if _RANGE.match(tidy) else _RANGE
+    return Notation(*read(ranges.sub(_dice_for_range, tidy), text))
 
 
 def _dice_for_range(match: re.Match[str]) -> str:

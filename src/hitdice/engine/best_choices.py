@@ -11,13 +11,13 @@ from msgspec import Struct
 
 from hitdice.dice import Dice
 from hitdice.engine import limits
-from hitdice.engine.chain import Chain, endless
 from hitdice.engine.choices import ASK, Choice, Step
 from hitdice.engine.cycle import P
 from hitdice.engine.decision_process import Mapper, begins_step
 from hitdice.engine.determinism import checking_determinism
 from hitdice.engine.distribution import Distribution
 from hitdice.engine.equality import Index, brief
+from hitdice.engine.markov_chain import Chain, endless
 from hitdice.engine.memo import Memo
 from hitdice.engine.policy_iteration import Strategy
 from hitdice.errors import Refused

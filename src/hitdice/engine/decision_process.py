@@ -13,10 +13,10 @@ from hitdice.dice import Dice
 from hitdice.dice.dice import By
 from hitdice.engine import limits
 from hitdice.engine.branches import certain
-from hitdice.engine.chain import Row
 from hitdice.engine.choices import CALL, Choice, Step, Unanswered, offer
 from hitdice.engine.equality import Index
 from hitdice.engine.explorer import Explorer, Fork
+from hitdice.engine.markov_chain import Row
 
 T = TypeVar("T")
 S = TypeVar("S")

@@ -8,12 +8,12 @@ from typing import Any, Generic, TypeVar, TypeVarTuple
 from hitdice.dice import Dice
 from hitdice.engine import limits
 from hitdice.engine.branches import Branches
-from hitdice.engine.chain import STEPS, Chain
 from hitdice.engine.choices import Policy, first_step
 from hitdice.engine.cycle import Moves, P
 from hitdice.engine.determinism import checking_determinism
 from hitdice.engine.distribution import Distribution
 from hitdice.engine.explorer import Explorer
+from hitdice.engine.markov_chain import STEPS, Chain
 from hitdice.engine.memo import Memo
 from hitdice.engine.story import Event
 

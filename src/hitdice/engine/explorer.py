@@ -9,10 +9,10 @@ from hitdice.dice import Dice, Notation
 from hitdice.dice.dice import By, passes
 from hitdice.engine import branches, limits
 from hitdice.engine.branches import Branches, certain
-from hitdice.engine.chain import Chain, Row
 from hitdice.engine.choices import CALL, Policy, Step, advised, insist, is_blind, offer
 from hitdice.engine.determinism import nondeterministic
 from hitdice.engine.equality import Index
+from hitdice.engine.markov_chain import Chain, Row
 from hitdice.engine.memo import Memo, identity
 from hitdice.engine.story import Event, Script, highest_first
 

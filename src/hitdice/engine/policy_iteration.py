@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from hitdice.engine import cycle, limits
-from hitdice.engine.chain import Row, chances
 from hitdice.engine.cycle import Moves, P
 from hitdice.engine.graph import components
+from hitdice.engine.markov_chain import Row, chances
 
 # Floats that differ by less than this share of their size are tied.
 _TIE = 1e-11

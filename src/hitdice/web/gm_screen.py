@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from starlette.responses import Response
 
 from hitdice.campaign import Entry, Question, read_line, risks
-from hitdice.campaign.cards import card, under_way
+from hitdice.campaign.creature_cards import card, under_way
 from hitdice.engine import Choice, Event
 from hitdice.rules.core import Creature, World, action_named
 from hitdice.web.card_actions import Offer, Shortcut, entrances, on_the_card, suited

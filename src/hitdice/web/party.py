@@ -7,7 +7,7 @@ from msgspec import inspect, structs
 from starlette.responses import Response
 
 from hitdice.campaign import Order
-from hitdice.campaign.cards import card
+from hitdice.campaign.creature_cards import card
 from hitdice.campaign.public_view import Secrets, public_card, public_view
 from hitdice.rules.adventure.sheet_values import values
 from hitdice.rules.core import ABILITIES, Common, Creature

@@ -5,7 +5,7 @@ from starlette.responses import Response
 from hitdice.errors import Refused
 from hitdice.formats.party.export import party_csv
 from hitdice.formats.party.orders import add_party
-from hitdice.formats.party.readings import Readings, Unclear
+from hitdice.formats.party.unclear_words import Readings, Unclear
 from hitdice.web.open_campaigns import OpenCampaign, campaign_of
 from hitdice.web.pages import PageRequest, download, page
 from hitdice.web.play_routes import carry_out

@@ -6,7 +6,7 @@ from msgspec.structs import fields
 from hitdice.formats.spreadsheet import Cell, write_csv
 from hitdice.rules.adventure.sheet_values import values
 from hitdice.rules.core import ABILITIES, Common, Condition, Creature, World
-from hitdice.rules.core.pack import in_coins
+from hitdice.rules.core.carried_items import in_coins
 
 OVERSIZED = " (oversized)"
 OWN_COLUMNS = {"AC (ascending)": "ascending_ac", "State": "state", "Gear": "gear"}

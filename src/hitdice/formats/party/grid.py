@@ -8,7 +8,7 @@ from unicodedata import normalize
 from hitdice.errors import Refused
 from hitdice.formats.party.cells import fields_of, is_blank
 from hitdice.formats.party.export import EXTRAS, OWN_COLUMNS
-from hitdice.formats.party.readings import Readings
+from hitdice.formats.party.unclear_words import Readings
 from hitdice.formats.spreadsheet import Sheet
 from hitdice.formats.text import visible
 from hitdice.names import nearest

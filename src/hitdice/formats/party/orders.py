@@ -10,14 +10,14 @@ from hitdice.formats.monster_orders import as_one_order, given_args, typed_score
 from hitdice.formats.party.cells import SCORES
 from hitdice.formats.party.equipment import read_armour, read_weapon
 from hitdice.formats.party.export import Extras
-from hitdice.formats.party.readings import Readings
 from hitdice.formats.party.rows import PartyRow, read_party
+from hitdice.formats.party.unclear_words import Readings
 from hitdice.formats.variants import with_variants
 from hitdice.forms.words import quoted
 from hitdice.names import fold, unknown
 from hitdice.rules.adventure.sheet_values import values
 from hitdice.rules.core import ADVISED, CHOICES, Common, Creature, Pack, Rules, World
-from hitdice.rules.core.pack import in_coins
+from hitdice.rules.core.carried_items import in_coins
 
 # Only ever offered, as the nearest answer to a question.
 _AKIN = {

@@ -21,7 +21,7 @@ from hitdice.formats.variants import find_variant, house_of
 from hitdice.forms.changes import Change
 from hitdice.forms.values import read_value
 from hitdice.lab.fight.creature_steps import typical
-from hitdice.lab.scenario import Encounter, Expedition, Fight, Fighter, Fresh, Plan
+from hitdice.lab.scenario import Encounter, Expedition, Fight, Fighter, Fresh, Plan, Tactics
 from hitdice.names import fold, one_of
 from hitdice.rules.core import (
     CHOICES,
@@ -33,6 +33,7 @@ from hitdice.rules.core import (
     Variant,
     World,
     counted,
+    systems,
     vary,
     weapon_named,
 )
@@ -107,7 +108,15 @@ def stage(
             unused[typed] = why_no_effect(change, [*party, *foes])
         elif typed not in unused:
             unused[typed] = rule_changes.why_unused(typed[0], variant, in_use)
+        unused[typed] = unused[typed] or _overridden(typed[0], scenario.tactics)
     notes = [*_notes(scenario, setting, party, foes, world)]
+    for section in scenario.health.changes if scenario.health else ():
+        why = rule_changes.why_unused(section, variant, in_use) if section in systems() else ""
+        notes.append(why and f"{section} in {variant.name} has no effect. {why}")
+    if scenario.tactics.initiative and "initiative" in variant.changes.get("table", {}):
+        notes.append(
+            f"The scenario's own initiative, {scenario.tactics.initiative}, overrides the rules'."
+        )
     for key in scenario.rules:
         why = rule_changes.why_unused(key, variant, in_use)
         # A file that leaves its health system open may hold settings for each.
@@ -120,6 +129,18 @@ def stage(
     days = f" for {counted(setting.days, 'day')}" if isinstance(setting, Expedition) else ""
     told = tuple(dict.fromkeys(filter(None, notes)))
     return Staged(setting, (title, days, f", under {variant.name}"), told, unused)
+
+
+def _overridden(key: str, tactics: Tactics) -> str:
+    """Why the scenario's own keys leave a change with no effect, or nothing if they do not."""
+    name = fold(key.rpartition(".")[2])
+    if name == "initiative" and tactics.initiative:
+        return "The scenario sets its own; change `initiative` instead."
+    if name == "surprise" and tactics.surprise != "rolled":
+        return "Surprise is not rolled here; add `surprise=rolled`."
+    if name.startswith("morale") and not tactics.morale:
+        return "Morale is not tested here; add `morale=true`."
+    return ""
 
 
 def _with_own_keys(scenario: Scenario, changes: Sequence[Change]) -> tuple[Scenario, list[Change]]:

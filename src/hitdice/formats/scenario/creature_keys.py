@@ -66,6 +66,8 @@ def spec_of(entry: Entry, side: Side, house: House) -> Spec:
     others = (key for key in given if key not in (*typed, "name", "health", READING))
     for key in sorted(others, key=rank):
         spec = with_value(spec, key, given[key], house)
+    if spare := hit_point_list(spec.hp, spec.count)[max(1, most(spec.count, "creatures")) :]:
+        spec = spec.noting(f"Of {spec.name}'s hit points, {','.join(spare)} was not needed.")
     for key in given:
         if why := why_unused(spec, key):
             spec = spec.noting(f"{spec.name}'s {key} has no effect. {why}")

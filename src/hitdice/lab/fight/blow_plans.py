@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from hitdice.dice import Dice
 from hitdice.engine import Choice, advised
-from hitdice.engine.bulk.two_sided.numbers import Odds
+from hitdice.engine.bulk.two_sided.arithmetic import Odds
 from hitdice.engine.cycle import P
 from hitdice.errors import Refused
 from hitdice.lab.scenario import Fighter

@@ -24,7 +24,7 @@ from hitdice.rules.core import (
     money,
     ready,
 )
-from hitdice.rules.core.pack import in_coins
+from hitdice.rules.core.carried_items import in_coins
 
 Several = Annotated[int, Meta(ge=1, le=MOST_DICE)]
 Potion = Annotated[str, Among(lambda rules: rules[Rested].potions)]

@@ -4,7 +4,9 @@ from hitdice.forms.durations import DAY, HOUR, MINUTE, WEEK, Duration
 from hitdice.forms.fields import Among, Args, Field, Form
 from hitdice.forms.values import Count, Positive, Roll
 from hitdice.rules.core.actions import ACTIONS, Action, ActionCall, Outcome, action, action_named
+from hitdice.rules.core.advantage import EVEN, Edge
 from hitdice.rules.core.blow import Blow, Guard, RolledBy
+from hitdice.rules.core.carried_items import BANDAGES, RATIONS, SUPPLIES, Item, Pack, money
 from hitdice.rules.core.choices import ADVISED, ASKED, CHOICES, choice, decide, habit
 from hitdice.rules.core.clock import age, due, live, pass_time
 from hitdice.rules.core.common_tables import (
@@ -20,9 +22,7 @@ from hitdice.rules.core.common_tables import (
 from hitdice.rules.core.creature import Attempt, Condition, Creature, Group, Status, living
 from hitdice.rules.core.damage import attack_once, die, guard_of, strike, strike_all, suffer, swing
 from hitdice.rules.core.default_rolls import dangers, weapon_named
-from hitdice.rules.core.edge import EVEN, Edge
 from hitdice.rules.core.health import Health, Pace, Rest, Spent, create
-from hitdice.rules.core.pack import BANDAGES, RATIONS, SUPPLIES, Item, Pack, money
 from hitdice.rules.core.settings import (
     DEFAULT_SYSTEM,
     Data,

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from typing_extensions import TypeVar
 
 from hitdice.errors import Refused
+from hitdice.rules.core.carried_items import Pack
 from hitdice.rules.core.common_tables import (
     ABILITIES,
     Ability,
@@ -16,7 +17,6 @@ from hitdice.rules.core.common_tables import (
     TableRules,
     band,
 )
-from hitdice.rules.core.pack import Pack
 from hitdice.rules.core.settings import Rules
 from hitdice.rules.core.sheet import HitDice, Sheet
 from hitdice.rules.core.summary import Mark, Summary

@@ -1,9 +1,9 @@
 """An attack from the roll to the wound, between creatures of any health systems."""
 
 from hitdice.dice import Dice
+from hitdice.rules.core.advantage import EVEN, Edge
 from hitdice.rules.core.blow import Blow, Guard
 from hitdice.rules.core.creature import Creature, Group, H
-from hitdice.rules.core.edge import EVEN, Edge
 from hitdice.rules.core.sheet import Attack
 
 

@@ -5,10 +5,10 @@ from typing import Generic
 
 from hitdice.dice import Dice, Why
 from hitdice.names import fold, look_up
+from hitdice.rules.core.advantage import Edge
 from hitdice.rules.core.blow import Blow, Guard, RolledBy
 from hitdice.rules.core.common_tables import ABILITIES, Ability, Common, TableRules, Weapon, band
 from hitdice.rules.core.creature import Creature, H
-from hitdice.rules.core.edge import Edge
 from hitdice.rules.core.settings import Rules, Settings
 from hitdice.rules.core.sheet import Attack
 

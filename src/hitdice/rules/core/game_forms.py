@@ -7,9 +7,9 @@ from typing import Any, get_origin
 from hitdice.errors import Refused
 from hitdice.forms.durations import Duration, read_time
 from hitdice.forms.fields import Args, Field, FieldKind, Form
+from hitdice.rules.core.advantage import Edge
 from hitdice.rules.core.common_tables import Common
 from hitdice.rules.core.creature import Creature, Group
-from hitdice.rules.core.edge import Edge
 from hitdice.rules.core.settings import Rules, systems
 from hitdice.rules.core.world import World
 

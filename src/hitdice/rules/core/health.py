@@ -9,12 +9,12 @@ from hitdice.dice import Dice
 from hitdice.engine import advised, play
 from hitdice.errors import Refused
 from hitdice.names import fold, look_up, one_of
+from hitdice.rules.core.advantage import EVEN, Edge
 from hitdice.rules.core.blow import Blow
+from hitdice.rules.core.carried_items import Pack
 from hitdice.rules.core.common_tables import CLASS_OF, Common
 from hitdice.rules.core.creature import Attempt, Creature, H, Status
 from hitdice.rules.core.default_rolls import Rolls
-from hitdice.rules.core.edge import EVEN, Edge
-from hitdice.rules.core.pack import Pack
 from hitdice.rules.core.settings import Rules
 from hitdice.rules.core.sheet import HitDice, Sheet
 from hitdice.rules.core.summary import Summary

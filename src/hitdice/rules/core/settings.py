@@ -87,7 +87,13 @@ class Rules:
             found = section()
             if changes := self.variant.changes.get(section.name):
                 plain = merged(msgspec.to_builtins(found, str_keys=True), changes)
-                found = msgspec.convert(plain, section, str_keys=True)
+                try:
+                    found = msgspec.convert(plain, section, str_keys=True)
+                except msgspec.ValidationError as error:
+                    reason = str(error).replace("`$.", f"`{section.name}.").rstrip(".?")
+                    raise Refused(
+                        f"The {section.name} settings do not hold together: {reason}."
+                    ) from None
             self._sections[section] = found
         return found
 

@@ -33,11 +33,7 @@ def vary(variant: Variant, changes: Mapping[str, Any]) -> Variant:
         checked = read_plain(section, value, inspect.type_info(SECTIONS[section]), known)
         variant = variant.changed({section: checked})
     for section in variant.changes.keys() & SECTIONS.keys():
-        try:
-            variant.rules[SECTIONS[section]]
-        except msgspec.ValidationError as error:
-            reason = str(error).replace("`$.", f"`{section}.").rstrip(".?")
-            raise Refused(f"The {section} settings do not hold together: {reason}.") from None
+        variant.rules[SECTIONS[section]]  # Refuses settings that do not fit together.
     return variant
 
 

@@ -10,9 +10,9 @@ from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.forms.durations import HOUR
 from hitdice.names import fold, look_up, unknown
+from hitdice.rules.core.carried_items import Pack, money
 from hitdice.rules.core.common_tables import Common
 from hitdice.rules.core.creature import Creature, Group
-from hitdice.rules.core.pack import Pack, money
 from hitdice.rules.core.settings import House, Rules
 from hitdice.rules.core.summary import Mark, Panel
 

@@ -10,7 +10,7 @@ from hitdice import home
 from hitdice.errors import Refused
 from hitdice.formats.lab_request import LabRequest
 from hitdice.formats.results import SUFFIXES
-from hitdice.web.lab import work
+from hitdice.web.lab import worker_tasks
 from hitdice.web.lab.address import Address, address_of, invited, queue_of
 from hitdice.web.lab.job_queue import Job, Work
 from hitdice.web.lab.request import Look, read_request
@@ -53,7 +53,7 @@ def job_for(visit: PageRequest, at: Address) -> Asked | None:
     queue, job = queue_of(visit), Asked(request, look, at)
     same = (e.result for e in queue.jobs() if isinstance(e, Asked) and e.inputs == job.inputs)
     pickled = next((each.pickled for each in same if each), None)
-    started = queue.start(queue.solvers, job, partial(work.solve, request, look, pickled))
+    started = queue.start(queue.solvers, job, partial(worker_tasks.solve, request, look, pickled))
     assert isinstance(started, Asked)
     return started
 
@@ -64,8 +64,8 @@ def warm_up(visit: PageRequest) -> None:
     if invited(visit) and not queue.warm:
         queue.warm = True
         if not queue.jobs():
-            queue.start(queue.solvers, Job("solver"), work.ready_to_solve)
-        queue.start(queue.drawers, Job("drawer"), work.ready_to_draw)
+            queue.start(queue.solvers, Job("solver"), worker_tasks.ready_to_solve)
+        queue.start(queue.drawers, Job("drawer"), worker_tasks.ready_to_draw)
 
 
 def under_way(visit: PageRequest) -> list[Asked]:
@@ -108,7 +108,7 @@ def charts(visit: PageRequest) -> Response:
     try:
         if not job.result:
             raise Refused("There is no answer to draw.")
-        drawing = partial(work.draw, job.result.pickled, job.look, width)
+        drawing = partial(worker_tasks.draw, job.result.pickled, job.look, width)
         # Vega escapes every word that it writes.
         panels, reason = [*map(Markup, _made(visit, (job.id, width), drawing).result)], ""
     except Refused as refusal:
@@ -127,5 +127,7 @@ def file(visit: PageRequest) -> Response:
     if not job.result:
         raise Refused(job.reason or "That work was cancelled.")
     kind = SUFFIXES[suffix]
-    made = _made(visit, (job.id, kind), partial(work.write, job.result.pickled, job.look, kind))
+    made = _made(
+        visit, (job.id, kind), partial(worker_tasks.write, job.result.pickled, job.look, kind)
+    )
     return download(made.result, f"{at.name}-{at.mode}{suffix}", _MEDIA[kind])

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from hitdice.engine.bulk.ids import Array, Ints, where
-from hitdice.engine.bulk.two_sided.numbers import Numbers
+from hitdice.engine.bulk.two_sided.arithmetic import Numbers
 from hitdice.engine.bulk.two_sided.state_space import END, Moves, StateSpace, too_big
 from hitdice.engine.graph import components
 

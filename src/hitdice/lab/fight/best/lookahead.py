@@ -10,7 +10,7 @@ from functools import cache, partial
 
 from hitdice.engine import advised
 from hitdice.engine.bulk.ids import Ids
-from hitdice.engine.bulk.two_sided.numbers import Numbers, Odds
+from hitdice.engine.bulk.two_sided.arithmetic import Numbers, Odds
 from hitdice.lab.fight import creature_steps
 from hitdice.lab.fight.best.card import Decision
 from hitdice.lab.fight.blow_plans import Plans, sought

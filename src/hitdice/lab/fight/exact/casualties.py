@@ -13,7 +13,7 @@ import numpy as np
 
 from hitdice.engine import advised
 from hitdice.engine.bulk.ids import Array
-from hitdice.engine.bulk.two_sided.numbers import Odds
+from hitdice.engine.bulk.two_sided.arithmetic import Odds
 from hitdice.engine.cycle import P
 from hitdice.lab.fight import aftermath
 from hitdice.lab.fight.creature_steps import FOES, PARTY

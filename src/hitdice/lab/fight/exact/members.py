@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 
 from hitdice.dice import Dice
 from hitdice.engine.bulk.ids import Ids
-from hitdice.engine.bulk.two_sided.numbers import Odds
+from hitdice.engine.bulk.two_sided.arithmetic import Odds
 from hitdice.engine.cycle import P
 from hitdice.lab.fight import creature_steps
 from hitdice.lab.fight.blow_plans import Plans

@@ -7,7 +7,7 @@ import numpy as np
 
 from hitdice.dice import Dice
 from hitdice.engine.bulk.ids import Array, Ids
-from hitdice.engine.bulk.two_sided.numbers import Odds
+from hitdice.engine.bulk.two_sided.arithmetic import Odds
 from hitdice.engine.cycle import P
 from hitdice.lab.fight import aftermath
 from hitdice.rules.core import Creature, Pack

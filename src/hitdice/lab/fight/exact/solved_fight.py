@@ -8,8 +8,8 @@ import numpy as np
 
 from hitdice.engine import Endless, advised
 from hitdice.engine.bulk.ids import Array
+from hitdice.engine.bulk.two_sided.arithmetic import Numbers, Odds
 from hitdice.engine.bulk.two_sided.grid import Grid
-from hitdice.engine.bulk.two_sided.numbers import Numbers, Odds
 from hitdice.engine.bulk.two_sided.solver import Solver
 from hitdice.engine.bulk.two_sided.state_space import END, StateSpace, too_big
 from hitdice.engine.cycle import P
