@@ -1,6 +1,9 @@
 import pytest
 from hypothesis import settings
 
+from hitdice import plugins
+from hitdice.rules.core import ACTIONS
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -10,3 +13,19 @@ def own_home(tmp_path_factory, monkeypatch):
     """Keep every test away from the user's own campaigns and rules."""
     monkeypatch.setenv("HITDICE_HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.delenv("HITDICE_CAMPAIGN", raising=False)
+
+
+@pytest.fixture
+def own_rules(tmp_path, monkeypatch):
+    """Load rule files from their text, and forget them afterwards."""
+    actions = dict(ACTIONS)
+    monkeypatch.setattr(plugins, "_LOADED", {})
+
+    def load(text):
+        path = tmp_path / f"secret{len(plugins.loaded())}.py"
+        path.write_text(text, "utf-8")
+        plugins.load([path])
+
+    yield load
+    ACTIONS.clear()
+    ACTIONS.update(actions)

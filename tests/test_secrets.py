@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from test_actions import SHIPPED, led_up_to, unasked
 
-from hitdice import Refused, plugins
+from hitdice import Refused
 from hitdice.campaign import Campaign, Entry, perform
 from hitdice.campaign.entries import completed_entry, screened
 from hitdice.campaign.public_view import public_view
@@ -44,22 +44,6 @@ CASES = [
     for system in ([action.only] if action.only else systems())
 ] + [(name, system) for name in ("curse", "leap", "drink") for system in ("wounds", "classic")]
 CURSE = Condition("cursed", modifier=-3, secret=True)
-
-
-@pytest.fixture
-def own_rules(tmp_path, monkeypatch):
-    """Load rule files from their text, and forget them afterwards."""
-    actions = dict(ACTIONS)
-    monkeypatch.setattr(plugins, "_LOADED", {})
-
-    def load(text):
-        path = tmp_path / f"secret{len(plugins.loaded())}.py"
-        path.write_text(text, "utf-8")
-        plugins.load([path])
-
-    yield load
-    ACTIONS.clear()
-    ACTIONS.update(actions)
 
 
 @pytest.fixture

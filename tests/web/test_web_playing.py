@@ -144,3 +144,18 @@ def test_odds_that_take_too_long_are_sampled_and_say_so_until_looked_at_closer(s
     form = {"_line": "attack Brakka Orc"}
     assert "From 20 trials, so give or take 22 points" in words(served.press("odds", **form))
     assert "Exact odds" in words(served.press("odds", **form, _closer="yes"))
+
+
+def test_a_form_refuses_the_odds_of_a_rule_with_dice_of_its_own(served, own_rules):
+    own_rules(
+        "import random\n"
+        "from hitdice.rules.core import Creature, action\n"
+        "@action\n"
+        "def wager(dice, who: Creature) -> str:\n"
+        '    """Bet on a die."""\n'
+        '    return "won" if random.randint(1, 6) == 6 else "lost"\n'
+    )
+    served.start()
+    told = words(served.press("odds", _action="wager", who="Wick"))
+    assert "answers differently for the same dice" in told
+    assert "%" not in told
