@@ -178,7 +178,7 @@ class Campaign:
                 raise Refused("There is nothing to undo.")
             entry = file.entry(last.head)
             undo = _next(file, entry.line, entry.clock, kind="undo", parent=entry.number)
-            _write(
+            _reapply(
                 file, replace(undo, head=entry.parent, undone=undo.number), reverse(entry.change)
             )
             return entry
@@ -193,7 +193,7 @@ class Campaign:
             entry = file.entry(file.entry(number).parent)
             redo = _next(file, entry.line, entry.clock, kind="redo", parent=entry.number)
             earlier = file.entry(number - 1).undone
-            _write(file, replace(redo, head=entry.number, undone=earlier), entry.change)
+            _reapply(file, replace(redo, head=entry.number, undone=earlier), entry.change)
             return entry
 
     def correction(self, number: int, order: Order | str | None = None) -> "Correction":
@@ -276,6 +276,11 @@ def _write(file: Transaction, entry: Entry, change: Change) -> Entry:
     file.append(entry)
     for key, (_, value) in change.items():
         file.put(key, value)
+    return entry
+
+
+def _reapply(file: Transaction, entry: Entry, change: Change) -> None:
+    """Write an undo or a redo, whose change was made under the rules that were loaded then."""
+    _write(file, entry, change)
     # Refuses, and so rolls back, if the state that it leads to needs a rule that is not loaded.
     world_of(file.rows())
-    return entry

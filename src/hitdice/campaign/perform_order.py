@@ -14,6 +14,7 @@ from hitdice.engine.real_dice import as_faces, spell
 from hitdice.errors import Refused
 from hitdice.names import fold
 from hitdice.rules.core import ADVISED, ASKED, ActionCall, Outcome, Task, World, action_named, habit
+from hitdice.rules.core.choices import BEST
 from hitdice.rules.core.clock import Moment
 
 
@@ -56,7 +57,7 @@ class Answers:
         return choice.advice if standing and choice.advised else ASK
 
     def _meant(self, choice: Choice, answer: str, turn: int) -> Any:
-        if fold(answer) in (ADVISED, "best") and choice.advised:
+        if fold(answer) in (ADVISED, BEST) and choice.advised:
             return choice.advice
         try:
             return choice.option(answer)

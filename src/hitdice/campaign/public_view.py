@@ -56,10 +56,11 @@ class Secrets:
     def _names_hidden(self, text: str) -> bool:
         if not self.hidden:
             return False
+        text = text.lower()
         # Longest first, so that Orc 2 is not taken for a hidden Orc.
-        names = sorted((e for e in self._is_secret if e in text.lower()), key=len, reverse=True)
+        names = sorted((e for e in self._is_secret if e in text), key=len, reverse=True)
         pattern = rf"(?<!\w)({'|'.join(map(re.escape, names))})s?(?!\w)"
-        return any(self._is_secret.get(each) for each in re.findall(pattern, text.lower()))
+        return any(self._is_secret.get(each) for each in re.findall(pattern, text))
 
 
 def public_lines(
@@ -100,8 +101,10 @@ def _story_without_secrets(
 
     None if there is no call for that: the tests hold shipped rules to keeping such secrets.
     """
+    if not any(ACTIONS[each.action].is_own for each in (order, *order.more)):
+        return None
     plain = world.put(*map(_without_secrets, world.creatures))
-    if plain == world or not any(ACTIONS[each.action].is_own for each in (order, *order.more)):
+    if plain == world:
         return None
     player = Player(0, replay=[replace(e, why="") if isinstance(e, Rolled) else e for e in story])
     with suppress(Refused):

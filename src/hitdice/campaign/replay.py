@@ -35,7 +35,8 @@ class Replay:
         if not acts:
             return self.play(world, order)
         # The order itself tells the same story, with its rolls for targets, where it still can.
-        for each in (order, with_same_actors(order, order, acts)):
+        named = with_same_actors(order, order, acts)
+        for each in [order] if named == order else [order, named]:
             with suppress(Refused):
                 step = self.play(world, each)
                 if _named(acts_of(each, step.story, world, step.world)) == _named(acts):

@@ -1,13 +1,12 @@
 """Bringing a party or a campaign in from a file, and writing one out."""
 
-import os
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
 from hitdice.campaign import Campaign, Order
 from hitdice.campaign.entries import screened
+from hitdice.campaign.sqlite_files import draft_of
 from hitdice.cli import terminal
 from hitdice.cli.actions import carry_out
 from hitdice.cli.campaigns import announce
@@ -149,13 +148,10 @@ def _write(path: Path, data: bytes, overwrite: bool, campaign: Campaign) -> None
         hint = ", or add --overwrite" if target.is_file() else ""
         raise Refused(f"{path} is already there; choose another name{hint}.")
     # By way of a draft, so that a full disk leaves the earlier export whole.
-    draft = target.with_name(f".{target.name}.{os.getpid()}.new")
     try:
-        draft.write_bytes(data)
-        draft.replace(target)
+        with draft_of(target) as draft:
+            draft.write_bytes(data)
+            draft.replace(target)
     except OSError as error:
         raise Refused(f"{path} cannot be written: {error.strerror}.") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
     terminal.say(f"Wrote {path}.")

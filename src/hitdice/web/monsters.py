@@ -10,7 +10,7 @@ from hitdice.formats import lab_studies
 from hitdice.formats.lab_request import LabRequest
 from hitdice.formats.monster_orders import add_monsters
 from hitdice.formats.results import Result
-from hitdice.formats.statlines import AmbiguousAC, Direction, Monster, read_monsters
+from hitdice.formats.statlines import DIRECTIONS, AmbiguousAC, Monster, read_monsters
 from hitdice.names import look_up
 from hitdice.rules.core import World
 from hitdice.rules.fight.encounters import Encounter
@@ -20,7 +20,6 @@ from hitdice.web.play_routes import carry_out
 
 TRIALS = 2_000
 
-DIRECTIONS: dict[str, Direction] = {"ascending": "ascending", "descending": "descending"}
 _BUTTONS = {"fight": "against", "encounter": "name", "discard": "encounter"}
 """What can be done with a saved encounter, and the field that takes its name."""
 

@@ -9,6 +9,7 @@ from hitdice.campaign import Campaign
 from hitdice.campaign.entries import screened
 from hitdice.campaign.public_view import public_view
 from hitdice.errors import Refused
+from hitdice.rules.core import World
 from hitdice.web.access import admitted
 from hitdice.web.link_keys import fits
 from hitdice.web.live_updates import stream
@@ -19,15 +20,15 @@ LOG_ENTRIES = 30
 
 
 def view(opened: OpenCampaign) -> str:
-    seen = public_view(opened.campaign.world)
-    return render("parts/players.html", seen=seen, told=_told(opened.campaign))
+    world = opened.campaign.world
+    return render("parts/players.html", seen=public_view(world), told=_told(opened.campaign, world))
 
 
-def _told(campaign: Campaign) -> list[tuple[int, tuple[str, ...]]]:
+def _told(campaign: Campaign, world: World) -> list[tuple[int, tuple[str, ...]]]:
     """The latest public entries. Secret ones must not push them out, or they could be counted."""
     reach = 2 * LOG_ENTRIES
     while True:
-        entries = screened(campaign.log(reach), campaign.world)
+        entries = screened(campaign.log(reach), world)
         told = [(each.clock, each.public) for each in reversed(entries) if each.public]
         if len(told) >= LOG_ENTRIES or len(entries) < reach:
             return told[:LOG_ENTRIES]

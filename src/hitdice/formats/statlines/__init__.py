@@ -8,11 +8,19 @@ from hitdice.formats.statlines.records import AmbiguousAC, Attack, Direction, Mo
 from hitdice.formats.statlines.tidy import tidy
 from hitdice.names import look_up
 
-__all__ = ["DIALECTS", "AmbiguousAC", "Attack", "Direction", "Monster", "read_monsters"]
+__all__ = [
+    "DIALECTS",
+    "DIRECTIONS",
+    "AmbiguousAC",
+    "Attack",
+    "Direction",
+    "Monster",
+    "read_monsters",
+]
 
 LONGEST_TEXT = 500_000
 MOST_MONSTERS = 2_000
-_DIRECTIONS: dict[str, Direction] = {"ascending": "ascending", "descending": "descending"}
+DIRECTIONS: dict[str, Direction] = {"ascending": "ascending", "descending": "descending"}
 
 
 def read_monsters(
@@ -25,7 +33,7 @@ def read_monsters(
     """
     if len(text) > LONGEST_TEXT:
         raise Refused(f"That is over {LONGEST_TEXT:,} characters; read it in smaller parts.")
-    direction = look_up("AC direction", ac, _DIRECTIONS) if ac else None
+    direction = look_up("AC direction", ac, DIRECTIONS) if ac else None
     game = look_up("dialect", dialect, DIALECTS) if dialect else None
     blocks = find_blocks(tidy(text))
     if not blocks:

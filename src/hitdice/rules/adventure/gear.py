@@ -66,8 +66,10 @@ def take(
     owners, coins = _owners(world, holder), world.rules[Common].coins
     if to and len(_owners(world, to)) > 1:
         raise Refused(f"Hand it to one creature or to the party; {to} is several.")
-    for owner in owners:
-        pack = _pack(world, owner and world[owner.name])
+    for each_owner in owners:
+        # One of a group may already have been handed some by another.
+        owner = each_owner and world[each_owner.name]
+        pack = _pack(world, owner)
         oversized = any(each.oversized for each in pack.items if fold(each.name) == fold(name))
         if name in coins and pack.count(name) < number <= pack.worth(coins) // coins[name]:
             pack = pack.pay(number * coins[name], coins)
@@ -75,7 +77,7 @@ def take(
             raise Refused(f"{owner or 'The party'} has {pack.count(name)} {name}, not {number}.")
         else:
             pack = pack.add(name, -number)
-        world = _repacked(dice, world, owner and world[owner.name], pack, name, -number)
+        world = _repacked(dice, world, owner, pack, name, -number)
         if to:
             world = give(dice, world, to, name, str(number), oversized=oversized)
     return world

@@ -15,7 +15,7 @@ from hitdice.formats.scenario.file import (
     list_scenarios,
     with_key,
 )
-from hitdice.formats.statlines import AmbiguousAC, Direction, read_monsters
+from hitdice.formats.statlines import DIRECTIONS, AmbiguousAC, read_monsters
 from hitdice.names import look_up, one_of
 from hitdice.rules.core import DEFAULT_SYSTEM, World, by_the_book
 from hitdice.rules.fight.encounters import Encounter
@@ -26,7 +26,6 @@ PASTED = "pasted:"
 IN_CAMPAIGN = "campaign:"
 LONGEST_PASTE = 6_000
 """An address has to hold it."""
-_DIRECTIONS: dict[str, Direction] = {"ascending": "ascending", "descending": "descending"}
 
 Options = dict[str, list[tuple[str, str, str]]]
 """By group: each value, its label, and a sentence about it."""
@@ -105,7 +104,7 @@ def _pasted(given: Given, side: str) -> tuple[Entry, ...]:
             f"Paste at most {LONGEST_PASTE:,} characters for the {side}, not {len(text):,}."
         )
     try:
-        monsters = read_monsters(text, ac=_DIRECTIONS.get(given.get(f"{side}_ac", "")))
+        monsters = read_monsters(text, ac=DIRECTIONS.get(given.get(f"{side}_ac", "")))
     except AmbiguousAC:
         raise Refused(
             f"An armour class among the {side} could run either way; choose which, under the lines."
