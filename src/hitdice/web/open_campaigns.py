@@ -51,7 +51,7 @@ class OpenCampaign:
 class OpenCampaigns:
     def __init__(self, path: Path | None) -> None:
         self._folder = folder("campaigns")
-        self._tables: dict[tuple[str, Path], OpenCampaign] = {}
+        self._known: dict[tuple[str, Path], OpenCampaign] = {}
         self.named = None
         if path:
             namesake = self._folder / (path.stem + SUFFIX)
@@ -81,7 +81,7 @@ class OpenCampaigns:
         return self._folder / (name + SUFFIX)
 
     def _opened(self, path: Path) -> OpenCampaign:
-        return self._tables.setdefault((path.stem, path), OpenCampaign(path.stem, path))
+        return self._known.setdefault((path.stem, path), OpenCampaign(path.stem, path))
 
 
 def keys_of(visit: PageRequest) -> Keys:

@@ -27,11 +27,14 @@ class DayTables:
         self.fight_tables = fight_tables = FightTables(
             (*trip.party, *trip.foes), trip.tactics, strike
         )
-        self.recovery_tables = ward = RecoveryTables(fight_tables, trip.party)
-        column, table = partial(Column, ward.creatures), partial(creature_table, ward.creatures)
+        self.recovery_tables = recovery = RecoveryTables(fight_tables, trip.party)
+        column, table = (
+            partial(Column, recovery.creatures),
+            partial(creature_table, recovery.creatures),
+        )
 
         self.make_fighter = LookupTable(
-            merged(creature_steps.make_fighter), [trip.party], ward.number
+            merged(creature_steps.make_fighter), [trip.party], recovery.number
         )
         self.join = table(creature_steps.join, [], fight_tables.creatures.add)
         self.fights_a_day = LookupTable(Dice.roll, [[trip.fights_a_day]], int)
@@ -54,18 +57,18 @@ class DayTables:
             e: Column(shown, partial(_gauge, e), NO_GAUGE) for e in self.timetable.gauges
         }
         """Each is read from what a creature has `shown`."""
-        self.watch = ward.table(self._watch, PACES)
+        self.watch = recovery.table(self._watch, PACES)
         self.visits = any(each.rules.health.defines("tend") for each in trip.party)
-        self.visit = table(_visit, [ward.healers.values], ward.number, ward.healers.add)
+        self.visit = table(_visit, [recovery.healers.values], recovery.number, recovery.healers.add)
 
         self.kits: Ids[Pack] = Ids(Pack())
         needed: Ids[Pack | None] = Ids(None)
         rests = LUNCH, self.timetable.night
         self.needs = {e: column(partial(self._needs, needed, e)) for e in rests}
-        self.rests = {e: ward.table(partial(_rest, e), PACES, (False, True)) for e in rests}
+        self.rests = {e: recovery.table(partial(_rest, e), PACES, (False, True)) for e in rests}
         self.draw_on = LookupTable(_draw_on, (self.kits.values, needed.values), self.kits.add, int)
-        self.at_hand = Column(self.kits, lambda kit: ward.kits.add(aftermath.at_hand(kit)))
-        self.less = LookupTable(_less, (self.kits.values, ward.used.values), self.kits.add)
+        self.at_hand = Column(self.kits, lambda kit: recovery.kits.add(aftermath.at_hand(kit)))
+        self.less = LookupTable(_less, (self.kits.values, recovery.used.values), self.kits.add)
 
     def _watch(self, dice: Dice, creature: Creature, pace: Pace) -> Creature:
         return live(dice, creature, self.timetable.watch, Spent(pace))

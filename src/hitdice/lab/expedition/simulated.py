@@ -22,26 +22,26 @@ _MOST_CREATURES = 400_000
 class Expeditions:
     def __init__(self, trip: Expedition, strike: Strike) -> None:
         self._trip, self._strike = trip, strike
-        self._camp = DayTables(trip, strike)
+        self._day_tables = DayTables(trip, strike)
 
     def __call__(self, stream: RandomStream, count: int) -> Tally:
-        day_tables = self._camp
+        day_tables = self._day_tables
         if (
             len(day_tables.fight_tables.creatures.values)
             + len(day_tables.recovery_tables.creatures.values)
             > _MOST_CREATURES
         ):
-            self._camp = day_tables = DayTables(self._trip, self._strike)
+            self._day_tables = day_tables = DayTables(self._trip, self._strike)
             gc.collect()
         return _travel(day_tables, stream, count)
 
 
 def _travel(day_tables: DayTables, stream: RandomStream, count: int) -> Tally:
-    trip, ward, tally = day_tables.trip, day_tables.recovery_tables, Tally()
+    trip, recovery, tally = day_tables.trip, day_tables.recovery_tables, Tally()
     size = len(trip.party)
     party = day_tables.make_fighter(stream, np.arange(size).repeat(count)).reshape(size, count)
     kit = np.full(count, day_tables.kits.add(trip.kit))
-    _tend(day_tables, stream, party, ward.healers_among(day_tables.may_act(party)), kit)
+    _tend(day_tables, stream, party, recovery.healers_among(day_tables.may_act(party)), kit)
     camped, lost, fights = np.zeros((3, count), np.int64)
     home, routed = np.zeros((2, count), bool)
     gauges = {label: np.zeros((2, count), np.int64) for label in day_tables.gauges}
@@ -50,8 +50,8 @@ def _travel(day_tables: DayTables, stream: RandomStream, count: int) -> Tally:
         home |= routed | _too_few(trip, party) | (camped > trip.plan.camp_days)
         lost += home | (camped > 0)
 
-        abed = where((ward.mending(party) & home).reshape(-1))
-        party.put(abed, ward.convalesce(stream, party.take(abed)))
+        abed = where((recovery.mending(party) & home).reshape(-1))
+        party.put(abed, recovery.convalesce(stream, party.take(abed)))
         out = where(~home)
         today = _Day(
             day_tables, stream, party.take(out, axis=1), kit.take(out), camped.take(out) > 0
@@ -70,7 +70,7 @@ def _travel(day_tables: DayTables, stream: RandomStream, count: int) -> Tally:
         tally.add(("all alive", day), party.min(axis=0) > 0)
 
     home |= routed | _too_few(trip, party)
-    wiped_out = tally_fates(tally, stream, ward, party) == 0
+    wiped_out = tally_fates(tally, stream, recovery, party) == 0
     tally.add("completed", ~home & ~wiped_out)
     tally.add("turned back", home & ~wiped_out)
     tally.add("all die", wiped_out)
@@ -109,7 +109,7 @@ class _Day:
     def __init__(
         self, day_tables: DayTables, stream: RandomStream, party: Ints, kit: Ints, in_camp: Array
     ) -> None:
-        self._camp, self._luck, self.party, self.kit = day_tables, stream, party, kit
+        self._day_tables, self._stream, self.party, self.kit = day_tables, stream, party, kit
         self.fights, self.routed = np.zeros_like(kit), np.zeros(len(kit), bool)
         self._pace = np.tile(in_camp.astype(np.int64), len(party))
         timetable = day_tables.timetable
@@ -129,7 +129,11 @@ class _Day:
         self._rest(timetable.night)
 
     def _fight(self, worlds: Ints) -> None:
-        day_tables, stream, ward = self._camp, self._luck, self._camp.recovery_tables
+        day_tables, stream, recovery = (
+            self._day_tables,
+            self._stream,
+            self._day_tables.recovery_tables,
+        )
         party = day_tables.join(stream, self.party.take(worlds, axis=1).reshape(-1))
         bands = day_tables.encounter(stream, np.zeros_like(worlds))
         foes = day_tables.appear(stream, np.concatenate([kind(bands) for kind in day_tables.foes]))
@@ -140,22 +144,22 @@ class _Day:
         self.routed[worlds] = ~fights.holds[PARTY]
 
         party, healers, kit = (
-            ward.leave(stream, fights),
-            ward.healers_after(fights),
+            recovery.leave(stream, fights),
+            recovery.healers_after(fights),
             self.kit[worlds],
         )
         _tend(day_tables, stream, party, healers, kit)
         self.party[:, worlds], self.kit[worlds] = party, kit
 
     def _visit(self) -> None:
-        day_tables = self._camp
+        day_tables = self._day_tables
         own_place, healer = day_tables.recovery_tables.best_healer(day_tables.may_act(self.party))
         for place, members in enumerate(self.party):
             at = where((members > 0) & (healer > 0) & (own_place != place))
-            members[at], healer[at] = day_tables.visit.both(self._luck, members[at], healer[at])
+            members[at], healer[at] = day_tables.visit.both(self._stream, members[at], healer[at])
 
     def _rest(self, rest: Rest) -> None:
-        day_tables, stream = self._camp, self._luck
+        day_tables, stream = self._day_tables, self._stream
         taken = day_tables.needs[rest](self.party)
         for place, needed in enumerate(taken):
             self.kit, taken[place] = day_tables.draw_on.both(stream, self.kit, needed)

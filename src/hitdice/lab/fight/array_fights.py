@@ -24,7 +24,7 @@ class ArrayFights:
     def __init__(
         self, fight_tables: FightTables, stream: RandomStream, party: Ints, foes: Ints
     ) -> None:
-        self._arena, self._luck = fight_tables, stream
+        self._fight_tables, self._stream = fight_tables, stream
         self._worlds = worlds = party.shape[1]
         self._half = 1 << (worlds - 1).bit_length()
         self._row = 2 * self._half
@@ -77,12 +77,12 @@ class ArrayFights:
             self._unaware = None
             if not len(going := self._still_going(going, round_)):
                 return
-            if self._arena.has_rounds:
+            if self._fight_tables.has_rounds:
                 self._new_round(np.concatenate(turns))
             idle = 0 if self._stirred else idle + 1
             if idle > _LEAST_STALEMATE and idle * len(going) > _STALEMATE:
                 break
-            self._luck.pulse()
+            self._stream.pulse()
         raise creature_steps.endless()
 
     def _still_going(self, worlds: Ints, round_: int) -> Ints:
@@ -98,10 +98,10 @@ class ArrayFights:
 
     def _new_round(self, spots: Ints) -> None:
         before = self._who.take(spots)
-        self._change(spots, before, self._arena.new_round(before))
+        self._change(spots, before, self._fight_tables.new_round(before))
 
     def _turn(self, spots: Ints, actors: Ints) -> None:
-        fight_tables, facing = self._arena, self._facing(spots)
+        fight_tables, facing = self._fight_tables, self._facing(spots)
         if self._unaware is not None:
             ready = where(~self._unaware.take(facing ^ self._half))
             spots, actors, facing = spots[ready], actors[ready], facing[ready]
@@ -123,9 +123,9 @@ class ArrayFights:
 
     def _pick(self, side_indexes: Ints) -> Ints:
         """The position of the target that is picked in each world."""
-        if "random" in self._arena.aims:
+        if "random" in self._fight_tables.aims:
             side_indexes = (
-                self._luck.below(self._choices.take(side_indexes)) * self._row + side_indexes
+                self._stream.below(self._choices.take(side_indexes)) * self._row + side_indexes
             )
         return self._targets.take(side_indexes)
 
@@ -138,21 +138,21 @@ class ArrayFights:
         self, arm: int, spots: Ints, attackers: Ints, aimed: Ints, free: bool = False
     ) -> Ints:
         """Make one turn's attacks, and return the sides on which someone fell."""
-        fight_tables, targets = self._arena, self._who.take(aimed)
+        fight_tables, targets = self._fight_tables, self._who.take(aimed)
         guards = fight_tables.guard(targets)
         if self._unaware is not None and not free:
             unaware = self._unaware.take(aimed & (self._row - 1))
             guards = np.where(unaware, fight_tables.unaware(targets), guards)
-        after, blows = fight_tables.attempts[arm].both(self._luck, attackers, guards)
+        after, blows = fight_tables.attempts[arm].both(self._stream, attackers, guards)
         self._change(spots, attackers, after)
         hits = where(blows > 0)
         if not len(hits):
             return hits
         aimed, targets = aimed.take(hits), targets.take(hits)
-        struck = fight_tables.strike(self._luck, targets, blows := blows.take(hits))
+        struck = fight_tables.strike(self._stream, targets, blows := blows.take(hits))
         if fight_tables.tactics.maul and not free:
             fell = where(~fight_tables.standing(struck))
-            struck[fell] = fight_tables.maul(self._luck, struck.take(fell), blows.take(fell))
+            struck[fell] = fight_tables.maul(self._stream, struck.take(fell), blows.take(fell))
         self._stirred = self._stirred or bool((struck != targets).any())
         side_indexes = self._become(aimed, struck)
         if fight_tables.tests_morale and not free:
@@ -166,8 +166,8 @@ class ArrayFights:
 
     def _become(self, spots: Ints, creatures: Ints) -> Ints:
         self._who[spots] = creatures
-        side_indexes = self._leave(spots.take(where(~self._arena.standing(creatures))))
-        if "weakest" in self._arena.aims:
+        side_indexes = self._leave(spots.take(where(~self._fight_tables.standing(creatures))))
+        if "weakest" in self._fight_tables.aims:
             self._line_up(spots & (self._row - 1))
         return side_indexes
 
@@ -182,7 +182,7 @@ class ArrayFights:
 
     def _line_up(self, side_indexes: Ints) -> None:
         """List the members whom an attacker picks among. With nobody left, list an empty place."""
-        fight_tables, spots = self._arena, self._rows + side_indexes
+        fight_tables, spots = self._fight_tables, self._rows + side_indexes
         members = self._who.take(spots)
         if "weakest" in fight_tables.aims:
             appeal = fight_tables.appeal(members)
@@ -204,7 +204,7 @@ class ArrayFights:
 
     def _waver(self, side_indexes: Ints) -> None:
         """Test morale where it is due. All who have the same score share one roll."""
-        fight_tables, stream = self._arena, self._luck
+        fight_tables, stream = self._fight_tables, self._stream
         side_indexes = side_indexes[
             (self._left.take(side_indexes ^ self._half) > 0) & (self._left.take(side_indexes) > 0)
         ]
@@ -240,7 +240,7 @@ class ArrayFights:
         if not len(spots):
             return
         self._stirred = True
-        self._who[spots], clear = self._arena.flee.both(self._luck, self._who.take(spots))
+        self._who[spots], clear = self._fight_tables.flee.both(self._stream, self._who.take(spots))
         if len(caught := spots[clear == 0]):
             self._chase(caught)
         self._leave(spots[self._who.take(spots) > 0])
@@ -249,7 +249,9 @@ class ArrayFights:
         """The first enemy in the order who can has a free attack on each, one after another."""
         facing = self._facing(runners)
         spots = self._order[:, runners & (self._half - 1)]
-        able = (spots & (self._row - 1) == facing) & (self._arena.arms(self._who.take(spots)) > 0)
+        able = (spots & (self._row - 1) == facing) & (
+            self._fight_tables.arms(self._who.take(spots)) > 0
+        )
         if self._unaware is not None:
             able &= ~self._unaware.take(facing)
         chased = where(able.any(axis=0))

@@ -19,7 +19,7 @@ class RecoveryTables:
     """Tables for after a fight. Creatures are numbered afresh, as few states recur from it."""
 
     def __init__(self, fight_tables: FightTables, party: Sequence[Fighter]) -> None:
-        self._arena = fight_tables
+        self._fight_tables = fight_tables
         self.creatures: Ids[Creature | None] = Ids(None)
         self.healers: Ids[Creature | None] = Ids(None)
         self.kits: Ids[Pack] = Ids(Pack())
@@ -50,13 +50,13 @@ class RecoveryTables:
 
     def leave(self, stream: RandomStream, fights: ArrayFights) -> Ints:
         """The party as it comes out of a fight."""
-        merciless = fights.holds[FOES] & (not self._arena.tactics.mercy)
+        merciless = fights.holds[FOES] & (not self._fight_tables.tactics.mercy)
         party, flags = fights.party.reshape(-1), np.tile(merciless, len(fights.party))
         return self._leave(stream, party, flags).reshape(fights.party.shape)
 
     def healers_after(self, fights: ArrayFights) -> Ints:
         """For each member, the best other healer who is left in the field."""
-        return self.healers_among(fights.in_the_field & self._arena.may_act(fights.party))
+        return self.healers_among(fights.in_the_field & self._fight_tables.may_act(fights.party))
 
     def healers_among(self, able: Array) -> Ints:
         place, best = self.best_healer(able)

@@ -53,18 +53,20 @@ def tally_fates(
 class Fights:
     def __init__(self, fight: Fight, strike: Strike) -> None:
         fighters = (*fight.party, *fight.foes)
-        self._arena = FightTables(fighters, fight.tactics, strike)
-        self._infirmary = RecoveryTables(self._arena, fight.party)
-        self._kit = self._infirmary.kits.add(fight.kit)
-        self._join = LookupTable(merged(creature_steps.join), [fighters], self._arena.creatures.add)
+        self._fight_tables = FightTables(fighters, fight.tactics, strike)
+        self._recovery_tables = RecoveryTables(self._fight_tables, fight.party)
+        self._kit = self._recovery_tables.kits.add(fight.kit)
+        self._join = LookupTable(
+            merged(creature_steps.join), [fighters], self._fight_tables.creatures.add
+        )
         self._kinds = np.array([fighters.index(each) for each in fighters])
         self._members = len(fight.party)
 
     def __call__(self, stream: RandomStream, count: int) -> Tally:
-        recovery_tables, tally = self._infirmary, Tally()
+        recovery_tables, tally = self._recovery_tables, Tally()
         everyone = self._join(stream, self._kinds.repeat(count)).reshape(-1, count)
         fights = ArrayFights(
-            self._arena, stream, everyone[: self._members], everyone[self._members :]
+            self._fight_tables, stream, everyone[: self._members], everyone[self._members :]
         )
         tally.add("party", fights.holds[PARTY])
         tally.add("foes", fights.holds[FOES])

@@ -45,7 +45,7 @@ QUESTIONS: dict[str, Question] = {}
 
 
 def question(*, health: str = "", example: str = "") -> Callable[[F], F]:
-    """Register `fn(how, rules: Rules, *, options…) -> Answer` under its name, with dashes.
+    """Register `fn(solving, rules: Rules, *, options…) -> Answer` under its name, with dashes.
 
     With `health`, it takes only variants of that system. `example` holds options that work.
     """

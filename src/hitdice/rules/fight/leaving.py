@@ -3,7 +3,7 @@
 from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.rules.core import Creature, Edge, Group, World, action, ready, task_of
-from hitdice.rules.fight.decisions import may_act
+from hitdice.rules.fight.decisions import has_nerve, may_act
 from hitdice.rules.fight.starting import STARTED
 from hitdice.rules.fight.state import fight_in, finish, take_flight, try_nerve
 
@@ -31,7 +31,7 @@ def flee(dice: Dice, world: World, edge: Edge, creatures: Group | None = None) -
 
 
 def _has_morale(creature: Creature) -> int:
-    return 2 if may_act(creature) and creature.sheet.morale is not None else 0
+    return 2 if has_nerve(creature) else 0
 
 
 @action(example="morale Orc", card=_has_morale)

@@ -48,14 +48,19 @@ class _Bouts:
 
     def __init__(self, fight: Fight, card: Card) -> None:
         fighters = (*fight.party, *fight.foes)
-        self._arena, self._members = FightTables(fighters, fight.tactics, card), len(fight.party)
-        self._join = LookupTable(merged(creature_steps.join), [fighters], self._arena.creatures.add)
+        self._fight_tables, self._members = (
+            FightTables(fighters, fight.tactics, card),
+            len(fight.party),
+        )
+        self._join = LookupTable(
+            merged(creature_steps.join), [fighters], self._fight_tables.creatures.add
+        )
         self._kinds = np.array([fighters.index(each) for each in fighters])
 
     def __call__(self, stream: RandomStream, count: int) -> Tally:
         everyone, tally = self._join(stream, self._kinds.repeat(count)).reshape(-1, count), Tally()
         fights = ArrayFights(
-            self._arena, stream, everyone[: self._members], everyone[self._members :]
+            self._fight_tables, stream, everyone[: self._members], everyone[self._members :]
         )
         tally.add("party", fights.holds[creature_steps.PARTY])
         return tally

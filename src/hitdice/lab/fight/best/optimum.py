@@ -34,7 +34,7 @@ def card_of(solved: SolvedFight, visits: Array) -> Card:
 
 
 def wins_by(solved: SolvedFight, card: Card) -> P:
-    """The party's chance if it plays by the card alone. The battle's choices are left so."""
+    """The party's chance if it plays by the card alone. The fight is left following it."""
     for node, _, facings in _choices(solved):
         picks = np.zeros(len(solved.bands[PARTY]), int)
         for band, creature, blow, plans in facings:

@@ -44,7 +44,7 @@ class Casualties:
     """The deaths and recovery after a solved fight. Too many branches raise TooBig."""
 
     def __init__(self, solved: SolvedFight, visits: Array) -> None:
-        self._battle, self._who = solved, solved.who
+        self._solved, self._who = solved, solved.who
         self._numbers, self._notes = solved.numbers, solved.space.notes.values
         self._healers = aftermath.healers(solved.fight.party)
         endings = solved.endings(visits)
@@ -91,7 +91,7 @@ class Casualties:
         return found
 
     def _end(self, band: int, foes_left: bool, chance: P) -> End:
-        solved, who = self._battle, self._who
+        solved, who = self._solved, self._who
         members = solved.bands[PARTY][band].members
         merciless = foes_left and not any(members) and not solved.fight.tactics.mercy
         able = [(at, e) for at, e in self._healers if members[at] and who.may_act(members[at])]
@@ -113,7 +113,7 @@ class Casualties:
         wanted |= dict.fromkeys((number, care) for number in self._leavers for care in cares)
         cases = [*dict.fromkeys((e, care) for number, care in wanted for e, _ in who.mix(number))]
         odds = Odds(self._numbers, advised, size.PATHS_AFTERWARDS)
-        pulse = partial(self._battle.watching("Tending the hurt"), None)
+        pulse = partial(self._solved.watching("Tending the hurt"), None)
         creatures = [(who.creatures.values[number], *care) for number, care in cases]
         rows = dict(zip(cases, fates(creatures, who.fight.kit, odds, pulse), strict=True))
         self._fates: dict[tuple[int, Care], Any] = {
@@ -127,7 +127,7 @@ class Casualties:
                 self._totals[place] += self._fates[number, care] * made[note]
 
     def _values(self, payoffs: list[tuple[End, P]], by_note: Array | None = None) -> Array:
-        solved = self._battle
+        solved = self._solved
         table = self._numbers.zeros(len(solved.bands[PARTY]), 2)
         for end, payoff in payoffs:
             table[end.band, int(end.foes_left)] = payoff
@@ -141,6 +141,6 @@ class Casualties:
             lives[note] += prod(self._fates[n, ends[0].care][ALIVE] for _, n in self._notes[note])
         payoffs = [(e, prod(self._fates[n, care][ALIVE] for _, n, care in e.present)) for e in ends]
         if (lives[1:] != 0).any():
-            return self._battle.from_the_start(self._values(payoffs, lives))
+            return self._solved.from_the_start(self._values(payoffs, lives))
         everyone = len(self._totals)
         return sum(end.chance * payoff for end, payoff in payoffs if len(end.present) == everyone)

@@ -18,15 +18,15 @@ PATHS_IF_PRESSED = 600_000
 PATHS_AFTERWARDS = 60_000
 
 
-def few_enough_orders(fight: Fight, room: SizeLimit) -> bool:
-    return _nodes(fight) <= room.nodes
+def few_enough_orders(fight: Fight, limit: SizeLimit) -> bool:
+    return _nodes(fight) <= limit.nodes
 
 
-def may_fit(who: Members, sides: Sequence[Sequence[int]], room: SizeLimit, rolled: bool) -> bool:
+def may_fit(who: Members, sides: Sequence[Sequence[int]], limit: SizeLimit, rolled: bool) -> bool:
     """Whether a fight looks small enough, by vigour alone. It may still prove too large."""
     states = [_states(who, sides[side], who.aims[side], rolled) for side in (PARTY, FOES)]
     moves = max(states) * (4 + len(sides[PARTY]) + len(sides[FOES]))
-    return prod(states) * _nodes(who.fight) <= room.worlds and moves <= room.moves
+    return prod(states) * _nodes(who.fight) <= limit.worlds and moves <= limit.moves
 
 
 def _nodes(fight: Fight) -> int:

@@ -27,8 +27,8 @@ class SolvedFight:
     """A fight solved exactly, or else TooBig. Sides' states are numbered as in `bands`."""
 
     def __init__(self, fight: Fight, solving: SolveOptions) -> None:
-        room = size.IN_FRACTIONS if solving.fractions else size.IN_FLOATS
-        if not size.few_enough_orders(fight, room):
+        limit = size.IN_FRACTIONS if solving.fractions else size.IN_FLOATS
+        if not size.few_enough_orders(fight, limit):
             raise too_big()
         self.fight, self.numbers = fight, Numbers(solving.fractions)
         self.watching: Callable[[str], Callable[[float | None], None]] = partial(
@@ -39,7 +39,7 @@ class SolvedFight:
         odds = Odds(self.numbers, advised, size.PATHS_IF_PRESSED if pressed else size.PATHS)
         self.who = who = Members(fight, odds, Plans(odds))
         self.sides = sides = [[*map(who.join, side)] for side in (fight.party, fight.foes)]
-        if not size.may_fit(who, sides, room, self.chooses):
+        if not size.may_fit(who, sides, limit, self.chooses):
             raise too_big()
         flow = Flow(who, sides)
         try:
@@ -55,7 +55,7 @@ class SolvedFight:
         self._rounds = [flow.begin(Turn(order)) for order in orders]
 
         pulse = partial(solving.progress, "Mapping the fight", None)
-        self.space = StateSpace(flow, [*self._starts, *self._rounds], bands, room, pulse)
+        self.space = StateSpace(flow, [*self._starts, *self._rounds], bands, limit, pulse)
         self.grid = Grid(self.space, self.numbers, self._rounds)
         self.solver = Solver(self.grid)
         self.bands: list[list[Band]] = [each.values for each in self.space.states]
@@ -77,7 +77,7 @@ class SolvedFight:
         return sum((values[self._at_the_start(node)] * both).sum() * p for node, p in starts)
 
     def _at_the_start(self, node: object) -> tuple[Any, ...]:
-        # The survey numbers the starting states first.
+        # The state space numbers the starting states first.
         return self.grid.at(self.space.nodes.add(node), *map(len, self._bands))
 
     def at_the_end(self, payoffs: Array) -> Array:
