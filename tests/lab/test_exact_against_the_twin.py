@@ -9,9 +9,7 @@ from hitdice.engine import Memo, advised, best_play, odds, odds_until
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.formats.scenario.building import stage
 from hitdice.formats.scenario.file import parse_scenario
-from hitdice.lab.fight import aftermath, creature_steps, fight_odds
-from hitdice.lab.fight.sides import Ranks
-from hitdice.lab.fight.single_fight import Bout
+from hitdice.lab.fight import fight_odds
 
 
 class Twin(Bout):

@@ -6,7 +6,6 @@ from trials import SYSTEMS, fates, misfits, own_system, played, staged
 from hitdice.engine import Endless
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.lab.fight import fight_odds
-from hitdice.lab.fight.single_fight import SingleFight
 
 BRAWL = """
 [[party]]

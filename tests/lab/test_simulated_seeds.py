@@ -19,7 +19,6 @@ from hitdice.engine.solve_options import no_progress
 from hitdice.engine.workers import Pool
 from hitdice.lab.expedition import days
 from hitdice.lab.expedition.simulated import Expeditions
-from hitdice.lab.fight import aftermath
 from hitdice.lab.fight.simulated import Fights
 from hitdice.rules.core import strike
 

@@ -6,7 +6,7 @@ import pytest
 from trials import misfits, played, staged
 
 from hitdice.engine.solve_options import SolveOptions
-from hitdice.lab.fight import creature_steps, fight_odds
+from hitdice.lab.fight import fight_odds
 from hitdice.rules.core import EVEN, House, World
 from hitdice.rules.fight import starting, turns
 from hitdice.rules.fight.state import Fight

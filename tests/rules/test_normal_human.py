@@ -8,7 +8,8 @@ from hitdice.campaign.sample import LINES
 from hitdice.engine import Rolled, advised, odds, play, simulate
 from hitdice.errors import Refused
 from hitdice.rules.core import EVEN, Blow, Rest, attack_once, strike
-from hitdice.rules.fight.decisions import holds, initiative
+from hitdice.rules.fight.initiative import initiative
+from hitdice.rules.fight.morale import holds
 
 SYSTEMS = ("classic", "wounds", "rested", "ostravia", "olog")
 

@@ -1,7 +1,7 @@
 """The world as rows of JSON, one for each creature, so that an entry stores only what changed."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Mapping
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 import msgspec
@@ -10,6 +10,7 @@ from msgspec.structs import asdict, fields, replace
 
 from hitdice.errors import Refused
 from hitdice.rules.core import Creature, House, Ongoing, Pack, Rules, World
+from hitdice.rules.core.stored import STORED, TAG, Stored
 from hitdice.rules.core.world import ONGOING
 
 T = TypeVar("T")
@@ -82,14 +83,25 @@ class _Tagged(Struct):
 
 
 def _ongoing(text: bytes, house: House) -> Ongoing:
-    kind = msgspec.json.decode(text, type=_Tagged).kind
-    if kind not in ONGOING:
+    kind = _loaded(msgspec.json.decode(text, type=_Tagged).kind, ONGOING)
+    found: Ongoing = _read(text, kind, house)
+    return found
+
+
+def _loaded(name: str, kinds: Mapping[str, type]) -> type:
+    if name not in kinds:
         raise Refused(
-            f"This campaign holds a {kind} from a rule that is not loaded; "
+            f"This campaign holds a {name} from a rule that is not loaded; "
             "name the Python file that defines it with --rules."
         )
-    found: Ongoing = _read(text, ONGOING[kind], house)
-    return found
+    return kinds[name]
+
+
+def _decoded(house: House, kind: type, stored: Any) -> Any:
+    """What msgspec cannot read by itself: a creature's rules, a trait or an effect."""
+    if kind is Stored:
+        return _fitted(stored, _loaded(stored[TAG], STORED), house)
+    return house.rules(stored)
 
 
 @lru_cache(maxsize=2048)
@@ -101,9 +113,7 @@ def _fitted(stored: Any, kind: type, house: House) -> Any:
     """Stored data as a Struct. Of a GM's own class, no stored field may go unread."""
     is_own = not kind.__module__.startswith("hitdice.")
     try:
-        value: Any = msgspec.convert(
-            stored, kind, dec_hook=lambda _, name: house.rules(name), str_keys=True
-        )
+        value: Any = msgspec.convert(stored, kind, dec_hook=partial(_decoded, house), str_keys=True)
         if is_own and (lost := next(_unread_fields(stored, value), None)):
             raise msgspec.ValidationError(f"it has no field `{lost}` any more")
     except msgspec.ValidationError as error:

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from hitdice.campaign.orders import Order
 from hitdice.engine import Event, Rolled, Said
 from hitdice.rules.core import ACTIONS, World
-from hitdice.rules.fight.state import Fight, side_of
+from hitdice.rules.fight.circumstances import side_of
+from hitdice.rules.fight.state import Fight
 
 
 def acts_of(order: Order, story: Sequence[Event], before: World, after: World) -> tuple[Order, ...]:
@@ -29,15 +30,15 @@ def acts_of(order: Order, story: Sequence[Event], before: World, after: World) -
     if order.action == "attack":
         attackers = [e.name for e in before.group(args["attackers"]) if e.name in targets]
         return tuple(act("attack", attackers=name, targets=targets[name]) for name in attackers)
+    if fight and order.action in ("auto", "use") and "by" not in args:
+        return (act(order.action, by=fight.up),)
     if fight and order.action == "hit":
         name = before.group(args.get("by", fight.up))[0].name
         return (act("hit", by=name, target=targets.get(name, "")),)
     if fight and order.action == "foes":
         return tuple(
-            act("hit", by=name, target=targets[name])
-            if name in targets
-            else act("next", creatures=name)
-            for name in _foes_who_acted(fight, before, after, targets)
+            act("hit", by=name, target=targets[name]) if name in targets else act("auto", by=name)
+            for name in _foes_who_acted(fight, before, after, story)
         )
     if fight and order.action in ("next", "flee") and "creatures" not in args:
         is_new_round = order.action == "next" and after.clock > before.clock
@@ -74,14 +75,13 @@ def _targets(story: Sequence[Event]) -> dict[str, str]:
     return {name: ",".join(targets) for name, targets in aimed.items()}
 
 
-def _foes_who_acted(
-    fight: Fight, before: World, after: World, targets: dict[str, str]
-) -> list[str]:
+def _foes_who_acted(fight: Fight, before: World, after: World, story: Sequence[Event]) -> list[str]:
     later = after.first(Fight)
-    done = {each.name for each in later.order if each.done} if later else targets.keys()
+    told_of = {each.about[0] for each in story if isinstance(each, Said) and each.about}
+    done = {each.name for each in later.order if each.done} if later else told_of
     waiting = (before[each.name] for each in fight.order if not each.done and not each.gone)
     able = (e for e in waiting if side_of(e) == "foes" and not fight.excuse(before, e))
-    return [e.name for e in able if e.name in done and (e.name in targets or not e.sheet.attacks)]
+    return [each.name for each in able if each.name in done and each.name in told_of]
 
 
 def _helper(order: Order, story: Sequence[Event], before: World) -> str:

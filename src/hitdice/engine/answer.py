@@ -84,6 +84,8 @@ class Answer(Struct, frozen=True, kw_only=True):
     """0 for an exact answer."""
     seed: int | None = None
     cut_off: float | Fraction = 0
+    left_out: tuple[str, ...] = ()
+    """What the creatures have that is kept only as text. Every format shows it first."""
     notes: tuple[str, ...] = ()
     """The assumptions, a sentence each. One that rests on a supplied number says so."""
     tables: tuple[ResultTable, ...] = ()

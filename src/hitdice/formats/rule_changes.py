@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterable
 
 from hitdice.errors import Unknown
-from hitdice.names import unknown
+from hitdice.names import fold, unknown
 from hitdice.rulebooks import BOOKS
 from hitdice.rules.core import Rules, Variant
 from hitdice.rules.core.actions import book_of
 from hitdice.rules.core.settings import SECTIONS
 from hitdice.rules.core.variants import section_of, with_setting
-from hitdice.rules.fight.state import FightRules
+from hitdice.rules.fight.tactics import FightRules
 
 
 def with_change(
@@ -32,8 +32,10 @@ def why_unused(key: str, variant: Variant, in_use: Iterable[Rules], book: str = 
     if section.is_health:
         is_used = any(isinstance(each.health, section) for each in in_use)
         return "" if is_used else f"It is a setting of {name}, which is not in use here."
-    if section is FightRules:
-        return "It is for the table; in the lab, foes_target says whom the foes strike."
+    if section is FightRules and fold(key.rpartition(".")[2]) in ("lapse-minutes", "live-odds"):
+        return "It is for the table."
+    if section.in_fights and not book:
+        return ""
     if book_of(section) in BOOKS and book_of(section) != book:
         return f"It is a setting of {name}, which plays no part here."
     return ""

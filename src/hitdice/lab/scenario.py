@@ -1,22 +1,20 @@
 """What the lab is asked about: who fights whom, and how everyone behaves."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 
 from hitdice.dice import parse
+from hitdice.engine.sequence.steps import Member
 from hitdice.errors import Refused
 from hitdice.rules.core import BANDAGES, RATIONS, SUPPLIES, Creature, Item, Pack, Rules, Sheet
-from hitdice.rules.fight.decisions import Targeting
+from hitdice.rules.fight.morale import MoraleRecord
+from hitdice.rules.fight.tactics import MOST_A_SIDE, Share, Tactics
 
-MOST_A_SIDE = 100
 MOST_DAYS = 365
 MOST_FIGHTS_A_DAY = 12
 _USUAL_KIT = Pack((Item(SUPPLIES, 12), Item(BANDAGES, 12)))
-
-Share = Annotated[float, Meta(ge=0, le=1)]
-Initiative = Literal["alternate", "individual", "side"]
 
 
 class Fresh(Struct, frozen=True):
@@ -24,27 +22,21 @@ class Fresh(Struct, frozen=True):
 
     sheet: Sheet
     rules: Rules
+    pack: Pack = Pack()
 
 
 Fighter = Creature | Fresh
 """Choices follow the habits on the sheet, and the rule's advice where there is none."""
 
 
-class Tactics(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    initiative: Initiative | None = None
-    """With none, as the first party member's rules have it."""
-    target: Targeting = "random"
-    foes_target: Targeting | None = None
-    """Whom the foes strike, if they choose otherwise than the party."""
-    morale: bool = True
-    flee_below: Share = 0.0
-    """A party member breaks off when down to less than this share of full vigour."""
-    mercy: bool = False
-    """Foes who hold the field leave the fallen to their luck, and do not finish them off."""
-    maul: Share = 0.0
-    """The chance that a blow which leaves a character down but alive is dealt them once more."""
-    surprise: Literal["neither", "party", "foes", "rolled"] = "neither"
-    """Who is caught unawares, and loses the first round."""
+class UnderWay(Struct, frozen=True):
+    """How far a fight has gone. Its creatures then come with their circumstances."""
+
+    records: tuple[MoraleRecord, ...]
+    order: tuple[Member, ...]
+    waiting: tuple[Member, ...] | None
+    running: bool = False
+    """The party runs now."""
 
 
 class Fight(Struct, frozen=True):
@@ -53,6 +45,7 @@ class Fight(Struct, frozen=True):
     tactics: Tactics = Tactics()
     kit: Pack = Pack((Item(SUPPLIES, 6), Item(BANDAGES, 6)))
     """What there is to tend each party member with afterwards."""
+    under_way: UnderWay | None = None
 
     def __post_init__(self) -> None:
         _check_side("the party", len(self.party))

@@ -16,18 +16,26 @@ from hitdice.formats.scenario.creature_keys import name_of, spec_of
 from hitdice.formats.scenario.creatures import Spec, bands, fighters
 from hitdice.formats.scenario.entries import Entry, expanded
 from hitdice.formats.scenario.file import HEALTH, KEYS, Scenario, blaming, with_key
-from hitdice.formats.scenario.from_campaign import foes_in, party_in, stock_of
+from hitdice.formats.scenario.from_campaign import (
+    fighting_in,
+    foes_in,
+    from_this_moment,
+    is_under_way,
+    party_in,
+    stock_of,
+)
 from hitdice.formats.variants import find_variant, house_of
 from hitdice.forms.changes import Change
 from hitdice.forms.values import read_value
-from hitdice.lab.fight.creature_steps import typical
-from hitdice.lab.scenario import Encounter, Expedition, Fight, Fighter, Fresh, Plan, Tactics
+from hitdice.lab.fight.fighters import left_out, typical
+from hitdice.lab.scenario import Encounter, Expedition, Fight, Fighter, Fresh, Plan
 from hitdice.names import fold, one_of
 from hitdice.rules.core import (
     CHOICES,
     DEFAULT_SYSTEM,
     Count,
     House,
+    Rules,
     Side,
     TableRules,
     Variant,
@@ -38,6 +46,7 @@ from hitdice.rules.core import (
     weapon_named,
 )
 from hitdice.rules.core.sheet import Attack
+from hitdice.rules.fight.tactics import Tactics
 
 HOUSE_RULES = "Under the campaign's house rules."
 _SUPPLIED = 'Numbers that the authors do not give are supplied; "hitdice rules" marks them.'
@@ -66,6 +75,7 @@ class Staged(Struct, frozen=True):
         else:
             answer = expedition_odds(self.setting, solving)
         seed = solving.seed if answer.estimated else None
+        answer = answer.but(left_out=left_out((*self.setting.party, *self.setting.foes)))
         return answer.but(title="".join(self.title), seed=seed).noting(*self.notes, _SUPPLIED)
 
 
@@ -88,10 +98,13 @@ def stage(
     with blaming(scenario.source):
         usual = world.house.own if world else find_variant(DEFAULT_SYSTEM)
         variant = vary(scenario.health or usual, scenario.rules)
+        if scenario.house_rules is not None:
+            variant = vary(variant, {"traits.house_rules": list(scenario.house_rules)})
         names = _names(scenario, variant, world, encounter)
     aimed = [(each, creature_change(each, names)) for each in rest]
     to_creatures = [change for _, change in aimed if change]
     variant, unused = _with_settings(variant, [typed for typed, e in aimed if not e], names)
+    scenario = replace(scenario, tactics=_tactics(scenario, variant.rules))
     house = house_of(variant)
     if world:
         house = replace(house, others=(*world.house.others, *house.others))
@@ -101,6 +114,9 @@ def stage(
             for group in _groups(scenario, house, world, encounter)
         )
         setting = _setting(scenario, party, rows, world)
+        if world and is_under_way(scenario, world, encounter):
+            assert isinstance(setting, Fight)
+            setting = from_this_moment(setting, world, scenario.given)
     foes = [each for row in rows for each in row]
     in_use = [each.rules for each in (*setting.party, *setting.foes)]
     for typed, change in aimed:
@@ -129,6 +145,14 @@ def stage(
     days = f" for {counted(setting.days, 'day')}" if isinstance(setting, Expedition) else ""
     told = tuple(dict.fromkeys(filter(None, notes)))
     return Staged(setting, (title, days, f", under {variant.name}"), told, unused)
+
+
+def _tactics(scenario: Scenario, rules: Rules) -> Tactics:
+    """The rules' own, but for the keys that the scenario gives."""
+    keys = scenario.given.intersection(Tactics.__struct_fields__)
+    if "target" in keys:
+        keys |= {"foes_target"}
+    return replace(Tactics.of(rules), **{key: getattr(scenario.tactics, key) for key in keys})
 
 
 def _overridden(key: str, tactics: Tactics) -> str:
@@ -215,6 +239,8 @@ def _groups(
     def specs(entries: Iterable[Entry] | None, side: Side) -> list[Spec]:
         if entries is None:
             assert world
+            if is_under_way(scenario, world, encounter):
+                return fighting_in(world, house, side)
             return party_in(world, house) if side == "party" else foes_in(world, house, encounter)
         found = []
         for entry in expanded(entries, house.rules(), scenario.stat_ac):

@@ -12,8 +12,8 @@ from hitdice.formats.scenario.entries import ATTACK_KEYS, READING, ROUTINE, SHEE
 from hitdice.formats.variants import find_variant
 from hitdice.forms.changes import absolute, is_relative
 from hitdice.forms.scalars import read_amount, read_dice, read_name, read_number
-from hitdice.lab.fight.creature_steps import typical
-from hitdice.lab.scenario import MOST_A_SIDE, Fresh, most
+from hitdice.lab.fight.fighters import typical
+from hitdice.lab.scenario import Fresh, most
 from hitdice.names import fold, unknown
 from hitdice.rules.adventure.characters import (
     hit_point_list,
@@ -34,6 +34,7 @@ from hitdice.rules.core import (
 )
 from hitdice.rules.core.choices import read_habit
 from hitdice.rules.core.sheet import MOST_ATTACKS, Attack, HitDice, read_attacks
+from hitdice.rules.fight.tactics import MOST_A_SIDE
 
 _MAKE_HEALTH = ("health", "class", "level", "scores", "con", "hd", "hp")
 _ORDER = (

@@ -18,13 +18,15 @@ from hitdice.formats.variants import find_variant
 from hitdice.forms.changes import Change
 from hitdice.forms.scalars import read_path
 from hitdice.forms.values import Roll, read_value
-from hitdice.lab.scenario import Plan, Tactics
+from hitdice.lab.scenario import Plan
 from hitdice.names import fold, look_up, unknown
 from hitdice.rules.core import Variant, read_variant
+from hitdice.rules.fight.tactics import Tactics
 
 SHIPPED = Path(__file__).parents[2] / "scenarios"
 CAMPAIGN = "campaign"
 HEALTH = "health"
+HOUSE_RULES = "house_rules"
 SIDES = ("party", "foes", "encounters")
 MOST_ENTRIES = 200
 Kind = Literal["fight", "expedition", "party"]
@@ -49,6 +51,7 @@ class Scenario(Struct, frozen=True):
     """With none, it is named after who fights."""
     health: Variant | None = None
     rules: dict[str, Any] = {}
+    house_rules: tuple[str, ...] | None = None
     party: tuple[Entry, ...] | None = None
     """With none, the campaign's."""
     foes: tuple[Entry, ...] | None = None
@@ -75,7 +78,7 @@ class Scenario(Struct, frozen=True):
 
 _PARTS = {"tactics": Tactics, "plan": Plan}
 _PART_OF = {key: name for name, part in _PARTS.items() for key in part.__struct_fields__}
-_SINGLE_VALUES = ("title", "days", "fights_a_day", "stat_ac", *_PART_OF)
+_SINGLE_VALUES = ("title", HOUSE_RULES, "days", "fights_a_day", "stat_ac", *_PART_OF)
 _HINTS = {
     key: hint
     for each in (Scenario, Tactics, Plan)

@@ -2,11 +2,17 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from hitdice.errors import Refused
 from hitdice.formats.scenario.creatures import Spec
-from hitdice.lab.scenario import Fighter, Fresh
-from hitdice.rules.core import Common, Creature, House, Pack, World
+from hitdice.formats.scenario.file import Scenario
+from hitdice.lab.scenario import Fight, Fighter, Fresh, UnderWay
+from hitdice.rules.core import Common, Creature, House, Pack, Side, World
+from hitdice.rules.fight.at_table import position_of, tactics_at
+from hitdice.rules.fight.circumstances import SIDES
 from hitdice.rules.fight.encounters import encounter_named
+from hitdice.rules.fight.lineup import Lineup
 
 
 def party_in(world: World, house: House) -> list[Spec]:
@@ -47,3 +53,27 @@ def stock_of(world: World, party: Sequence[Spec]) -> Pack:
         for item in (each for each in pack.items if each.name not in coins):
             stock = stock.add(item.name, item.count)
     return stock
+
+
+def is_under_way(scenario: Scenario, world: World, encounter: str) -> bool:
+    """Whether the question is about the fight that is being played at the table."""
+    is_the_tables = scenario.party is None and scenario.kind == "party" and not encounter
+    return is_the_tables and world.first(Lineup) is not None
+
+
+def fighting_in(world: World, house: House, side: Side) -> list[Spec]:
+    """One side of the fight at the table, in marching order, its fallen and fled included."""
+    members = position_of(world).sides[SIDES.index(side)]
+    return [Spec(_under(house, world, each), side, count="") for each in members]
+
+
+def from_this_moment(fight: Fight, world: World, given: frozenset[str]) -> Fight:
+    if settled := given & {"initiative", "surprise", "distance"}:
+        raise Refused(f"The fight is under way, so its {min(settled)} is settled.")
+    position = position_of(world)
+    width = fight.tactics.width if "width" in given else tactics_at(world).width
+    return replace(
+        fight,
+        tactics=replace(fight.tactics, width=width),
+        under_way=UnderWay(position.records, position.order, position.waiting),
+    )

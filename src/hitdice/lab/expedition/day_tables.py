@@ -8,44 +8,41 @@ from hitdice.engine.bulk.lookup_table import LookupTable
 from hitdice.engine.bulk.recorder import merged
 from hitdice.lab.expedition import days
 from hitdice.lab.expedition.days import LUNCH, PACES, Timetable
-from hitdice.lab.fight import aftermath, creature_steps
-from hitdice.lab.fight.creature_steps import Strike
-from hitdice.lab.fight.fight_tables import FightTables, creature_table
+from hitdice.lab.fight.array_fights import FightTables, creature_table
+from hitdice.lab.fight.fighters import make_fighter
 from hitdice.lab.fight.recovery_tables import RecoveryTables
-from hitdice.lab.fight.resting import take_rest
+from hitdice.lab.fight.setup import Setup
 from hitdice.lab.scenario import Expedition, Fighter, most
+from hitdice.rules.adventure.resting_alone import take_rest
 from hitdice.rules.core import Creature, Pace, Pack, Rest, Spent, live
-from hitdice.rules.fight.decisions import may_act
+from hitdice.rules.fight import aftermath
+from hitdice.rules.fight.circumstances import may_act
 
 NO_GAUGE = -(1 << 60)
 
 
 class DayTables:
-    def __init__(self, trip: Expedition, strike: Strike) -> None:
+    def __init__(self, trip: Expedition) -> None:
         self.trip, self.timetable, plan = trip, Timetable(trip), trip.plan
         kinds: Ids[Fighter | None] = Ids(None)
-        self.fight_tables = fight_tables = FightTables(
-            (*trip.party, *trip.foes), trip.tactics, strike
-        )
-        self.recovery_tables = recovery = RecoveryTables(fight_tables, trip.party)
+        setup, places = Setup(trip.party, trip.foes, trip.tactics), most_foes(trip)
+        self.fight_tables = fight_tables = FightTables(setup, max(places, len(trip.party)))
+        self.recovery_tables = recovery = RecoveryTables(fight_tables)
+        self.visitors = [(at, recovery.healers.add(e)) for at, e in days.visitors(setup.party)]
         column, table = (
             partial(Column, recovery.creatures),
             partial(creature_table, recovery.creatures),
         )
 
-        self.make_fighter = LookupTable(
-            merged(creature_steps.make_fighter), [trip.party], recovery.number
-        )
-        self.join = table(creature_steps.join, [], fight_tables.creatures.add)
+        self.make_fighter = LookupTable(merged(make_fighter), [trip.party], recovery.number)
+        self.join = table(setup.join, [], fight_tables.creatures.add)
         self.fights_a_day = LookupTable(Dice.roll, [[trip.fights_a_day]], int)
         bands: Ids[tuple[Fighter, ...]] = Ids(())
         self.encounter = LookupTable(days.encounter, [[trip]], bands.add)
         self.foes = [
             Column(bands, partial(_kind_at, kinds, place)) for place in range(most_foes(trip))
         ]
-        self.appear = LookupTable(
-            merged(creature_steps.join), [kinds.values], fight_tables.creatures.add
-        )
+        self.appear = fight_tables.joining(kinds.values)
 
         self.unfit = column(partial(days.unfit, plan=plan), False)
         self.standing = column(lambda each: each.standing, False)
@@ -68,7 +65,10 @@ class DayTables:
         self.rests = {e: recovery.table(partial(_rest, e), PACES, (False, True)) for e in rests}
         self.draw_on = LookupTable(_draw_on, (self.kits.values, needed.values), self.kits.add, int)
         self.at_hand = Column(self.kits, lambda kit: recovery.kits.add(aftermath.at_hand(kit)))
-        self.less = LookupTable(_less, (self.kits.values, recovery.used.values), self.kits.add)
+        used: Ids[Pack] = Ids(Pack())
+        inputs = recovery.healers.values, recovery.kits.values
+        self.tend = table(aftermath.tend, inputs, recovery.number, used.add)
+        self.less = LookupTable(_less, (self.kits.values, used.values), self.kits.add)
 
     def _watch(self, dice: Dice, creature: Creature, pace: Pace) -> Creature:
         return live(dice, creature, self.timetable.watch, Spent(pace))

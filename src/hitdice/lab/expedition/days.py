@@ -1,35 +1,36 @@
-"""The steps of an expedition, as both of its drivers take them."""
+"""The steps of an expedition, as both of its runners take them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from hitdice.dice import Dice
-from hitdice.lab.fight import aftermath, creature_steps
-from hitdice.lab.fight.creature_steps import FOES, PARTY, nameless
+from hitdice.lab.fight.fighters import nameless, pooled, typical
 from hitdice.lab.scenario import Expedition, Fighter, Plan, most
 from hitdice.rules.adventure.resting import rest_length
 from hitdice.rules.core import DAY, Creature, Pace, Pack, Rest
+from hitdice.rules.fight import aftermath
+from hitdice.rules.fight.circumstances import FOES, PARTY, is_up
 
 PACES: tuple[Pace, Pace] = ("adventuring", "in camp")
 LUNCH = Rest("short", safe=False)
 
 
 def prepared(trip: Expedition) -> Expedition:
-    """An expedition as the drivers take it."""
+    """An expedition as the runners take it."""
     party = tuple(nameless(each, PARTY) for each in trip.party)
     encounters = tuple(
         replace(each, bands=tuple(replace(e, foe=nameless(e.foe, FOES)) for e in each.bands))
         for each in trip.encounters
     )
-    return replace(trip, party=party, encounters=encounters, kit=aftermath.pooled(trip.kit, party))
+    return replace(trip, party=party, encounters=encounters, kit=pooled(trip.kit, party))
 
 
 class Timetable:
     """Every day has the same hours, so that timers take few values."""
 
     def __init__(self, trip: Expedition) -> None:
-        someone = creature_steps.typical(trip.party[0])
+        someone = typical(trip.party[0])
         self.night = Rest("night", trip.plan.safe_nights)
         self.watches = max(1, most(trip.fights_a_day, "fights a day"))
         """Each may open with a fight."""
@@ -40,7 +41,13 @@ class Timetable:
 
 
 def _labels(trip: Expedition) -> Iterator[str]:
-    return (label for each in trip.party for label, _ in gauges(creature_steps.typical(each)))
+    return (label for each in trip.party for label, _ in gauges(typical(each)))
+
+
+def visitors(party: Sequence[Creature]) -> list[tuple[int, Creature]]:
+    """Each place and its member as they set out, the best healer first."""
+    members = [each.with_sheet(name="the healer") for each in party]
+    return sorted(enumerate(members), key=lambda e: (not e[1].sheet.medical, -e[1].score("int")))
 
 
 def encounter(dice: Dice, trip: Expedition) -> tuple[Fighter, ...]:
@@ -55,7 +62,7 @@ def encounter(dice: Dice, trip: Expedition) -> tuple[Fighter, ...]:
 def unfit(creature: Creature, plan: Plan) -> bool:
     """Whether the party halts for its sake."""
     now, full = creature.system.vigour(creature)
-    return not creature.standing or now < plan.rest_below * full
+    return not is_up(creature) or now < plan.rest_below * full
 
 
 def wants_aid(creature: Creature, plan: Plan) -> bool:

@@ -11,9 +11,10 @@ from hitdice.lab.expedition.simulated import Expeditions
 from hitdice.lab.fight import report
 from hitdice.lab.fight.blow_plans import sought
 from hitdice.lab.fight.report import Figures
+from hitdice.lab.fight.setup import Setup
 from hitdice.lab.fight.simulated import simulate
 from hitdice.lab.scenario import Expedition
-from hitdice.rules.core import counted, strike
+from hitdice.rules.core import counted
 
 TRIALS = 20_000
 ENDINGS = ("completed", "turned back", "all die")
@@ -32,11 +33,10 @@ def answer(trip: Expedition, solving: SolveOptions) -> Answer:
     fights = trip.days * days.Timetable(bare).watches
     creatures = (len(trip.party) + most_foes(trip)) * max(1, fights // 4)
     trials = solving.trials or solving.sized(TRIALS, creatures).usual_trials
-    figures = report.figures_of(
-        simulate(partial(Expeditions, bare, strike), creatures, trials, solving)
-    )
+    figures = report.figures_of(simulate(partial(Expeditions, bare), creatures, trials, solving))
     gauges = days.Timetable(bare).gauges
-    means = {name: figures.get(name) for name in (*report.COSTS, "days lost", "fights")}
+    afflicted = Setup(bare.party, bare.foes, bare.tactics).counted
+    means = {name: figures.get(name) for name in (*report.COSTS, *afflicted, "days lost", "fights")}
     used = {each.name: figures["used", each.name] for each in bare.kit.items}
     means |= {f"{name} used": e for name, e in used.items() if e.value or trip.kit.count(name)}
     means |= {f"{label} at dusk": figures.get(("gauge", label)) for label in gauges}

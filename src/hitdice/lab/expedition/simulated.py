@@ -10,19 +10,20 @@ from hitdice.engine.bulk.tally import Tally
 from hitdice.lab.expedition.day_tables import NO_GAUGE, DayTables
 from hitdice.lab.expedition.days import LUNCH
 from hitdice.lab.fight.array_fights import ArrayFights
-from hitdice.lab.fight.creature_steps import PARTY, Strike
+from hitdice.lab.fight.recovery_tables import Cares
 from hitdice.lab.fight.simulated import tally_fates
 from hitdice.lab.scenario import Expedition
 from hitdice.rules.core import Rest
+from hitdice.rules.fight.aftermath import GO_HOME, LEAVE, WAIT
 
 _MOST_CREATURES = 400_000
 """Past this many, the tables are begun afresh: they are only a cache."""
 
 
 class Expeditions:
-    def __init__(self, trip: Expedition, strike: Strike) -> None:
-        self._trip, self._strike = trip, strike
-        self._day_tables = DayTables(trip, strike)
+    def __init__(self, trip: Expedition) -> None:
+        self._trip = trip
+        self._day_tables = DayTables(trip)
 
     def __call__(self, stream: RandomStream, count: int) -> Tally:
         day_tables = self._day_tables
@@ -31,7 +32,7 @@ class Expeditions:
             + len(day_tables.recovery_tables.creatures.values)
             > _MOST_CREATURES
         ):
-            self._day_tables = day_tables = DayTables(self._trip, self._strike)
+            self._day_tables = day_tables = DayTables(self._trip)
             gc.collect()
         return _travel(day_tables, stream, count)
 
@@ -41,9 +42,10 @@ def _travel(day_tables: DayTables, stream: RandomStream, count: int) -> Tally:
     size = len(trip.party)
     party = day_tables.make_fighter(stream, np.arange(size).repeat(count)).reshape(size, count)
     kit = np.full(count, day_tables.kits.add(trip.kit))
-    _tend(day_tables, stream, party, recovery.healers_among(day_tables.may_act(party)), kit)
+    _tend(day_tables, stream, party, recovery.cares(recovery.sketch(party)), kit)
     camped, lost, fights = np.zeros((3, count), np.int64)
     home, routed = np.zeros((2, count), bool)
+    afflicted = {name: np.zeros(count, np.int64) for name in day_tables.fight_tables.setup.counted}
     gauges = {label: np.zeros((2, count), np.int64) for label in day_tables.gauges}
     for day in range(1, trip.days + 1):
         camped = (camped + 1) * day_tables.unfit(party).any(axis=0)
@@ -58,6 +60,8 @@ def _travel(day_tables: DayTables, stream: RandomStream, count: int) -> Tally:
         )
         party[:, out], kit[out], routed[out] = today.party, today.kit, today.routed
         fights[out] += today.fights
+        for name, counts in afflicted.items():
+            counts[out] += today.afflicted[name]
 
         evening = day_tables.shown(today.evening)
         for label, read in day_tables.gauges.items():
@@ -70,7 +74,10 @@ def _travel(day_tables: DayTables, stream: RandomStream, count: int) -> Tally:
         tally.add(("all alive", day), party.min(axis=0) > 0)
 
     home |= routed | _too_few(trip, party)
+    party = recovery.through(stream, [GO_HOME], party, {})
     wiped_out = tally_fates(tally, stream, recovery, party) == 0
+    for name, counts in afflicted.items():
+        tally.add(name, counts)
     tally.add("completed", ~home & ~wiped_out)
     tally.add("turned back", home & ~wiped_out)
     tally.add("all die", wiped_out)
@@ -85,16 +92,18 @@ def _travel(day_tables: DayTables, stream: RandomStream, count: int) -> Tally:
 
 
 def _tend(
-    day_tables: DayTables, stream: RandomStream, party: Ints, healers: Ints, kit: Ints
+    day_tables: DayTables, stream: RandomStream, party: Ints, cares: Cares, kit: Ints
 ) -> None:
     """First aid, for the fallen first. It changes `party` and `kit` in place."""
+    if cares["waits"].any():
+        party[:] = day_tables.recovery_tables.through(stream, [WAIT], party, cares)
     wanted, standing = day_tables.wants_aid(party), day_tables.standing(party)
     for turn in (wanted & ~standing, wanted & standing):
-        for members, healer, waiting in zip(party, healers, turn, strict=True):
+        for members, healer, waiting in zip(party, cares["healer"], turn, strict=True):
             if len(at := where(waiting)):
                 packs = kit.take(at)
                 inputs = members.take(at), healer.take(at), day_tables.at_hand(packs)
-                members[at], used = day_tables.recovery_tables.tend.both(stream, *inputs)
+                members[at], used = day_tables.tend.both(stream, *inputs)
                 kit[at] = day_tables.less(stream, packs, used)
 
 
@@ -111,6 +120,8 @@ class _Day:
     ) -> None:
         self._day_tables, self._stream, self.party, self.kit = day_tables, stream, party, kit
         self.fights, self.routed = np.zeros_like(kit), np.zeros(len(kit), bool)
+        counted = day_tables.fight_tables.setup.counted
+        self.afflicted = {name: np.zeros_like(kit) for name in counted}
         self._pace = np.tile(in_camp.astype(np.int64), len(party))
         timetable = day_tables.timetable
         planned = day_tables.fights_a_day(stream, np.zeros_like(kit)) * ~in_camp
@@ -129,31 +140,29 @@ class _Day:
         self._rest(timetable.night)
 
     def _fight(self, worlds: Ints) -> None:
-        day_tables, stream, recovery = (
-            self._day_tables,
-            self._stream,
-            self._day_tables.recovery_tables,
-        )
+        day_tables, stream = self._day_tables, self._stream
+        tables, recovery = day_tables.fight_tables, day_tables.recovery_tables
         party = day_tables.join(stream, self.party.take(worlds, axis=1).reshape(-1))
         bands = day_tables.encounter(stream, np.zeros_like(worlds))
         foes = day_tables.appear(stream, np.concatenate([kind(bands) for kind in day_tables.foes]))
-        fights = ArrayFights(
-            day_tables.fight_tables, stream, *(e.reshape(-1, len(worlds)) for e in (party, foes))
-        )
+        party, foes = (each.reshape(-1, len(worlds)) for each in (party, foes))
+        fights = ArrayFights(tables, stream, party, foes)
         self.fights[worlds] += 1
-        self.routed[worlds] = ~fights.holds[PARTY]
-
-        party, healers, kit = (
-            recovery.leave(stream, fights),
-            recovery.healers_after(fights),
-            self.kit[worlds],
-        )
-        _tend(day_tables, stream, party, healers, kit)
+        self.routed[worlds] = ~fights.won
+        before = tables.afflicted(party)
+        for name, counts in tables.afflicted(fights.party).items():
+            self.afflicted[name][worlds] += np.maximum(0, counts - before[name])
+        cares, kit = recovery.cares_after(fights), self.kit[worlds]
+        party = recovery.through(stream, [LEAVE], fights.party, cares)
+        _tend(day_tables, stream, party, cares, kit)
         self.party[:, worlds], self.kit[worlds] = party, kit
 
     def _visit(self) -> None:
         day_tables = self._day_tables
-        own_place, healer = day_tables.recovery_tables.best_healer(day_tables.may_act(self.party))
+        places, healers = np.array([*day_tables.visitors, (-1, 0)]).T
+        able = day_tables.may_act(self.party)[places[:-1]]
+        best = np.where(able, np.arange(len(able))[:, None], len(able)).min(axis=0)
+        own_place, healer = places.take(best), healers.take(best)
         for place, members in enumerate(self.party):
             at = where((members > 0) & (healer > 0) & (own_place != place))
             members[at], healer[at] = day_tables.visit.both(self._stream, members[at], healer[at])

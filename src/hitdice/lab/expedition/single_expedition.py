@@ -1,4 +1,4 @@
-"""One expedition at a time, with no arrays: the twin that the fast driver is held to."""
+"""One expedition at a time, with no arrays: the twin that the arrays are held to."""
 
 from collections.abc import Callable
 
@@ -7,14 +7,15 @@ from msgspec import Struct
 from hitdice.dice import Dice
 from hitdice.lab.expedition import days
 from hitdice.lab.expedition.days import LUNCH, PACES, Timetable
-from hitdice.lab.fight import aftermath, creature_steps
-from hitdice.lab.fight.creature_steps import PARTY
-from hitdice.lab.fight.resting import take_rest
-from hitdice.lab.fight.sides import Ranks
-from hitdice.lab.fight.single_fight import Bout, Fate, healer_in, recover
+from hitdice.lab.fight.fighters import make_fighter
+from hitdice.lab.fight.setup import Setup
+from hitdice.lab.fight.single_fight import Fate, play, recover, sketches, through
 from hitdice.lab.scenario import Expedition
+from hitdice.rules.adventure.resting_alone import take_rest
 from hitdice.rules.core import Creature, Pace, Pack, Rest, Spent, live
-from hitdice.rules.fight.decisions import may_act
+from hitdice.rules.fight import aftermath
+from hitdice.rules.fight.aftermath import GO_HOME, LEAVE, WAIT, Care
+from hitdice.rules.fight.circumstances import may_act
 
 
 class Travelled(Struct, frozen=True):
@@ -35,7 +36,7 @@ class SingleExpedition:
     def __init__(self, trip: Expedition) -> None:
         self.trip = days.prepared(trip)
         self.timetable = Timetable(self.trip)
-        self.healers = aftermath.healers(self.trip.party)
+        self.setup = Setup(self.trip.party, self.trip.foes, self.trip.tactics)
 
     def __call__(self, dice: Dice) -> Travelled:
         return _Journey(dice, self).travel()
@@ -43,17 +44,15 @@ class SingleExpedition:
 
 class _Journey:
     def __init__(self, dice: Dice, of: SingleExpedition) -> None:
-        self.dice, self.trip, self.timetable, self.healers = dice, of.trip, of.timetable, of.healers
-        self.party: list[Creature | None] = [
-            creature_steps.make_fighter(dice, each) for each in self.trip.party
-        ]
+        self.dice, self.trip, self.timetable, self.setup = dice, of.trip, of.timetable, of.setup
+        self.party: list[Creature | None] = [make_fighter(dice, each) for each in self.trip.party]
         self.kit, self.fights, self.routed = self.trip.kit, 0, False
         self.everyone(lambda each: each)
         self.evenings: list[tuple[Creature, ...]] = []
 
     def travel(self) -> Travelled:
         home, camped, lost, alive = False, 0, 0, []
-        self.tend(Ranks.of(tuple(self.party)))
+        self.tend(self.setup.cares(sketches(self.party), False, Pack()))
         for _ in range(self.trip.days):
             camped = camped + 1 if self.halts() else 0
             home = home or self.beaten() or camped > self.trip.plan.camp_days
@@ -63,7 +62,9 @@ class _Journey:
             else:
                 self.day(PACES[camped > 0])
             alive.append(len(self.living()))
-        fates = tuple(recover(self.dice, each) for each in self.party)
+        fates = tuple(
+            recover(self.dice, through(self.dice, [GO_HOME], each)) for each in self.party
+        )
         back, evenings = home or self.beaten(), tuple(self.evenings)
         return Travelled(back, self.fights, lost, self.kit, tuple(alive), evenings, fates)
 
@@ -76,7 +77,8 @@ class _Journey:
         return tuple(filter(None, self.party))
 
     def everyone(self, change: Callable[[Creature], Creature]) -> None:
-        self.party = [each and aftermath.survivor(change(each)) for each in self.party]
+        changed = (each and change(each) for each in self.party)
+        self.party = [each if each and each.alive else None for each in changed]
 
     def halts(self) -> bool:
         return any(days.unfit(each, self.trip.plan) for each in self.living())
@@ -99,29 +101,37 @@ class _Journey:
         self.rest(timetable.night, pace)
 
     def fight(self) -> None:
-        dice, trip = self.dice, self.trip
-        bout = Bout(dice, trip.party[0].rules, trip.tactics, self.party, days.encounter(dice, trip))
+        fought = play(self.dice, self.setup, self.party, days.encounter(self.dice, self.trip))
         self.fights += 1
-        self.routed = bout.holder != "party"
-        self.party = bout.party()
-        self.tend(bout.sides[PARTY])
+        self.routed = fought.holder != "party"
+        cares = fought.cares(self.setup, Pack())
+        pairs = zip(fought.party, cares, strict=True)
+        self.party = [through(self.dice, [LEAVE], each, care) for each, care in pairs]
+        self.tend(cares)
 
-    def tend(self, present: Ranks) -> None:
+    def tend(self, cares: list[Care]) -> None:
         """First aid, for the fallen first."""
+        pairs = zip(self.party, cares, strict=True)
+        self.party = [through(self.dice, [WAIT], each, care) for each, care in pairs]
         hurt = [
             (e.standing, at)
             for at, e in enumerate(self.party)
             if e and days.wants_aid(e, self.trip.plan)
         ]
         for _, place in sorted(hurt):
-            patient, healer = self.party[place], healer_in(present, self.healers, place)
+            patient, kit = self.party[place], aftermath.at_hand(self.kit)
             assert patient
-            tended, used = aftermath.tend(self.dice, patient, healer, aftermath.at_hand(self.kit))
-            self.party[place], self.kit = aftermath.survivor(tended), aftermath.less(self.kit, used)
+            tended, used = aftermath.tend(self.dice, patient, cares[place].healer, kit)
+            self.party[place] = tended if tended.alive else None
+            self.kit = aftermath.less(self.kit, used)
 
     def visit(self) -> None:
         """The best healer goes round the others before they sleep."""
-        able = [(at, e) for at, e in self.healers if (now := self.party[at]) and may_act(now)]
+        able = [
+            (at, e)
+            for at, e in days.visitors(self.setup.party)
+            if (now := self.party[at]) and may_act(now)
+        ]
         for own_place, healer in able[:1]:
             for place, each in enumerate(self.party):
                 if each and place != own_place:

@@ -1,6 +1,6 @@
 """The ways of meeting a blow that are open to someone whose habit is "best"."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import cache
 from typing import Any
 
@@ -14,8 +14,10 @@ from hitdice.errors import Refused
 from hitdice.lab.scenario import Fighter
 from hitdice.rules.core import Blow, Creature, strike
 from hitdice.rules.core.choices import BEST
+from hitdice.rules.fight.attacking import take_blow
 
 MOST_OPTIONS = 21
+Strike = Callable[[Dice, Creature, Blow], Creature]
 
 
 def sought(fighter: Fighter) -> tuple[str, ...]:
@@ -34,11 +36,8 @@ class Plan(Struct, frozen=True):
         return creature.with_sheet(habits=tuple(habits.items()))
 
     def strike(self, dice: Dice, creature: Creature, blow: Blow) -> Creature:
-        return _as_before(strike(dice, self.adopted(creature), blow), creature)
-
-
-def _as_before(after: Creature, before: Creature) -> Creature:
-    return after.with_sheet(habits=before.sheet.habits)
+        after = take_blow(dice, self.adopted(creature), blow)
+        return after.with_sheet(habits=creature.sheet.habits)
 
 
 class Plans:
@@ -74,7 +73,4 @@ class Plans:
     def struck(self, creature: Creature, blow: Blow, plan: int) -> list[tuple[Creature, P]]:
         """What a blow does under the plan of that number, if there is one."""
         plans = self.open_to(creature, blow)
-        if plan >= len(plans):
-            return [] if plan else self._odds(strike, creature, blow)
-        found = self._odds(strike, plans[plan].adopted(creature), blow)
-        return [(_as_before(after, creature), chance) for after, chance in found]
+        return self._odds(plans[plan].strike if plans else take_blow, creature, blow)

@@ -2,21 +2,37 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from hitdice.engine import TooBig
 from hitdice.engine.answer import Answer
+from hitdice.engine.bulk.ids import Array
 from hitdice.engine.determinism import checking_determinism
 from hitdice.engine.solve_options import TRIALS, SolveOptions
 from hitdice.errors import Refused
-from hitdice.lab.fight import aftermath, report
+from hitdice.lab.fight import report
 from hitdice.lab.fight.best import optimum
 from hitdice.lab.fight.best.card import Card
-from hitdice.lab.fight.blow_plans import sought
-from hitdice.lab.fight.creature_steps import Strike
-from hitdice.lab.fight.exact import figures
+from hitdice.lab.fight.blow_plans import Strike, sought
+from hitdice.lab.fight.exact import figures, size
+from hitdice.lab.fight.exact.casualties import TimeMatters
 from hitdice.lab.fight.exact.solved_fight import SolvedFight
+from hitdice.lab.fight.fighters import nameless, pooled
 from hitdice.lab.fight.report import Figures, fight_answer, figures_of
 from hitdice.lab.scenario import Fight
-from hitdice.rules.core import strike
+from hitdice.rules.fight.aftermath import at_hand
+from hitdice.rules.fight.attacking import take_blow
+from hitdice.rules.fight.circumstances import FOES, PARTY
+
+TRIALS_UNDER_WAY = 2_000
+"""Few enough for the GM's screen to keep up with play."""
+
+
+def prepared(fight: Fight) -> Fight:
+    """A fight as the runners take it."""
+    party = tuple(nameless(each, PARTY) for each in fight.party)
+    foes = tuple(nameless(each, FOES) for each in fight.foes)
+    return replace(fight, party=party, foes=foes, kit=at_hand(pooled(fight.kit, party)))
 
 
 def answer(fight: Fight, solving: SolveOptions) -> Answer:
@@ -25,58 +41,64 @@ def answer(fight: Fight, solving: SolveOptions) -> Answer:
             f'Only the party can play "best", against foes whose habits are stated; '
             f"give {foe.sheet.name} a fixed answer for {sought(foe)[0]}."
         )
-    bare, solving = aftermath.prepared(fight), solving.sized(TRIALS, len(fight.party + fight.foes))
+    bare, most = prepared(fight), TRIALS_UNDER_WAY if fight.under_way else TRIALS
+    solving = solving.sized(most, len(fight.party + fight.foes))
     if not solving.trials:
         try:
-            with checking_determinism():
-                solved = SolvedFight(bare, solving)
+            return _solved(fight, bare, solving)
         except TooBig:
             if solving.fractions:
                 raise TooBig(
                     "That fight is too large to work out in fractions; drop --fractions, or make "
                     "it smaller, as by giving each creature its hp."
                 ) from None
-        else:
-            return _solved(fight, solved, solving)
     card = _good_card(bare, solving) if any(map(sought, bare.party)) else None
-    found = fight_answer(fight, _simulated(bare, card or strike, solving))
+    found = fight_answer(fight, _simulated(bare, card or take_blow, solving))
     found = found.but(trials=solving.trials or solving.usual_trials, seed=solving.seed)
     return _with_card(found, fight, bare, card, report.APPROXIMATE) if card else found
 
 
-def _solved(fight: Fight, solved: SolvedFight, solving: SolveOptions) -> Answer:
+def _solved(fight: Fight, bare: Fight, solving: SolveOptions) -> Answer:
+    limit = size.QUICKLY if fight.under_way else size.IN_FLOATS
+    with checking_determinism():
+        solved = SolvedFight(bare, solving, size.IN_FRACTIONS if solving.fractions else limit)
     if solved.chooses:
         optimum.choose_best(solved)
     visits = solved.visits()
+    cut_off = figures.cut_off(solved, visits)
     card = optimum.card_of(solved, visits) if solved.chooses else None
     field, note = figures.of_the_field(solved, visits), ""
     try:
         with checking_determinism():
-            rest: Figures = figures.of_the_aftermath(solved, visits)
+            rest = _aftermath(solved, visits, solving)
     except TooBig:
-        rest = _simulated(solved.fight, card or strike, solving)
+        rest = _simulated(bare, card or take_blow, solving)
         note = report.simulated_aftermath(
             solving.usual_trials, solving.seed, bool(card and card.names())
         )
-    found = fight_answer(fight, {**rest, **field}).noting(note)
-    found = found.but(cut_off=figures.cut_off(solved, visits))
+    found = fight_answer(fight, {**rest, **field}).noting(note).but(cut_off=cut_off)
     if not card:
         return found
     by_card = float(optimum.wins_by(solved, card))
-    note = report.optimal(solved.who.plans.complete, by_card)
-    return _with_card(found, fight, solved.fight, card, note)
+    return _with_card(found, fight, bare, card, report.optimal(solved.who.plans.complete, by_card))
+
+
+def _aftermath(solved: SolvedFight, visits: Array, solving: SolveOptions) -> Figures:
+    try:
+        return figures.of_the_aftermath(solved, visits)
+    except TimeMatters as matters:
+        if solved.chooses or not matters.is_short:
+            raise
+    again = SolvedFight(solved.fight, solving, size.QUICKLY, keeps_dying=True)
+    return figures.of_the_aftermath(again, again.visits())
 
 
 def _simulated(fight: Fight, meeting: Strike, solving: SolveOptions) -> Figures:
     # An exact answer does not wait for this import.
     from hitdice.lab.fight.simulated import Fights, simulate
 
-    heads = len(fight.party + fight.foes)
-    return figures_of(
-        simulate(
-            partial(Fights, fight, meeting), heads, solving.trials or solving.usual_trials, solving
-        )
-    )
+    heads, trials = len(fight.party + fight.foes), solving.trials or solving.usual_trials
+    return figures_of(simulate(partial(Fights, fight, meeting), heads, trials, solving))
 
 
 def _good_card(fight: Fight, solving: SolveOptions) -> Card:

@@ -1,78 +1,102 @@
 """What follows a fight, as tables over many parties at once."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 
-from hitdice.engine.bulk.ids import Array, Column, Ids, Ints, where
+from hitdice.engine.bulk.ids import Column, Ids, Ints, where
 from hitdice.engine.bulk.lookup_table import LookupTable, RandomStream
-from hitdice.lab.fight import aftermath
-from hitdice.lab.fight.array_fights import ArrayFights
-from hitdice.lab.fight.creature_steps import FOES
-from hitdice.lab.fight.fight_tables import FightTables, creature_table
-from hitdice.lab.scenario import Fighter
+from hitdice.engine.bulk.pure_table import PureTable
+from hitdice.lab.fight.array_fights import ArrayFights, FightTables, creature_table
 from hitdice.rules.core import Creature, Pack
+from hitdice.rules.fight import aftermath
+from hitdice.rules.fight.aftermath import STAGES, Sketch
+
+Cares = dict[str, Ints]
+"""For each field of a `Care`, its number for each place and world."""
 
 
 class RecoveryTables:
     """Tables for after a fight. Creatures are numbered afresh, as few states recur from it."""
 
-    def __init__(self, fight_tables: FightTables, party: Sequence[Fighter]) -> None:
-        self._fight_tables = fight_tables
+    def __init__(self, fight_tables: FightTables) -> None:
+        self._setup = fight_tables.setup
         self.creatures: Ids[Creature | None] = Ids(None)
         self.healers: Ids[Creature | None] = Ids(None)
         self.kits: Ids[Pack] = Ids(Pack())
         """What is at hand for one patient."""
-        self.used: Ids[Pack] = Ids(Pack())
-        self._ranked = [(at, self.healers.add(each)) for at, each in aftermath.healers(party)]
-
         self.maimed = Column(self.creatures, aftermath.maimed, False)
         self.mending = Column(self.creatures, aftermath.mending, False)
-        self._leave = creature_table(
-            fight_tables.creatures, _unless_nobody(aftermath.leave), [(False, True)], self.number
-        )
-        inputs = self.healers.values, self.kits.values
-        self.tend = creature_table(
-            self.creatures, aftermath.tend, inputs, self.number, self.used.add
-        )
-        self._go_home = self.table(aftermath.go_home)
         self.convalesce = self.table(aftermath.convalesce)
+        inputs: dict[str, Sequence[Any]] = {
+            "merciless": (False, True),
+            "waits": range(len(self._setup.party)),
+            "healer": self.healers.values,
+            "kit": self.kits.values,
+        }
+        self._stages = {
+            stage: creature_table(
+                fight_tables.creatures if stage is aftermath.LEAVE else self.creatures,
+                _unless_nobody(stage.rule),
+                [inputs[name] for name in stage.needs],
+                self.number,
+            )
+            for stage in STAGES
+        }
+        sketches: Ids[Sketch] = Ids(Sketch())
+        self.sketch = Column(self.creatures, lambda each: sketches.add(aftermath.sketch(each)))
+        self._in_fight = Column(fight_tables.creatures, lambda e: sketches.add(aftermath.sketch(e)))
+        self._parties: Ids[tuple[Sketch, ...]] = Ids(())
+        self._longer = PureTable(
+            lambda party, one: self._parties.add((*party, one)),
+            [self._parties.values, sketches.values],
+        )
+        self._shares = cache(self._shares_of)
 
     def number(self, creature: Creature | None) -> int:
         """All the dead are number 0."""
-        living = creature and aftermath.survivor(creature)
-        return self.creatures.add(living and living.system.gist(living))
+        return self.creatures.add(
+            creature.system.gist(creature) if creature and creature.alive else None
+        )
 
     def table(self, rule: Callable[..., Creature], *inputs: Sequence[Any]) -> LookupTable:
         """A rule that changes a living creature."""
         return creature_table(self.creatures, _unless_nobody(rule), inputs, self.number)
 
-    def leave(self, stream: RandomStream, fights: ArrayFights) -> Ints:
-        """The party as it comes out of a fight."""
-        merciless = fights.holds[FOES] & (not self._fight_tables.tactics.mercy)
-        party, flags = fights.party.reshape(-1), np.tile(merciless, len(fights.party))
-        return self._leave(stream, party, flags).reshape(fights.party.shape)
+    def cares(self, sketches: Ints) -> Cares:
+        """Who tends each of some parties, and how long they wait."""
+        parties = np.zeros(sketches.shape[1], np.int64)
+        for row in sketches:
+            parties = self._longer(parties, row)
+        distinct, which = np.unique(parties, return_inverse=True)
+        healers, waits = np.array([*map(self._shares, distinct.tolist())]).T.take(which, axis=2)
+        return {"healer": healers, "waits": waits}
 
-    def healers_after(self, fights: ArrayFights) -> Ints:
-        """For each member, the best other healer who is left in the field."""
-        return self.healers_among(fights.in_the_field & self._fight_tables.may_act(fights.party))
+    def _shares_of(self, party: int) -> list[tuple[int, int]]:
+        cares = self._setup.cares(self._parties.values[party], False, Pack())
+        return [(self.healers.add(each.healer), each.waits) for each in cares]
 
-    def healers_among(self, able: Array) -> Ints:
-        place, best = self.best_healer(able)
-        is_best = np.arange(len(able))[:, None] == place
-        return np.where(is_best, self.best_healer(able & ~is_best)[1], best)
+    def cares_after(self, fights: ArrayFights) -> Cares:
+        merciless = fights.lost & (not self._setup.tactics.mercy)
+        by_place = np.tile(merciless.astype(np.int64), (len(fights.party), 1))
+        return self.cares(self._in_fight(fights.party)) | {"merciless": by_place}
 
-    def best_healer(self, able: Array) -> tuple[Ints, Ints]:
-        """Its place and its number, which is 0 where nobody is able."""
-        places, healers = np.array([*self._ranked, (-1, 0)]).T
-        ranks = np.arange(len(able), dtype=np.int8)[:, None]
-        best = np.where(able[places[:-1]], ranks, np.int8(len(able))).min(axis=0)
-        return places.take(best), healers.take(best)
+    def through(
+        self, stream: RandomStream, stages: Sequence[aftermath.Stage], party: Ints, cares: Cares
+    ) -> Ints:
+        """The party after these stages. `LEAVE` takes creatures as a fight numbers them."""
+        after = party.reshape(-1).copy()
+        for stage in stages:
+            living = where(after > 0)
+            args = (cares[name].take(living) for name in stage.needs)
+            after[living] = self._stages[stage](stream, after.take(living), *args)
+        return after.reshape(party.shape)
 
-    def recover(self, stream: RandomStream, party: Ints) -> tuple[Ints, Ints]:
+    def days_in_bed(self, stream: RandomStream, party: Ints) -> tuple[Ints, Ints]:
         """Everyone once they are hale or dead, and the days that those who live took."""
-        after = self._go_home(stream, party.reshape(-1))
+        after = party.reshape(-1).copy()
         days = np.zeros(len(after), np.int64)
         abed = where(self.mending(after))
         patients = after.take(abed)

@@ -4,12 +4,16 @@ from collections.abc import Hashable, Mapping, Sequence
 
 from hitdice.engine.answer import Answer, Cell, Figure, ResultTable
 from hitdice.engine.bulk.tally import Tally
-from hitdice.lab.fight import creature_steps
-from hitdice.lab.fight.aftermath import MOST_DAYS
-from hitdice.lab.scenario import Fight, Fighter, Tactics
+from hitdice.lab.fight.setup import Setup
+from hitdice.lab.scenario import Fight, Fighter, UnderWay
+from hitdice.rules.core import counted
+from hitdice.rules.fight.aftermath import MOST_DAYS
+from hitdice.rules.fight.tactics import Tactics
 
 HOLDERS = ("party", "foes", "neither")
 FATES = ("dies", "lasting harm", "days to recover")
+ROUT, SLAUGHTER = "win by rout", "win by slaughter"
+"""The party holds the field, and some of the foes have left it, or none has."""
 COSTS = ("deaths", "maimed", "days to recover")
 
 Figures = Mapping[Hashable, Figure]
@@ -43,14 +47,18 @@ def figures_of(tally: Tally) -> Figures:
 
 
 def fight_answer(fight: Fight, figures: Figures) -> Answer:
+    setup = Setup(fight.party, fight.foes, fight.tactics)
+    may_rout = setup.outline.morale or setup.outline.moves or figures[ROUT].value
+    chances = ("anyone dies", ROUT, SLAUGHTER) if may_rout else ("anyone dies",)
+    means = ("rounds", *COSTS, *setup.counted)
     return Answer(
         title=f"{listed(fight.party)} against {listed(fight.foes)}, under {systems(fight.party)}",
         of="who holds the field",
         outcomes={name: figures[name] for name in HOLDERS},
-        means={name: figures[name] for name in ("rounds", *COSTS) if name in figures},
-        chances={"anyone dies": figures["anyone dies"]},
+        means={name: figures[name] for name in means if name in figures},
+        chances={name: figures[name] for name in chances},
         tables=(fates_table(fight.party, figures),),
-        notes=assumptions(fight.tactics, fight.party),
+        notes=assumptions(fight.tactics, fight.party, fight.under_way),
     )
 
 
@@ -77,24 +85,27 @@ def systems(party: Sequence[Fighter]) -> str:
     return " and ".join(dict.fromkeys(each.rules.name for each in party))
 
 
-def assumptions(tactics: Tactics, party: Sequence[Fighter]) -> tuple[str, ...]:
-    order = _ORDERS[creature_steps.initiative_of(tactics, party[0].rules)]
-    theirs, ours = (
-        _TARGETS[creature_steps.aim_at(tactics, side)]
-        for side in (creature_steps.PARTY, creature_steps.FOES)
-    )
+def assumptions(
+    tactics: Tactics, party: Sequence[Fighter], under_way: UnderWay | None = None
+) -> tuple[str, ...]:
+    order = _ORDERS[tactics.initiative_under(party[0].rules)]
+    if under_way:
+        order = "The party runs now" if under_way.running else "The fight goes on from this moment"
+    theirs, ours = (_TARGETS[each] for each in tactics.aims)
     aims = f"all strike {ours}" if ours == theirs else f"the party strikes {ours}, foes {theirs}"
     flight = f"Characters flee below {tactics.flee_below:.0%} of full vigour."
-    fallen = "leave the fallen untended" if tactics.mercy else "finish off the fallen"
+    fallen = "leave the fallen untended" if tactics.mercy else "finish off the fallen and helpless"
+    apart = f"It opens with {counted(tactics.distance, 'round')} at a distance."
     notes = (
         f"{order}; {aims}; morale is {'tested' if tactics.morale else 'ignored'}.",
         _SURPRISES.get(tactics.surprise, ""),
-        flight if tactics.flee_below else "",
+        f"The front rank is {tactics.width} wide." if tactics.width else "",
+        apart if tactics.distance else "",
+        flight if 0 < tactics.flee_below <= 1 else "",
         f"Foes strike again at {tactics.maul:.0%} of those they fell." if tactics.maul else "",
         "Nobody in the party has medical skill." if not any(e.sheet.medical for e in party) else "",
-        "Choices follow the habits on each sheet, or else the rule's advice.",
-        f"Foes who hold the field {fallen}. Otherwise first aid comes in time: no countdown "
-        "runs during a fight.",
+        "Choices, spells and aid follow the habits on each sheet, or else the rule's advice.",
+        f"Foes who hold the field {fallen}. The dying have only the time that the rules give.",
         f"Days to recover are a survivor's, at rest under a doctor, counted up to {MOST_DAYS}.",
     )
     return tuple(filter(None, notes))
@@ -103,7 +114,7 @@ def assumptions(tactics: Tactics, party: Sequence[Fighter]) -> tuple[str, ...]:
 def simulated_aftermath(trials: int, seed: int, by_card: bool) -> str:
     played = " that follow the table of best play" if by_card else ""
     return (
-        "Who holds the field and the rounds are exact. What follows has too many branches, so "
+        "Who holds the field and the rounds are exact. What follows is too much to solve, so "
         f"figures with a 95% margin are simulated, from {trials:,} fights{played}, seed {seed}."
     )
 

@@ -7,17 +7,17 @@ import numpy as np
 
 from hitdice import plugins
 from hitdice.engine.bulk.batches import Trials, in_batches
-from hitdice.engine.bulk.ids import Ints, where
-from hitdice.engine.bulk.lookup_table import LookupTable, RandomStream
-from hitdice.engine.bulk.recorder import merged
+from hitdice.engine.bulk.ids import Ints
+from hitdice.engine.bulk.lookup_table import RandomStream
 from hitdice.engine.bulk.tally import Tally
 from hitdice.engine.solve_options import SolveOptions
-from hitdice.lab.fight import creature_steps
-from hitdice.lab.fight.array_fights import ArrayFights
-from hitdice.lab.fight.creature_steps import FOES, PARTY, Strike
-from hitdice.lab.fight.fight_tables import FightTables
+from hitdice.lab.fight.array_fights import ArrayFights, FightTables
+from hitdice.lab.fight.blow_plans import Strike
 from hitdice.lab.fight.recovery_tables import RecoveryTables
+from hitdice.lab.fight.report import ROUT, SLAUGHTER
+from hitdice.lab.fight.setup import Setup
 from hitdice.lab.scenario import Fight
+from hitdice.rules.fight.aftermath import STAGES
 
 _CREATURES_A_BATCH = 1 << 20
 _WORLDS_A_BATCH = 1 << 15
@@ -35,8 +35,8 @@ def simulate(
 def tally_fates(
     tally: Tally, stream: RandomStream, recovery_tables: RecoveryTables, party: Ints
 ) -> Ints:
-    """Follow a party home, and count what becomes of it. Returns how many live."""
-    party, days = recovery_tables.recover(stream, party)
+    """Follow a party that is home through its days in bed, and count. Returns how many live."""
+    party, days = recovery_tables.days_in_bed(stream, party)
     alive, maimed = party > 0, recovery_tables.maimed(party)
     for place in range(len(party)):
         tally.add(("dies", place), ~alive[place])
@@ -51,33 +51,31 @@ def tally_fates(
 
 
 class Fights:
-    def __init__(self, fight: Fight, strike: Strike) -> None:
-        fighters = (*fight.party, *fight.foes)
-        self._fight_tables = FightTables(fighters, fight.tactics, strike)
-        self._recovery_tables = RecoveryTables(self._fight_tables, fight.party)
-        self._kit = self._recovery_tables.kits.add(fight.kit)
-        self._join = LookupTable(
-            merged(creature_steps.join), [fighters], self._fight_tables.creatures.add
-        )
+    """Without the `aftermath`, which takes longer than the fights do, it counts only who wins."""
+
+    def __init__(self, fight: Fight, strike: Strike, aftermath: bool = True) -> None:
+        fighters, places = (*fight.party, *fight.foes), max(len(fight.party), len(fight.foes))
+        setup = Setup(fight.party, fight.foes, fight.tactics, fight.under_way)
+        self._fight, self._tables = fight, FightTables(setup, places, strike)
+        self._recovery = RecoveryTables(self._tables) if aftermath else None
+        self._join = self._tables.joining(fighters)
         self._kinds = np.array([fighters.index(each) for each in fighters])
-        self._members = len(fight.party)
 
     def __call__(self, stream: RandomStream, count: int) -> Tally:
-        recovery_tables, tally = self._recovery_tables, Tally()
-        everyone = self._join(stream, self._kinds.repeat(count)).reshape(-1, count)
-        fights = ArrayFights(
-            self._fight_tables, stream, everyone[: self._members], everyone[self._members :]
-        )
-        tally.add("party", fights.holds[PARTY])
-        tally.add("foes", fights.holds[FOES])
-        tally.add("neither", ~fights.holds.any(axis=0))
+        everyone, tally = self._join(stream, self._kinds.repeat(count)).reshape(-1, count), Tally()
+        fights = ArrayFights(self._tables, stream, *np.split(everyone, [len(self._fight.party)]))
+        tally.add("party", fights.won)
+        tally.add("foes", fights.lost)
+        tally.add("neither", ~fights.won & ~fights.lost)
+        tally.add(ROUT, fights.routed)
+        tally.add(SLAUGHTER, fights.won & ~fights.routed)
         tally.add("rounds", fights.rounds)
-        party, healers = (
-            recovery_tables.leave(stream, fights),
-            recovery_tables.healers_after(fights),
-        )
-        living = where(party.reshape(-1) > 0)
-        inputs = party.take(living), healers.take(living), np.full(len(living), self._kit)
-        party.put(living, recovery_tables.tend.both(stream, *inputs)[0])
-        tally_fates(tally, stream, recovery_tables, party)
+        for name, counts in self._tables.afflicted(fights.party).items():
+            tally.add(name, counts)
+        if recovery := self._recovery:
+            kit = np.full(fights.party.shape, recovery.kits.add(self._fight.kit))
+            cares = recovery.cares_after(fights) | {"kit": kit}
+            tally_fates(
+                tally, stream, recovery, recovery.through(stream, STAGES, fights.party, cares)
+            )
         return tally

@@ -71,6 +71,9 @@ class Classic(Health[HitPoints], frozen=True):
         dice.say(f"{creature} heals {healed - hp}, to {healed} of {most} HP.", creature)
         return creature.with_health(hp=healed)
 
+    def regenerate(self, dice: Dice, creature: Mortal, points: int) -> Mortal:
+        return self.heal(dice, creature, points)
+
     def cure(self, dice: Dice, creature: Mortal, spell: str, caster: Creature | None) -> Mortal:
         return self.heal(dice, creature, cure_roll(dice, self.spells, spell, caster))
 

@@ -5,7 +5,6 @@ from msgspec.structs import replace
 
 from hitdice.dice import Dice
 from hitdice.rulebooks.olog.body import Body, Orc
-from hitdice.rulebooks.olog.dying import round_left, staunched
 from hitdice.rulebooks.olog.settings import COCKTAILS, book, knows
 from hitdice.rulebooks.olog.strain import healed, missing, worth
 from hitdice.rulebooks.olog.virtues import healing_roll
@@ -17,9 +16,9 @@ from hitdice.rules.core import (
     Edge,
     Pack,
     Spent,
-    age,
     choice,
     decide,
+    live,
 )
 
 AGAIN = choice(
@@ -128,24 +127,29 @@ def nauseated(dice: Dice, orc: Orc) -> Orc:
 
 
 def after_battle(dice: Dice, orc: Orc, healer: Creature | None, kit: Pack) -> tuple[Orc, Pack]:
-    """Staunch fatal wounds, then give first aid and a cocktail where they are worth the strain."""
+    """Give first aid and a cocktail where they are worth the strain."""
     if healer and isinstance(healer.health, Body):
         # The healer is not handed back, so a virtue spent here would never be seen to be spent.
         healer = healer.with_health(virtues=(), spent_virtues=())
-    orc, _ = dice.repeat(_fight_for_life, (orc, healer), _is_decided)
+    # Whoever could staunch has had their rounds by now, so fatal wounds run their course.
+    orc = live(dice, orc, orc.health.dying or 0, Spent())
     if not orc.alive:
         return orc, kit
-    rules = book(orc)
     care = Care.of(orc, orc if _own_best(orc) else healer or orc)
     cost = orc.health.strain + penalty(care)
     if orc.health.first_aid is not None and kit.count(SUPPLIES) and _worth_it(care, cost):
         care = dice.call(first_aid, care)
         kit = kit.add(SUPPLIES, -care.supplies_used)
-    body = care.patient.health
-    badly_hurt = 2 * body.hp < body.base_hp and body.strain <= rules.first_aid.advised_strain
-    if kit.count(COCKTAILS) and badly_hurt and not body.had_cocktail and care.giver.standing:
+    if kit.count(COCKTAILS) and wants_cocktail(care.patient) and care.giver.standing:
         care, kit = dice.call(drink, care), kit.add(COCKTAILS, -1)
     return care.patient.with_health(first_aid=None), kit
+
+
+def wants_cocktail(orc: Orc) -> bool:
+    """The advice: the day's first, for someone under half their HP who has little strain."""
+    body = orc.health
+    is_fresh = not body.had_cocktail and body.strain <= book(orc).first_aid.advised_strain
+    return is_fresh and 2 * body.hp < body.base_hp
 
 
 def _own_best(orc: Orc) -> bool:
@@ -157,15 +161,3 @@ def _worth_it(care: Care, cost: int) -> bool:
     return (
         advised and care.giver.standing and (missing(care.patient) > 1 or not care.patient.standing)
     )
-
-
-def _fight_for_life(dice: Dice, state: tuple[Orc, Creature | None]) -> tuple[Orc, Creature | None]:
-    orc, healer = state
-    if healer and healer.name != orc.name:
-        orc, _ = staunched(dice, orc, healer)
-    seconds = round_left(orc)
-    return age(dice, orc, seconds, Spent()) if seconds else orc, healer
-
-
-def _is_decided(state: tuple[Orc, Creature | None]) -> bool:
-    return state[0].out or not state[0].health.dying

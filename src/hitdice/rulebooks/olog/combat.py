@@ -80,7 +80,9 @@ class Combat(OlogSettings, frozen=True):
         if critical:
             dice.say(f"{creature}'s hit is critical.", creature)
         blow = self.blow(creature, attack, guard, face - need)
-        return creature, replace(blow, damage=_worse(blow.damage, critical, explodes))
+        if explodes:
+            blow = blow.but(damage=_exploding(blow.damage))
+        return creature, blow.doubled() if critical else blow
 
     def check(self, dice: Dice, creature: Orc, ability: Ability, edge: Edge) -> tuple[Orc, bool]:
         return virtues.check(dice, creature, edge)
@@ -97,10 +99,8 @@ def _stepped_down(damage: str, smaller: tuple[tuple[int, int], ...]) -> str:
 
 
 @lru_cache(maxsize=256)
-def _worse(damage: str, twice: bool, explodes: bool) -> str:
+def _exploding(damage: str) -> str:
     def changed(pool: Pool) -> Pool:
-        explode = pool.explode or (explodes and pool.sides > 1 and not pool.digits)
-        keep = pool.keep and pool.keep * (1 + twice)
-        return replace(pool, count=pool.count * (1 + twice), keep=keep, explode=explode)
+        return replace(pool, explode=pool.explode or (pool.sides > 1 and not pool.digits))
 
-    return str(parse(damage).map_dice(changed)) if twice or explodes else damage
+    return str(parse(damage).map_dice(changed))

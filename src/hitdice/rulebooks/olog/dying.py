@@ -53,7 +53,7 @@ def linger(dice: Dice, orc: Orc, seconds: int) -> Orc:
     if round_over and dice.check(
         table.clears, at_most=table.clears_on, by=orc, why="a fatal wound"
     ):
-        orc = _cleared(dice, orc)
+        orc = cleared(dice, orc)
     return (
         orc if left or not orc.health.fatal_wounds else die(dice, orc, "succumbs to fatal wounds")
     )
@@ -64,10 +64,10 @@ def staunched(dice: Dice, orc: Orc, ally: Creature, edge: Edge = EVEN) -> tuple[
     ally, passed = dice.call(ally.system.check, ally, "int", edge)
     if not passed:
         dice.say(f"{ally} fails to close {orc}'s wound.", ally, orc)
-    return _cleared(dice, orc) if passed else orc, ally
+    return cleared(dice, orc) if passed else orc, ally
 
 
-def _cleared(dice: Dice, orc: Orc) -> Orc:
+def cleared(dice: Dice, orc: Orc) -> Orc:
     left = orc.health.fatal_wounds - 1
     dice.say(
         f"One of {orc}'s fatal wounds clears; {f'{left} to go' if left else 'none is left'}.", orc

@@ -36,8 +36,8 @@ from hitdice.rules.core import (
     ready,
     span,
 )
+from hitdice.rules.fight.effects import saving_throw
 from hitdice.rules.fight.failed_saves import at_stake
-from hitdice.rules.fight.saves import saving_throw
 
 GRAZED = "damage Wick 2"
 DYING = ("set Wick hp -1", "set Wick fatal-wounds 2")

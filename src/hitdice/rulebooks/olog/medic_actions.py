@@ -8,14 +8,14 @@ from hitdice.names import look_up
 from hitdice.rulebooks.olog import growth, rests
 from hitdice.rulebooks.olog.body import TEMPLATES, Body, Orc
 from hitdice.rulebooks.olog.healers import ally, spend_round
+from hitdice.rulebooks.olog.moves import opinion_barred, save_again
 from hitdice.rulebooks.olog.settings import book, knows
-from hitdice.rulebooks.olog.strain import strained
 from hitdice.rulebooks.olog.system import Olog
 from hitdice.rules.adventure.checks import tally
 from hitdice.rules.adventure.resting import Resting
 from hitdice.rules.core import MINUTE, Creature, Edge, Task, World, action, begin, living, task_of
-from hitdice.rules.fight.failed_saves import FailedSave, failures, reversed_
-from hitdice.rules.fight.saves import saving_throw
+from hitdice.rules.fight import at_table
+from hitdice.rules.fight.failed_saves import FailedSave, failures
 from hitdice.rules.fight.state import Fight
 
 GRISH = "add Grish --class medic --level 4 --health olog"
@@ -90,17 +90,8 @@ def bedside_manner(
     return begin(dice, world, Visiting(actor=medic.name, patient=patient.name, left=time))
 
 
-def _opinion_barred(medic: Creature) -> str:
-    needed = medic.rules[Olog].medic.second_opinion
-    if not knows(medic, needed):
-        return f"{medic} lacks Second Opinion, which comes with Medic template {needed}."
-    if medic.health.opinion_spent:
-        return f"{medic}'s Second Opinion is spent until lunch or a night's rest."
-    return ""
-
-
 def _failure(world: World, patient: Creature, danger: str) -> FailedSave:
-    fresh = failures(world, patient)
+    fresh = failures(at_table.placed(world, patient))
     if not fresh:
         raise Refused(
             f"Second Opinion needs a Save that {patient} failed within the last minute, "
@@ -114,7 +105,7 @@ def _failure(world: World, patient: Creature, danger: str) -> FailedSave:
 @action(
     example=(GRISH, "save Wick poison --death --rolls 2", "second-opinion Wick"),
     subject="by",
-    card=lambda each: 3 if not each.unable and not _opinion_barred(each) else 0,
+    card=lambda each: 3 if not each.unable and not opinion_barred(each) else 0,
 )
 def second_opinion(
     dice: Dice,
@@ -142,37 +133,18 @@ def second_opinion(
     if medic.name == patient.name:
         raise Refused("A Second Opinion is for an ally, never for the Medic.")
     world.forbid(medic.sheet.side != patient.sheet.side and f"{patient} is not {medic}'s ally.")
-    world.forbid(_opinion_barred(medic))
+    world.forbid(opinion_barred(medic))
     world = spend_round(world, medic, f"giving {patient} a Second Opinion")
     world = world.put(medic.with_health(opinion_spent=True))
     dice.say(f"{medic} gives {patient} a Second Opinion.", medic, patient)
 
-    # It is the same Save again, so what the failure did to them does not count against it.
-    first, since = failure.edge, failure.spared.penalty("save") - patient.penalty("save")
-    both = Edge(
-        first.modifier + edge.modifier + since,
-        first.advantage or edge.advantage,
-        first.disadvantage or edge.disadvantage,
-    )
-    patient, passed = saving_throw(dice, patient, failure.danger, both)
-    if passed:
-        world, missed_the_end = world.without(failure), not patient.alive and not world.first(Fight)
-        patient = dice.call(_saved, failure, patient, medic)
-        if missed_the_end and patient.alive:
-            patient = dice.call(patient.system.after_fight, patient)
-    return world.put(patient), tally([passed])
+    placed = at_table.placed(world, patient)
+    after, passed = save_again(dice, placed, failure, edge)
+    if after.alive and not patient.alive and not world.first(Fight):
+        after = dice.call(after.system.after_fight, after)  # They missed its end.
+    return at_table.put_back(world, after, placed), tally([passed])
 
 
 def _readiness(creature: Creature) -> int:
     able = knows(creature, creature.rules[Olog].medic.second_opinion)
-    return able + (not _opinion_barred(creature))
-
-
-def _saved(dice: Dice, failure: FailedSave, patient: Creature, medic: Orc) -> Creature:
-    after, rules = reversed_(dice, failure, patient), book(medic).medic
-    revived = after.alive and not patient.alive
-    how = "lives again" if revived else "is spared the failure"
-    dice.say(f"{patient} {how}: {after.summary.headline}.", patient, public=revived or None)
-    if not after.alive or not isinstance(after.health, Body):
-        return after
-    return strained(dice, after, rules.opinion_strain, rules.revival_strain if revived else 0)
+    return able + (not opinion_barred(creature))

@@ -10,7 +10,7 @@ from hitdice.rulebooks.olog.care import FORTITUDE
 from hitdice.rulebooks.olog.settings import book, knows
 from hitdice.rulebooks.olog.strain import strained
 from hitdice.rules.core import EVEN, Creature, Edge
-from hitdice.rules.fight.saves import saving_throw
+from hitdice.rules.fight.effects import saving_throw
 
 LIMBS = ("arm", "leg")
 

@@ -11,8 +11,8 @@ from hitdice.rulebooks.olog.settings import book
 from hitdice.rulebooks.olog.surgery_actions import MAIMED
 from hitdice.rules.adventure.checks import tally
 from hitdice.rules.core import Common, Count, Creature, Edge, World, action, living
+from hitdice.rules.fight.effects import saving_throw
 from hitdice.rules.fight.failed_saves import at_stake
-from hitdice.rules.fight.saves import saving_throw
 
 FITTED = (MAIMED, "surgery Wick --hire --amputate --wait", "prosthetic Wick arm")
 

@@ -3,14 +3,15 @@
 from typing import ClassVar
 
 from hitdice.dice import Dice
+from hitdice.forms.durations import HOUR
 from hitdice.forms.scalars import read_name
 from hitdice.names import fold, look_up
 from hitdice.rulebooks.olog import dying, growth, rests
-from hitdice.rulebooks.olog.body import Body, Injury, Orc
+from hitdice.rulebooks.olog.body import TEMPLATES, Body, Injury, Orc
 from hitdice.rulebooks.olog.care import after_battle
 from hitdice.rulebooks.olog.combat import Combat
 from hitdice.rulebooks.olog.settings import IN_SURGERY
-from hitdice.rulebooks.olog.strain import healed, missing
+from hitdice.rulebooks.olog.strain import healed, missing, restored
 from hitdice.rulebooks.olog.summary import summary
 from hitdice.rules.core import (
     MINUTE,
@@ -24,7 +25,7 @@ from hitdice.rules.core import (
     Status,
     Summary,
 )
-from hitdice.rules.core.health import roll_hit_points
+from hitdice.rules.core.health import after_drain, roll_hit_points
 
 
 class Olog(Combat, frozen=True):
@@ -135,6 +136,18 @@ class Olog(Combat, frozen=True):
     def heal(self, dice: Dice, creature: Orc, amount: int) -> Orc:
         return healed(dice, creature, amount)
 
+    def regenerate(self, dice: Dice, creature: Orc, points: int) -> Orc:
+        if not creature.alive:
+            creature = creature.with_health(hp=-1, fatal_wounds=0, dying=None)
+        return restored(dice, creature, points)
+
+    def level_down(self, dice: Dice, before: Orc, after: Orc) -> Orc:
+        body, level = after.health, after.sheet.level
+        if level < body.template_level:
+            earlier = TEMPLATES[max(0, TEMPLATES.index(body.medic) - 1)]
+            after = after.with_health(medic=earlier, template_level=level)
+        return self.mend(after.with_health(base_hp=after_drain(before, body.base_hp)))
+
     def aid(
         self, dice: Dice, creature: Orc, healer: Creature | None, kit: Pack
     ) -> tuple[Orc, Pack]:
@@ -157,12 +170,12 @@ class Olog(Combat, frozen=True):
 
     def gist(self, creature: Orc) -> Orc:
         body = creature.health
-        if not body.long_term or body.dying:
+        if not body.injuries:
             return creature
-        # The rounds spent dying have come off each timer, and no roll asks where an injury is.
-        injuries = tuple([-(-left // MINUTE) * MINUTE for left in body.injuries])
+        # Rounds come off each timer, which runs for days, and no roll asks where an injury is.
+        injuries = [e if e < HOUR else -(-e // MINUTE) * MINUTE for e in body.injuries]
         long_term = (Injury("body"),) * len(body.long_term)
-        return creature.with_health(injuries=injuries, long_term=long_term)
+        return creature.with_health(injuries=tuple(injuries), long_term=long_term)
 
     def mend(self, creature: Orc) -> Orc:
         body = creature.health

@@ -12,7 +12,7 @@ DIVE = choice(
 def off_guard(creature: Mortal) -> bool:
     """Whether it counts as unaware, whatever the attacker does."""
     pools = creature.health
-    return pools.winded or bool(pools.concussion) or any(e.helpless for e in creature.conditions)
+    return pools.winded or bool(pools.concussion) or creature.helpless
 
 
 def soak(creature: Mortal) -> int:

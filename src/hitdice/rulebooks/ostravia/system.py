@@ -163,6 +163,13 @@ class Ostravia(OstraviaSettings, frozen=True):
     def cure(self, dice: Dice, creature: Mortal, spell: str, caster: Creature | None) -> Mortal:
         return self.heal(dice, creature, cure_roll(dice, self.spells, spell, caster))
 
+    def regenerate(self, dice: Dice, creature: Mortal, points: int) -> Mortal:
+        return self._filled(dice, creature, points, 0)
+
+    def level_down(self, dice: Dice, before: Mortal, after: Mortal) -> Mortal:
+        loss = self.full_pools(before)[0] - self.full_pools(after)[0]
+        return self.mend(after.with_health(max_lethal=max(1, after.health.max_lethal - loss)))
+
     def aid(
         self, dice: Dice, creature: Mortal, healer: Creature | None, kit: Pack
     ) -> tuple[Mortal, Pack]:

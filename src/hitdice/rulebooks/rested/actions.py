@@ -17,12 +17,10 @@ from hitdice.rules.core import (
     Common,
     Creature,
     HitDice,
-    World,
     action,
     counted,
     living,
     money,
-    ready,
 )
 from hitdice.rules.core.carried_items import in_coins
 
@@ -159,31 +157,6 @@ def magic_die(
         raise Refused(f"A creature holds at most {MOST_DICE} magic dice.")
     deed = f"turns {_dice(count)} to magic, and has {counted(magic, 'magic die', 'magic dice')}"
     return _told(dice, creature.with_health(magic_dice=magic), deed)
-
-
-def _magic_left(creature: Sleeper) -> int:
-    return creature.health.magic_dice - creature.health.magic_gone
-
-
-@action(
-    example=("magic-die Mira 2", "roll-magic Mira 2"),
-    card=lambda each: 4 if _magic_left(each) and not each.unable else 0,
-)
-def roll_magic(
-    dice: Dice, world: World, caster: Creature[Reserves], count: Several = 1, *, spell: str = ""
-) -> tuple[Sleeper, str]:
-    """Roll magic dice to cast a spell. Those that show high are gone until a long rest.
-
-    spell: What is cast.
-    """
-    ready(world, caster)
-    book, left = caster.rules[Rested], _magic_left(caster)
-    if count > left:
-        raise Refused(f"{caster} has {counted(left, 'magic die', 'magic dice')}, not {count}.")
-    faces = dice.faces(f"{count}d{book.magic_die}", by=caster, why=spell or "magic", good="high")
-    gone = sum(face >= book.magic_gone_from for face in faces)
-    dice.say(f"{caster} casts with {sum(faces)}. Magic dice left: {left - gone}.", caster)
-    return caster.with_health(magic_gone=caster.health.magic_gone + gone), str(sum(faces))
 
 
 @action(example="potion Brakka minor", card=lambda each: 0 if each.out else 2)

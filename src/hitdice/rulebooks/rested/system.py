@@ -125,6 +125,16 @@ class Rested(RestedSettings, frozen=True):
     def cure(self, dice: Dice, creature: Sleeper, spell: str, caster: Creature | None) -> Sleeper:
         return self.heal(dice, creature, cure_roll(dice, self.spells, spell, caster))
 
+    def regenerate(self, dice: Dice, creature: Sleeper, points: int) -> Sleeper:
+        hp, full = self.vigour(creature)
+        return healing.become(dice, self, creature, min(full, hp + points))
+
+    def level_down(self, dice: Dice, before: Sleeper, after: Sleeper) -> Sleeper:
+        return self.mend(after)
+
+    def gist(self, creature: Sleeper) -> Sleeper:
+        return creature.with_health(bad_day=None) if creature.health.bad_day else creature
+
     def new_con(
         self, dice: Dice, before: Creature[Reserves], after: Creature[Reserves]
     ) -> Creature[Reserves]:

@@ -23,8 +23,8 @@ from hitdice.rules.core import (
     swing,
 )
 from hitdice.rules.fight.attacks import WeaponName, weapons
+from hitdice.rules.fight.effects import saving_throw
 from hitdice.rules.fight.failed_saves import Owed, at_stake
-from hitdice.rules.fight.saves import saving_throw
 from hitdice.rules.fight.state import Fight
 
 

@@ -4,7 +4,7 @@ from hitdice.rulebooks.table.manoeuvres import Manoeuvres
 from hitdice.rulebooks.table.spells import Magic
 from hitdice.rules.core import Common, Rules, TableRules, counted
 from hitdice.rules.core.wording import banded, markdown_table, signed
-from hitdice.rules.fight.state import FightRules
+from hitdice.rules.fight.tactics import FightRules
 
 TITLE = "Table rules"
 CREDIT = (

@@ -16,7 +16,7 @@ SPEND = choice("spend", "How many hit dice to spend on a blow.", under="wounds",
 def spend(dice: Dice, creature: Wounded, blow: Blow, risk: float) -> tuple[Wounded, int]:
     """The defender after choosing and rolling, and the points that come off the damage."""
     left = creature.health.dice
-    if not creature.standing or not left:
+    if not creature.standing or creature.helpless or not left or blow.damage == "0":
         return creature, 0
     hand, sides, con = (
         RolledBy(creature.name, creature.average),

@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from hitdice.dice import Dice
 from hitdice.errors import Refused
+from hitdice.forms.durations import MINUTE
 from hitdice.names import fold
 from hitdice.rulebooks.wounds import recovery
 from hitdice.rulebooks.wounds.spending import spend
@@ -13,6 +14,7 @@ from hitdice.rules.core import (
     Attack,
     Attempt,
     Blow,
+    Common,
     Creature,
     Gauge,
     Mark,
@@ -146,6 +148,18 @@ class Wounds(Track, frozen=True):
         dice.say(f"{creature} is cured.", creature)
         return recovery.scarred(dice, self, creature).but(health=Body(creature.health.dice))
 
+    def regenerate(self, dice: Dice, creature: Wounded, points: int) -> Wounded:
+        """A slot a round, whatever the points. The dead rise with the worst wound that stands."""
+        filled = max(0, creature.health.filled - self.regenerated_slots)
+        if not creature.alive:
+            filled = self.vigour(creature)[1] - 1
+        creature = self.mend(creature.with_health(filled=filled))
+        dice.say(f"{creature} is now {self.grade(creature).name}.", creature)
+        return creature
+
+    def level_down(self, dice: Dice, before: Wounded, after: Wounded) -> Wounded:
+        return self.mend(after)
+
     def aid(
         self, dice: Dice, creature: Wounded, healer: Creature | None, kit: Pack
     ) -> tuple[Wounded, Pack]:
@@ -157,6 +171,10 @@ class Wounds(Track, frozen=True):
         if self.treatable(creature) and kit.count(SUPPLIES) >= self.supplies_used:
             return recovery.treated(dice, self, creature), kit.add(SUPPLIES, -self.supplies_used)
         return creature, kit
+
+    def aid_time(self, creature: Wounded) -> int:
+        turns = self.stabilise_turns if creature.health.bleeding else 0
+        return turns * creature.rules[Common].turn_seconds + self.treatment_minutes * MINUTE
 
     def neglect(self, creature: Wounded) -> str:
         if not self.untreated(creature):

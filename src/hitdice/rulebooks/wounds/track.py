@@ -63,6 +63,7 @@ class Track(Health[Body], frozen=True):
     stabilise_turns: Positive = 1
     treatment_minutes: Positive = 60
     supplies_used: Count = 1
+    regenerated_slots: Positive = 1
     heavy_load: Positive = 2
     weeks: Roll = "1d6"
     bed_rest_weeks: Roll = "1d4"

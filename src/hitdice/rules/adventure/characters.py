@@ -10,7 +10,14 @@ from msgspec.structs import replace
 from hitdice.dice import Dice, parse
 from hitdice.errors import Refused
 from hitdice.names import fold, misspelt
-from hitdice.rules.adventure.sheet_values import ARMOURS, CLASSES, SYSTEMS, new_sheet, written
+from hitdice.rules.adventure.sheet_values import (
+    ARMOURS,
+    CLASSES,
+    POWER_NAMES,
+    SYSTEMS,
+    new_sheet,
+    written,
+)
 from hitdice.rules.core import (
     ABILITIES,
     Ability,
@@ -29,6 +36,7 @@ from hitdice.rules.core import (
     create,
     living,
 )
+from hitdice.rules.core.choices import CASTING, Casting
 from hitdice.rules.core.health import sample_creature
 
 MOST_CREATURES = 500
@@ -55,6 +63,9 @@ def add(
     morale: int | None = None,
     movement: int | None = None,
     primes: str = "",
+    powers: Annotated[str, POWER_NAMES] = "",
+    spells: str = "",
+    casting: Casting | None = None,
     count: Roll = "1",
     side: Side | None = None,
     health: Annotated[str, SYSTEMS] = "",
@@ -76,6 +87,9 @@ def add(
     attack: The attack bonus, in place of the table's.
     save: The number that saves must reach, in place of the table's.
     primes: Chosen prime abilities, such as str,con.
+    powers: Such as "paralysis, regeneration 3"; `rules powers` lists them.
+    spells: Those that it has memorised, such as "sleep, magic missile".
+    casting: When it casts by habit: as advised, or each at once and in that order.
     count: How many, or dice for that, each with health of its own.
     health: Its health system, if not the campaign's.
     medical: It has medical skill.
@@ -87,8 +101,10 @@ def add(
     words = {"class": class_, "scores": scores, "hd": hd, "armour": armour, "attacks": attacks}
     numbers = {"level": level, "ac": ac, "attack": attack, "save": save, "morale": morale}
     typed = words | numbers | {"movement": movement, "primes": primes}
+    typed |= {"powers": powers, "spells": spells}
     sheet = new_sheet(name, side or ("foes" if monster else "party"), rules, typed)
     sheet = replace(sheet, shield=shield, medical=medical, large=large, hidden=hidden, notes=notes)
+    sheet = replace(sheet, habits=((CASTING, casting),) if casting else ())
     kind = rules[Common].classes.get(sheet.class_)
     if kind and sheet.level > kind.top_level:
         world.forbid(f"The {sheet.class_} class stops at level {kind.top_level}.")

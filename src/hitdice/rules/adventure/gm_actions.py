@@ -110,29 +110,35 @@ def condition(
     lasting = f" for {span(for_)}" if for_ else ""
     for each in creatures:
         dice.say(f"{each} is {new.name}{lasting}.", each, public=False if secret else None)
-    return [each.but(conditions=(*_others(each, name), new)) for each in creatures]
+    return [each.with_condition(new) for each in creatures]
 
 
 @action(
     example=("condition Wick asleep --helpless", "lift Wick asleep"),
-    card=lambda each: 2 if each.conditions else 0,
+    card=lambda each: 2 if _liftable(each) else 0,
 )
 def lift(dice: Dice, creature: Group, name: str) -> list[Creature]:
-    """End a condition, for all those named who have it."""
+    """End a condition, or something else that is running such as a poison, for all who have it."""
     whom = creature[0] if len(creature) == 1 else "any of them"
-    name = one_of(
-        f"condition on {whom} called", name, [e.name for each in creature for e in each.conditions]
-    )
+    known = [mark.text for each in creature for mark in _liftable(each)]
+    name = one_of(f"condition on {whom} called", name, known)
     for each in creature:
-        for held in (e for e in each.conditions if fold(e.name) == fold(name)):
-            dice.say(
-                f"{each} is no longer {held.name}.", each, public=False if held.secret else None
-            )
-    return [each.but(conditions=_others(each, name)) for each in creature]
+        for mark in (e for e in _liftable(each) if fold(e.text) == fold(name)):
+            public = False if mark.secret else None
+            dice.say(f"{each} is no longer {mark.text}.", each, public=public)
+    return [
+        each.lifted(name).without(*(e for e in each.held if _text(e.describe(each)) == name))
+        for each in creature
+    ]
 
 
-def _others(creature: Creature, name: str) -> tuple[Condition, ...]:
-    return tuple(each for each in creature.conditions if fold(each.name) != fold(name))
+def _liftable(creature: Creature) -> list[Mark]:
+    conditions = (Mark(each.name, secret=each.secret) for each in creature.conditions)
+    return [*conditions, *filter(None, (each.describe(creature) for each in creature.held))]
+
+
+def _text(mark: Mark | None) -> str:
+    return mark.text if mark else ""
 
 
 class Timer(Ongoing, frozen=True, kw_only=True):

@@ -23,10 +23,12 @@ from hitdice.rules.core import (
     action,
     begin,
     date,
+    end_rest,
     pass_time,
     ready,
     span,
 )
+from hitdice.rules.core.health import cured
 
 
 class Resting(Task, frozen=True, kw_only=True):
@@ -38,7 +40,7 @@ class Resting(Task, frozen=True, kw_only=True):
 
     def ends(self, dice: Dice, world: World) -> World:
         sleeper = world[self.actor]
-        return world.put(dice.call(sleeper.system.end_rest, sleeper, self.rest))
+        return world.put(end_rest(dice, sleeper, self.rest))
 
 
 def _kept_up(world: World, name: str) -> str:
@@ -113,13 +115,13 @@ def cure(
     *,
     by: Creature | None = None,
 ) -> Creature:
-    """Cast Cure Light, Moderate or Serious Wounds.
+    """Apply Cure Light, Moderate or Serious Wounds, with no slot spent; `cast` spends one.
 
     by: The caster.
     """
     if by:
         ready(world, by)
-    return patient.system.cure(dice, _living(patient), spell, by)
+    return cured(dice, _living(patient), spell, by)
 
 
 @action(example="wait 1turn", passes_time=True)

@@ -1,7 +1,7 @@
 """Any value on a sheet, or in a creature's health, as text: to be shown and typed again."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, get_type_hints
 
 import msgspec
@@ -25,11 +25,23 @@ from hitdice.rules.core import (
     read_attacks,
     systems,
 )
+from hitdice.rules.core.powers import TraitRules, power_names, read_power
 
 CLASSES = Among(lambda rules: rules[Common].classes)
 ARMOURS = Among(lambda rules: rules[Common].armour)
+POWER_NAMES = Among(lambda rules: power_names(rules[TraitRules]))
 SYSTEMS = Among(lambda rules: systems())
+MOST_LISTED = 60
 _NOT_TYPED = ("name", "hp", "habits", "scores")
+
+
+def _power(rules: Rules, text: str) -> str:
+    read_power(rules, text)
+    return text
+
+
+ITEM_READERS: dict[str, Callable[[Rules, str], str]] = {"powers": _power}
+"""For each list on a sheet, what reads one item. The rulebook of spells adds its own."""
 
 
 def values(creature: Creature) -> dict[str, str]:
@@ -127,6 +139,11 @@ def written(sheet: Sheet, rules: Rules, key: str, text: str) -> Sheet:
             value = HitDice.read(text)
         case "attacks":
             value = read_attacks(text)
+        case "powers" | "spells":
+            value = tuple(" ".join(e.split()) for e in _read(key, text, field.type) if e.strip())
+            if len(value) > MOST_LISTED:
+                raise Refused(f"A creature has at most {MOST_LISTED} {key}.")
+            value = tuple(ITEM_READERS[key](rules, each) for each in value)
         case "scores":
             scores_typed = re.split(r"[\s,;/]+", text.strip())
             if len(scores_typed) != len(ABILITIES):

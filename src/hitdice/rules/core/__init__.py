@@ -8,7 +8,7 @@ from hitdice.rules.core.advantage import EVEN, Edge
 from hitdice.rules.core.blow import Blow, Guard, RolledBy
 from hitdice.rules.core.carried_items import BANDAGES, RATIONS, SUPPLIES, Item, Pack, money
 from hitdice.rules.core.choices import ADVISED, ASKED, CHOICES, choice, decide, habit
-from hitdice.rules.core.clock import age, due, live, pass_time
+from hitdice.rules.core.clock import age, due, end_rest, live, pass_time
 from hitdice.rules.core.common_tables import (
     ABILITIES,
     Ability,
@@ -22,7 +22,9 @@ from hitdice.rules.core.common_tables import (
 from hitdice.rules.core.creature import Attempt, Condition, Creature, Group, Status, living
 from hitdice.rules.core.damage import attack_once, die, guard_of, strike, strike_all, suffer, swing
 from hitdice.rules.core.default_rolls import dangers, weapon_named
+from hitdice.rules.core.effect import Effect, land
 from hitdice.rules.core.health import Health, Pace, Rest, Spent, create
+from hitdice.rules.core.move import EVERYONE, Move, moves_of
 from hitdice.rules.core.settings import (
     DEFAULT_SYSTEM,
     Data,
@@ -37,6 +39,7 @@ from hitdice.rules.core.sheet import Attack, HitDice, Score, Sheet, Side, read_a
 from hitdice.rules.core.summary import Gauge, Mark, Panel, Row, Summary
 from hitdice.rules.core.task import Task, begin, free_hands, ready, task_of
 from hitdice.rules.core.time import counted, date, span
+from hitdice.rules.core.trait import Swing, Trait
 from hitdice.rules.core.variants import read_variant, settings_of, vary
 from hitdice.rules.core.world import Ongoing, World
 
@@ -50,6 +53,7 @@ __all__ = [
     "DAY",
     "DEFAULT_SYSTEM",
     "EVEN",
+    "EVERYONE",
     "HOUR",
     "MINUTE",
     "RATIONS",
@@ -72,6 +76,7 @@ __all__ = [
     "Data",
     "Duration",
     "Edge",
+    "Effect",
     "Field",
     "Form",
     "Gauge",
@@ -83,6 +88,7 @@ __all__ = [
     "Item",
     "Kind",
     "Mark",
+    "Move",
     "Ongoing",
     "Outcome",
     "Pace",
@@ -101,8 +107,10 @@ __all__ = [
     "Spent",
     "Status",
     "Summary",
+    "Swing",
     "TableRules",
     "Task",
+    "Trait",
     "Variant",
     "World",
     "action",
@@ -120,12 +128,15 @@ __all__ = [
     "decide",
     "die",
     "due",
+    "end_rest",
     "free_hands",
     "guard_of",
     "habit",
+    "land",
     "live",
     "living",
     "money",
+    "moves_of",
     "pass_time",
     "read_attacks",
     "read_variant",

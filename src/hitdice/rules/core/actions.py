@@ -36,6 +36,7 @@ class Action(Struct, frozen=True):
     each: bool = False
     passes_time: bool = False
     warn: Callable[[World], list[str]] | None = None
+    any_system: bool = False
 
     @property
     def book(self) -> str:
@@ -69,7 +70,7 @@ class Action(Struct, frozen=True):
     @property
     def only(self) -> str:
         """The health system that it belongs to, if any."""
-        return self.book if self.book in systems() else ""
+        return self.book if self.book in systems() and not self.any_system else ""
 
 
 ACTIONS: dict[str, Action] = {}
@@ -87,6 +88,7 @@ def action(
     each: bool = False,
     passes_time: bool = False,
     warn: Callable[[World], list[str]] | None = None,
+    any_system: bool = False,
 ) -> Callable[[F], F]: ...
 def action(function: Any = None, /, **options: Any) -> Any:
     """Register a rule as something that can be done at the table.
@@ -99,6 +101,7 @@ def action(function: Any = None, /, **options: Any) -> Any:
     each: what befalls one of its group does not depend on the others, so previews part them.
     passes_time: it moves the clock for everyone, so it asks first if someone may die.
     warn: what the GM should hear before it is done.
+    any_system: it is for every health system, though it is in the rulebook of one.
     """
 
     def register(function: F) -> F:

@@ -1,7 +1,7 @@
 """Choices that belong to a creature: its player is asked, unless it has a standing answer."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
 
@@ -72,3 +72,12 @@ def decide(
         advice = max(fitting) if fitting else advice
     advice = next((each for each in options if fold(str(each)) == fold(usual)), advice)
     return dice.choose(question, options, name=name, by=creature, advice=advice)
+
+
+Casting = Literal["advised", "at once"]
+CASTING = choice(
+    "casting",
+    "When to cast by habit: as advised, or at once and in the order memorised.",
+    asked=False,
+    answers=Casting,
+)

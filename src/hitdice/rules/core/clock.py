@@ -8,10 +8,11 @@ from hitdice.errors import Refused
 from hitdice.forms.durations import DAY, HOUR
 from hitdice.rules.core.common_tables import Common
 from hitdice.rules.core.creature import Creature
-from hitdice.rules.core.health import Pace, Spent
+from hitdice.rules.core.health import Pace, Rest, Spent
 from hitdice.rules.core.settings import Rules
 from hitdice.rules.core.task import Task
 from hitdice.rules.core.time import date
+from hitdice.rules.core.trait import Trait
 from hitdice.rules.core.world import World, settle
 
 
@@ -29,19 +30,50 @@ def until_dawn(rules: Rules, clock: int) -> int:
 
 def due(creature: Creature, spent: Spent) -> int | None:
     """Seconds until anything next happens to a creature."""
-    if creature.out:
-        return None
-    soonest = creature.system.due(creature, spent)
-    for each in creature.conditions:
-        if each.left is not None and (soonest is None or each.left < soonest):
-            soonest = each.left
+    times = [time for each in creature.traits for time in (each.left, each.due(creature))]
+    if not creature.out:
+        times += creature.system.due(creature, spent), *(e.left for e in creature.conditions)
+    soonest = min((each for each in times if each is not None), default=None)
     return None if soonest is None else max(1, soonest)
 
 
 def age(dice: Dice, creature: Creature, seconds: int, spent: Spent, dawn: bool = False) -> Creature:
     """A creature after a stretch of time, no longer than `due`, that may end at dawn."""
-    if creature.out:
-        return creature
+    if not creature.out:
+        creature = _health_aged(dice, creature, seconds, spent, dawn)
+    for each in creature.traits:
+        creature = _trait_aged(dice, creature, each, seconds)
+    if dawn and creature.alive:
+        for each in creature.traits:
+            creature = each.new_day(dice, creature)
+        if spent.downtime:
+            creature = _slept(dice, creature)
+    return creature
+
+
+def _trait_aged(dice: Dice, creature: Creature, trait: Trait, seconds: int) -> Creature:
+    if trait.left is None:
+        return trait.pass_time(dice, creature, seconds)
+    if trait.left <= seconds:
+        return trait.ends(dice, trait.pass_time(dice, creature, seconds).without(trait))
+    later = trait.but(left=trait.left - seconds)
+    return later.pass_time(dice, creature.swap(trait, later), seconds)
+
+
+def end_rest(dice: Dice, creature: Creature, rest: Rest) -> Creature:
+    creature = dice.call(creature.system.end_rest, creature, rest)
+    return _slept(dice, creature) if rest.kind == "night" else creature
+
+
+def _slept(dice: Dice, creature: Creature) -> Creature:
+    for each in creature.traits:
+        creature = each.slept(dice, creature)
+    return creature
+
+
+def _health_aged(
+    dice: Dice, creature: Creature, seconds: int, spent: Spent, dawn: bool
+) -> Creature:
     if creature.conditions:
         conditions = []
         for each in creature.conditions:
@@ -90,7 +122,7 @@ def _live_on(dice: Dice, now: _Alone) -> _Alone:
 
 
 def _lived(now: _Alone) -> bool:
-    return now.left <= 0 or now.creature.out
+    return now.left <= 0 or (now.creature.out and not due(now.creature, now.spent))
 
 
 class _Together(Struct, frozen=True):

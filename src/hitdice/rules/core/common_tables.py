@@ -13,6 +13,7 @@ from hitdice.rules.core.settings import Data, Settings
 Ability = Literal["str", "int", "wis", "dex", "con", "cha"]
 ABILITIES: tuple[Ability, ...] = ("str", "int", "wis", "dex", "con", "cha")
 Kind = Literal["crushing", "cutting", "piercing"]
+Initiative = Literal["individual", "side", "alternate"]
 
 CLASS_SPELLINGS = {
     "fighter": "F|Ftr|FTR|Fighting-Man",
@@ -200,7 +201,7 @@ class TableRules(Settings, frozen=True):
     name: ClassVar[str] = "table"
 
     bonuses: Literal["dex-to-hit", "basic"] = "dex-to-hit"
-    initiative: Literal["individual", "side"] = "individual"
+    initiative: Initiative = "individual"
     initiative_die: Roll = "1d10"
     side_initiative_die: Roll = "1d6"
     weapons: dict[str, Weapon] = field(default_factory=_weapons)
@@ -208,6 +209,12 @@ class TableRules(Settings, frozen=True):
     other_weapon: Roll = "1d6"
     other_missiles: tuple[str, ...] = ("bow", "sling", "dart", "javelin")
     """A weapon that is not in the table is a missile if its name ends so."""
+    reach: tuple[str, ...] = ("spear", "halberd", "polearm", "pole-arm", "pike", "lance")
+    """A weapon strikes from the second rank if its name ends so."""
+    ammunition: dict[str, str] = field(
+        default_factory=lambda: {"crossbow": "bolts", "bow": "arrows"}
+    )
+    """What a shot uses up, by how the weapon's name ends. The first that fits holds."""
     dangers: dict[str, Ability] = field(default_factory=_dangers)
     class_save_bonus: int = 2
     prime_save_bonus: int = 2

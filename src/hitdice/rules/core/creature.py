@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from typing_extensions import TypeVar
 
 from hitdice.errors import Refused
+from hitdice.names import fold
 from hitdice.rules.core.carried_items import Pack
 from hitdice.rules.core.common_tables import (
     ABILITIES,
@@ -17,14 +18,20 @@ from hitdice.rules.core.common_tables import (
     TableRules,
     band,
 )
+from hitdice.rules.core.powers import house_rules_of, powers_of
 from hitdice.rules.core.settings import Rules
 from hitdice.rules.core.sheet import HitDice, Sheet
 from hitdice.rules.core.summary import Mark, Summary
+from hitdice.rules.core.trait import BY_CONDITION, INNATE, AnyTrait, Trait
 
 if TYPE_CHECKING:
     from hitdice.rules.core.health import Health
 
 H = TypeVar("H", default=Any)
+RECORDS = ("drained", "turned", "charmed")
+"""Conditions that only record what has been played already."""
+
+T = TypeVar("T", bound=Trait)
 Attempt = Literal["attack", "check", "save", "parley"]
 
 
@@ -57,6 +64,10 @@ class Creature(Struct, Generic[H], frozen=True, cache_hash=True):
     scars: tuple[str, ...] = ()
     conditions: tuple[Condition, ...] = ()
     pack: Pack = Pack()
+    held: tuple[AnyTrait, ...] = ()
+    """The traits that rules have given it."""
+    altered: tuple[tuple[AnyTrait, AnyTrait], ...] = ()
+    """Any other trait of its whose state has changed: as it was given, and as it is."""
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
@@ -71,6 +82,73 @@ class Creature(Struct, Generic[H], frozen=True, cache_hash=True):
     def with_score(self, ability: Ability, score: int) -> Self:
         scores = dict(zip(ABILITIES, self.sheet.scores, strict=True)) | {ability: score}
         return self.with_sheet(scores=tuple(scores.values()))
+
+    def with_condition(self, new: Condition) -> Self:
+        """With it in place of any of the same name."""
+        return replace(self, conditions=(*self.lifted(new.name).conditions, new))
+
+    def lifted(self, name: str) -> Self:
+        others = (each for each in self.conditions if fold(each.name) != fold(name))
+        return replace(self, conditions=tuple(others))
+
+    def condition(self, name: str) -> Condition | None:
+        return next((each for each in self.conditions if fold(each.name) == fold(name)), None)
+
+    @property
+    def traits(self) -> tuple[Trait, ...]:
+        """In the order in which their hooks run. House rules are first."""
+        given = self._given()
+        if self.altered:
+            now = dict(self.altered)
+            given = [now.get(each, each) for each in given]
+        return (*given, *self.held)
+
+    @property
+    def powers(self) -> list[Trait]:
+        """Those that its sheet names, as they were given."""
+        if not self.sheet.powers:
+            return []
+        return [
+            each for each in powers_of(self.rules, self.sheet.powers) if isinstance(each, Trait)
+        ]
+
+    def _given(self) -> list[Trait]:
+        powers, ruled = self.powers, house_rules_of(self.rules)
+        found = [each for each in ruled if each.ruled_for(self) and each not in powers]
+        found += powers
+        found += (kind() for kind in INNATE if kind.innate(self))
+        for each in self.conditions:
+            # One with a modifier of the GM's own means only that.
+            if not each.modifier and (kind := BY_CONDITION.get(each.name.lower())):
+                found.append(kind())
+        return found
+
+    def trait(self, kind: type[T]) -> T | None:
+        return next((each for each in self.traits if isinstance(each, kind)), None)
+
+    def with_trait(self, new: Trait) -> Self:
+        return replace(self, held=(*self.held, new))
+
+    def without(self, *traits: Trait) -> Self:
+        """Without these traits that rules gave it."""
+        return replace(self, held=tuple(each for each in self.held if each not in traits))
+
+    def swap(self, old: Trait, new: Trait) -> Self:
+        """With one of its traits in a new state."""
+        if old in self.held:
+            at = self.held.index(old)
+            return replace(self, held=(*self.held[:at], new, *self.held[at + 1 :]))
+        now = dict(self.altered)
+        states = {each: now.get(each, each) for each in self._given()}
+        pairs = ((given, new if each == old else each) for given, each in states.items())
+        return replace(self, altered=tuple(pair for pair in pairs if pair[0] != pair[1]))
+
+    def ignores(self, *tags: str) -> bool:
+        return any(each.ignores(self, tag) for tag in tags for each in self.traits)
+
+    @property
+    def helpless(self) -> bool:
+        return any(each.helpless for each in self.conditions)
 
     def __str__(self) -> str:
         return self.sheet.name
@@ -114,16 +192,36 @@ class Creature(Struct, Generic[H], frozen=True, cache_hash=True):
         if self.out:
             return f"{self} is {'out' if self.alive else 'dead'}."
         held = [f"{self} is {each.name}." for each in self.conditions if each.helpless]
-        return held[0] if held else self.system.unable(self)
+        reasons = (*held, self.system.unable(self), *(each.unable(self) for each in self.traits))
+        return next(filter(None, reasons), "")
 
     @property
     def summary(self) -> Summary:
-        """Its health as its system describes it, with its conditions."""
+        """Its health as its system describes it, with its conditions and traits."""
         own = self.system.describe(self)
+        traits = [mark for each in self.traits if (mark := each.describe(self))]
         if not self.alive:
-            return Summary("dead", own.gauges, (Mark(self.death),) if self.death else ())
+            how = (Mark(self.death),) if self.death else ()
+            return Summary(
+                "dead", own.gauges, (*how, *(e for e in traits if e.left and not e.urgent))
+            )
         held = (Mark(e.name, e.left, e.helpless, e.secret) for e in self.conditions)
-        return replace(own, marks=(*own.marks, *held))
+        unknown = (e for e in powers_of(self.rules, self.sheet.powers) if isinstance(e, str))
+        unplayed = (Mark(f"{each} (not played)", secret=True) for each in unknown)
+        return replace(own, marks=(*own.marks, *held, *traits, *unplayed))
+
+    @property
+    def unplayed(self) -> list[str]:
+        """All that it has which is kept only as text, and so plays no part in any odds."""
+        found = [each for each in powers_of(self.rules, self.sheet.powers) if isinstance(each, str)]
+        found += (text for each in self.traits for text in each.unplayed(self))
+        for each in self.conditions:
+            is_played = (
+                each.modifier or each.helpless or each.name.lower() in (*BY_CONDITION, *RECORDS)
+            )
+            if not is_played:
+                found.append(f"being {each.name}")
+        return [*found, self.sheet.notes] if self.sheet.notes else found
 
     def score(self, ability: Ability) -> int:
         return self.sheet.score(ability)
@@ -132,8 +230,10 @@ class Creature(Struct, Generic[H], frozen=True, cache_hash=True):
         return band(self.rules[Common].modifiers, self.score(ability))
 
     def penalty(self, on: Attempt) -> int:
-        """What its wounds and conditions add to a roll: usually 0 or less."""
-        return self.system.penalty(self, on) + sum(each.modifier for each in self.conditions)
+        """What its wounds, conditions and traits add to a roll: usually 0 or less."""
+        conditions = sum(each.modifier for each in self.conditions)
+        traits = sum(each.modifier(self, on) for each in self.traits)
+        return self.system.penalty(self, on) + conditions + traits
 
     @property
     def character_class(self) -> CharacterClass | None:

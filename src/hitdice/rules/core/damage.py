@@ -1,14 +1,70 @@
-"""An attack from the roll to the wound, between creatures of any health systems."""
+"""An attack from the roll to the wound, between creatures of any health systems and traits."""
+
+from functools import partial
+
+from msgspec.structs import replace
 
 from hitdice.dice import Dice
 from hitdice.rules.core.advantage import EVEN, Edge
+from hitdice.rules.core.ammunition import shot
 from hitdice.rules.core.blow import Blow, Guard
 from hitdice.rules.core.creature import Creature, Group, H
+from hitdice.rules.core.default_rolls import is_missile
+from hitdice.rules.core.effect import land
 from hitdice.rules.core.sheet import Attack
+from hitdice.rules.core.trait import Swing, Trait
 
 
 def guard_of(target: Creature, unaware: bool = False) -> Guard:
-    return target.system.guard(target, unaware or any(each.helpless for each in target.conditions))
+    guard = target.system.guard(target, unaware or target.helpless)
+    if target.helpless:
+        guard = replace(guard, helpless=True)
+    for each in target.traits:
+        guard = each.guard(target, guard)
+    return guard
+
+
+def roll_attack(
+    dice: Dice, attacker: Creature, attack: Attack, guard: Guard, edge: Edge = EVEN
+) -> tuple[Creature, Blow | None]:
+    """The attacker after one attack, and its blow if it hits."""
+    if is_missile(attacker, attack):
+        attacker = shot(dice, attacker, attack)
+        guard = replace(guard, target=guard.target + guard.against_missiles, helpless=False)
+    roll: Swing = _usual_roll
+    for each in reversed(attacker.traits):
+        roll = partial(_roll_by, each, roll)
+    attacker, blow = roll(dice, attacker, attack, guard, edge)
+    for each in attacker.traits:
+        blow = blow and each.blow(attacker, attack, blow)
+    return attacker, blow
+
+
+def _usual_roll(
+    dice: Dice, attacker: Creature, attack: Attack, guard: Guard, edge: Edge
+) -> tuple[Creature, Blow | None]:
+    if guard.helpless:
+        return attacker, attacker.system.blow(attacker, attack, guard)
+    return attacker.system.swing(dice, attacker, attack, guard, edge)
+
+
+def _roll_by(
+    trait: Trait,
+    usual: Swing,
+    dice: Dice,
+    attacker: Creature,
+    attack: Attack,
+    guard: Guard,
+    edge: Edge,
+) -> tuple[Creature, Blow | None]:
+    return trait.swing(dice, attacker, attack, guard, edge, usual)
+
+
+def tell_attack(
+    dice: Dice, attacker: Creature, target: Creature, weapon: Attack, blow: Blow | None
+) -> None:
+    lands = "hits" if blow else "misses"
+    dice.say(f"{attacker} {lands} {target} ({weapon.name}).", attacker, target, public=True)
 
 
 def swing(
@@ -20,11 +76,8 @@ def swing(
     unaware: bool = False,
 ) -> tuple[Creature, Blow | None]:
     """Roll to hit, by the attacker's dice against the target's guard."""
-    guard = guard_of(target, unaware)
-    attacker, blow = dice.call(attacker.system.swing, attacker, weapon, guard, edge)
-    if dice.telling:
-        lands = "hits" if blow else "misses"
-        dice.say(f"{attacker} {lands} {target} ({weapon.name}).", attacker, target, public=True)
+    attacker, blow = dice.call(roll_attack, attacker, weapon, guard_of(target, unaware), edge)
+    tell_attack(dice, attacker, target, weapon, blow)
     return attacker, blow
 
 
@@ -42,37 +95,63 @@ def attack_once(
 
 def strike(dice: Dice, target: Creature[H], blow: Blow) -> Creature[H]:
     """A blow lands on one creature."""
-    return strike_all(dice, (target,), blow)[0]
+    target, turned = braced(dice, target, blow)
+    return target if turned is None else suffer(dice, target, blow.roll(dice), blow, turned)
 
 
 def strike_all(dice: Dice, targets: Group, blow: Blow) -> Group:
     """Everyone braces, then the damage is rolled once for all."""
-    braced = [_braced(dice, each, blow) for each in targets]
-    damage = blow.roll(dice) if any(turned is not None for _, turned in braced) else 0
+    ready = [braced(dice, each, blow) for each in targets]
+    damage = blow.roll(dice) if any(turned is not None for _, turned in ready) else 0
     return tuple(
         each if turned is None else suffer(dice, each, damage, blow, turned)
-        for each, turned in braced
+        for each, turned in ready
     )
 
 
-def _braced(dice: Dice, target: Creature, blow: Blow) -> tuple[Creature, int | None]:
-    system = target.system
-    return dice.call(system.brace, target, blow) if system.defines("brace") else (target, 0)
+def braced(dice: Dice, target: Creature, blow: Blow) -> tuple[Creature, int | None]:
+    """The target before damage is rolled, and the points it turns aside: None if it gets clear."""
+    if target.ignores(*blow.tags):
+        dice.say(f"{target} is not harmed.", target, public=True)
+        return target, None
+    total = 0
+    for each in target.traits:
+        target, turned = each.brace(dice, target, blow)
+        if turned is None:
+            return target, None
+        total += turned
+    if not target.system.defines("brace"):
+        return target, total
+    target, turned = dice.call(target.system.brace, target, blow)
+    return target, None if turned is None else total + turned
 
 
 def suffer(
     dice: Dice, creature: Creature[H], damage: int, blow: Blow, turned: int = 0
 ) -> Creature[H]:
-    """Take damage that has been rolled, less what was turned aside."""
+    """Take damage that has been rolled, less what was turned aside, and then what rides on it."""
     taken = max(0, damage - turned)
-    if dice.telling:
+    if dice.telling and (damage or not blow.riders):
         less = f" ({damage} less {turned} turned aside)" if turned else ""
         dice.say(f"{creature} takes {taken or 'no'} damage{less}.", creature)
-    if not taken or not creature.alive:
-        return creature
-    hurt = dice.call(creature.system.hurt, creature, taken, blow)
+    for each in creature.traits:
+        if taken:
+            creature, taken = each.damage(dice, creature, taken, blow)
+    if taken:
+        creature = _hurt(dice, creature, taken, blow)
+    # A touch deals no damage, so there is none to turn aside.
+    for effect in blow.riders if taken or blow.damage == "0" else ():
+        if creature.alive:
+            creature = dice.call(land, creature, effect)
+    return creature
+
+
+def _hurt(dice: Dice, creature: Creature, damage: int, blow: Blow) -> Creature:
+    hurt = dice.call(creature.system.hurt, creature, damage, blow) if creature.alive else creature
     if dice.telling and hurt.status > creature.status:
         dice.say(f"{hurt} {'is down' if hurt.alive else 'is dead'}.", hurt, public=True)
+    for each in hurt.traits:
+        hurt = each.hurt(dice, hurt, damage, blow)
     return hurt
 
 

@@ -12,6 +12,17 @@ from hitdice.rules.core.creature import Creature, H
 from hitdice.rules.core.settings import Rules, Settings
 from hitdice.rules.core.sheet import Attack
 
+WEAPON_TAGS = {
+    "silver": "silver",
+    "silvered": "silver",
+    "magic": "magic",
+    "flaming": "fire",
+    "fire": "fire",
+    "torch": "fire",
+    "acid": "acid",
+}
+"""A word in an attack's name, and the tag that it gives the blow."""
+
 
 @lru_cache(maxsize=1024)
 def weapon_named(rules: Rules, name: str) -> tuple[str, Weapon]:
@@ -19,7 +30,8 @@ def weapon_named(rules: Rules, name: str) -> tuple[str, Weapon]:
     table = rules[TableRules]
     rows = {fold(key): key for key in table.weapons}
     others = {fold(key): fold(row) for key, row in table.weapon_names.items()}
-    key = rows.get(fold(name)) or rows.get(others.get(fold(name), ""))
+    plain = "-".join(word for word in fold(name).split("-") if word not in WEAPON_TAGS)
+    key = rows.get(fold(name)) or rows.get(plain) or rows.get(others.get(plain, ""))
     if key:
         return key, table.weapons[key]
     return name, Weapon(table.other_weapon, missile=fold(name).endswith(table.other_missiles))
@@ -75,16 +87,14 @@ class Rolls(Settings, Generic[H], frozen=True):
 
     def to_hit(self, creature: Creature[H], attack: Attack) -> int:
         """Everything that it adds to the d20 of an attack."""
-        by_strength = _basic(creature) and not _is_missile(creature, attack)
+        by_strength = _basic(creature) and not is_missile(creature, attack)
         aim = creature.modifier("str" if by_strength else "dex")
         return creature.attack_bonus + attack.bonus + attack.plus + aim + creature.penalty("attack")
 
     def blow(self, creature: Creature[H], attack: Attack, guard: Guard, over: int = 0) -> Blow:
         """What a hit deals, when the roll was `over` the target by so much."""
         name, weapon = weapon_named(creature.rules, attack.name)
-        force = (
-            0 if _basic(creature) and _is_missile(creature, attack) else creature.modifier("str")
-        )
+        force = 0 if _basic(creature) and is_missile(creature, attack) else creature.modifier("str")
         degrees = max(0, over) // guard.degree if guard.degree else 0
         damage = self.weapon_damage(creature, attack, guard.large)
         harms = damage != "0"  # A wight's touch has only its effect.
@@ -98,6 +108,8 @@ class Rolls(Settings, Generic[H], frozen=True):
             shoddy=attack.shoddy,
             attack=True,
             unaware=guard.unaware,
+            missile=is_missile(creature, attack),
+            tags=tags_of(attack),
         )
 
     def swing(
@@ -107,12 +119,18 @@ class Rolls(Settings, Generic[H], frozen=True):
         need = guard.target - self.to_hit(creature, attack) - edge.modifier
         natural = min(20, max(2, need))
         why = Why("an attack", f"{natural} or more")
-        if guard.degree:
-            roll = dice.roll(edge.d20(), by=creature, why=why, good="high")
-            hit, over = roll >= natural, roll - need
-        else:
-            hit, over = dice.check(edge.d20(), at_least=natural, by=creature, why=why), 0
-        return creature, self.blow(creature, attack, guard, over) if hit else None
+        if not (guard.degree or guard.critical):
+            hit = dice.check(edge.d20(), at_least=natural, by=creature, why=why)
+            return creature, self.blow(creature, attack, guard) if hit else None
+        roll = dice.roll(edge.d20(), by=creature, why=why, good="high")
+        if roll < natural:
+            return creature, None
+        blow = self.blow(creature, attack, guard, roll - need)
+        # Degrees of success stand in for critical hits.
+        if guard.degree or roll < guard.critical:
+            return creature, blow
+        dice.say(f"{creature}'s hit is critical.", creature)
+        return creature, blow.doubled()
 
     def check(
         self, dice: Dice, creature: Creature[H], ability: Ability, edge: Edge
@@ -141,5 +159,17 @@ def _basic(creature: Creature) -> bool:
     return creature.rules[TableRules].bonuses == "basic"
 
 
-def _is_missile(creature: Creature, attack: Attack) -> bool:
+def is_missile(creature: Creature, attack: Attack) -> bool:
     return attack.missile or weapon_named(creature.rules, attack.name)[1].missile
+
+
+def has_reach(creature: Creature, attack: Attack) -> bool:
+    """Whether it strikes from the second rank."""
+    return fold(attack.name).endswith(creature.rules[TableRules].reach)
+
+
+def tags_of(attack: Attack) -> tuple[str, ...]:
+    tags = {WEAPON_TAGS[word] for word in fold(attack.name).split("-") if word in WEAPON_TAGS}
+    # A plus that the bonus takes off again is only more damage.
+    is_magic = attack.plus > 0 and attack.plus + attack.bonus > 0
+    return tuple(sorted(tags | {"magic"} if is_magic else tags))

@@ -19,6 +19,8 @@ from hitdice.rules.core.settings import Rules
 from hitdice.rules.core.sheet import HitDice, Sheet
 from hitdice.rules.core.summary import Summary
 
+PARALYSED = "paralysed"
+
 Pace = Literal["adventuring", "in camp", "resting", "bed rest"]
 
 
@@ -150,11 +152,27 @@ class Health(Rolls[H], frozen=True):
         """A Cure Wounds spell: `light`, `moderate` or `serious`."""
         raise Refused(f"Under {self.name}, there is no Cure Wounds spell.")
 
+    def regenerate(self, dice: Dice, creature: Creature[H], points: int) -> Creature[H]:
+        """Regain so much vigour, at no cost and never past full. The dead rise with that much."""
+        now, full = self.vigour(creature)
+        return self._remade(dice, creature, min(full, now + points), full)
+
+    def _remade(self, dice: Dice, creature: Creature[H], now: int, full: int) -> Creature[H]:
+        """With its health made afresh from `full` hit points, and then hurt down to `now`."""
+        bare: Any = creature.with_sheet(hp=full).but(health=None)
+        whole = creature.but(health=self.make(dice, bare))
+        lost = self.vigour(whole)[0] - now
+        return self.hurt(dice, whole, lost, Blow(str(lost))) if lost > 0 else whole
+
     def aid(
         self, dice: Dice, creature: Creature[H], healer: Creature | None, kit: Pack
     ) -> tuple[Creature[H], Pack]:
         """All that a sensible party does for it straight after a fight, and the kit left over."""
         return creature, kit
+
+    def aid_time(self, creature: Creature[H]) -> int:
+        """The seconds that `aid` takes, if it does anything."""
+        return creature.rules[Common].turn_seconds
 
     def tend(self, creature: Creature[H], healer: Creature) -> tuple[Creature[H], Creature]:
         """What a healer does for someone else before a night's rest."""
@@ -203,6 +221,12 @@ class Health(Rolls[H], frozen=True):
         """Bring the health of `after`, whose sheet has gained a level, into line."""
         return after
 
+    def level_down(self, dice: Dice, before: Creature[H], after: Creature[H]) -> Creature[H]:
+        """The same when it has lost a level or a hit die, which takes its share of the vigour."""
+        now, full = self.vigour(before)
+        left = after_drain(before, full)
+        return self._remade(dice, after, min(now, left), left)
+
     def mend(self, creature: Creature[H]) -> Creature[H]:
         """Make its health hold together again after a number was set by hand."""
         return creature
@@ -242,3 +266,17 @@ def sample_creature(rules: Rules, con: int = 10, **sheet: Any) -> Creature:
     """Someone in full health to try a rule on. Other scores are 10; keywords go on the sheet."""
     written = Sheet("Someone", scores=(10, 10, 10, 10, con, 10), **sheet)
     return play(create, written, rules, seed=0, policy=advised).result
+
+
+def after_drain(before: Creature, points: int) -> int:
+    """Hit points less one level's share of them. No sheet records what each level gave."""
+    levels = before.sheet.level or before.hit_dice.count
+    return max(1, points - round(points / max(1, levels)))
+
+
+def cured(dice: Dice, patient: Creature, spell: str, caster: Creature | None) -> Creature:
+    """A Cure Wounds spell under any system. A light one ends paralysis, and then heals nothing."""
+    if spell != "light" or not patient.condition(PARALYSED):
+        return patient.system.cure(dice, patient, spell, caster)
+    dice.say(f"{patient} is no longer {PARALYSED}.", patient)
+    return patient.lifted(PARALYSED)

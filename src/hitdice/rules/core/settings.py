@@ -26,6 +26,8 @@ class Settings(Data, frozen=True):
 
     name: ClassVar[str]
     is_health: ClassVar[bool] = False
+    in_fights: ClassVar[bool] = False
+    """It bears on fights, though its rulebook is no health system."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

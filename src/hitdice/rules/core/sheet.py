@@ -127,6 +127,10 @@ class Sheet(Struct, frozen=True, cache_hash=True, omit_defaults=True, rename={"c
     adjusted: Literal["", "swapped", "raised"] = ""
     xp: int = 0
     notes: str = ""
+    powers: tuple[str, ...] = ()
+    """As they are typed, such as `regeneration 3`."""
+    spells: tuple[str, ...] = ()
+    """Those that it memorises each day."""
 
     def score(self, ability: Ability) -> int:
         return self.scores[ABILITIES.index(ability)]

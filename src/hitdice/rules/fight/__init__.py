@@ -1,1 +1,1 @@
-"""Attacks, saves, morale, saved encounters, and a fight at the table."""
+"""Fights. `sequence` states their order, and `at_table` runs it on the world."""

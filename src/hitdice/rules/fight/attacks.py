@@ -1,6 +1,5 @@
 """Attacks and damage at the table."""
 
-from collections.abc import Sequence
 from itertools import cycle
 from typing import Annotated
 
@@ -8,6 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hitdice.dice import Dice
+from hitdice.engine.sequence.steps import Value
+from hitdice.engine.sequence.writer import Writer
 from hitdice.errors import Refused
 from hitdice.forms.scalars import read_amount
 from hitdice.names import fold, unknown
@@ -20,16 +21,21 @@ from hitdice.rules.core import (
     Group,
     Kind,
     Roll,
+    Spent,
     TableRules,
     World,
     action,
+    due,
     read_attacks,
     ready,
-    strike,
     strike_all,
-    swing,
     weapon_named,
 )
+from hitdice.rules.core.ammunition import lacking
+from hitdice.rules.core.default_rolls import tags_of
+from hitdice.rules.fight import at_table, sequence
+from hitdice.rules.fight.attacking import Routine, usable
+from hitdice.rules.fight.outline import Outline
 
 WeaponName = Annotated[str, Among(lambda rules: rules[TableRules].weapons)]
 
@@ -37,9 +43,9 @@ WeaponName = Annotated[str, Among(lambda rules: rules[TableRules].weapons)]
 def weapons(attacker: Creature, weapon: str = "") -> tuple[Attack, ...]:
     """A round's attacks, or the one that is named: from the sheet, the tables, or with its dice."""
     if not weapon:
-        if not attacker.sheet.attacks:
+        if not attacker.sheet.attacks and not usable(attacker):
             raise Refused(f"{attacker} has no attacks; name a --weapon.")
-        return attacker.sheet.attacks
+        return usable(attacker) or attacker.sheet.attacks
     own = [each for each in attacker.sheet.attacks if fold(each.name) == fold(weapon)]
     named = tuple(own[:1]) or read_attacks(weapon)
     table = attacker.rules[TableRules]
@@ -72,79 +78,62 @@ def attack(
     unaware: The target does not see it coming.
     nonlethal: Strike to subdue, where the health system knows the difference.
     """
-    return make_attacks(dice, world, attackers, targets, edge, weapon, unaware, nonlethal)
-
-
-def make_attacks(
-    dice: Dice,
-    world: World,
-    attackers: Group,
-    targets: Group,
-    edge: Edge,
-    weapon: str = "",
-    unaware: bool = False,
-    nonlethal: bool = False,
-    at_random: bool = False,
-) -> tuple[World, str]:
-    """When a target falls, attacks go on to the next in order, or to any if `at_random`."""
     able = [each for each in attackers if not each.unable] or attackers
-    attacks = []
+    turns = []
     for one, first in zip(able, cycle(range(len(targets))), strict=False):
         ready(world, one)
-        others = [each for each in targets[first:] + targets[:first] if each.name != one.name]
-        if not any(each.alive for each in others):
-            raise Refused(f"{others[0]} is dead." if others else f"{one} needs someone to attack.")
-        # Those who were standing are the ones meant, unless only the fallen were named.
-        meant = [each for each in others if each.standing] or [e for e in others if e.alive]
-        attacks += [_PlannedAttack(one, arm, tuple(meant)) for arm in weapons(one, weapon)]
-    sequence = _AttackSequence(tuple(attacks), edge, unaware, nonlethal, at_random)
-    world, _, hits, _ = dice.repeat(sequence.step, (world, 0, 0, targets[0].name), sequence.done)
-    return world, {0: "miss", 1: "hit"}.get(hits, f"{hits} hits")
+        routine = Routine(weapons(one, weapon), edge, unaware, nonlethal)
+        turns.append(orders(world, one, routine, targets[first:] + targets[:first]))
+    start = world, tuple(turns), 0
+    world, _, hits = dice.repeat(_next_attacker, start, lambda state: not state[1])
+    return world, verdict_of(hits)
 
 
-_Progress = tuple[World, int, int, str]
-"""The world, the attacks made, the hits, and who was last aimed at."""
+class Orders(Struct, frozen=True):
+    """A turn's attacks as the GM gives them. The targets are as they stood then."""
 
-
-def any_of(dice: Dice, attacker: Creature, targets: Sequence[Creature]) -> Creature:
-    if len(targets) == 1:
-        return targets[0]
-    return targets[dice.roll(f"1d{len(targets)}", why=f"whom {attacker} attacks", secret=True) - 1]
-
-
-class _PlannedAttack(Struct, frozen=True):
     attacker: Creature
-    weapon: Attack
+    routine: Routine
     targets: Group
 
 
-class _AttackSequence(Struct, frozen=True, cache_hash=True):
-    """Attacks one after another, as steps, so that like outcomes merge."""
+def orders(world: World, attacker: Creature, routine: Routine, targets: Group) -> Orders:
+    others = [each for each in targets if each.name != attacker.name]
+    if not any(each.alive for each in others):
+        raise Refused(f"{others[0]} is dead." if others else f"{attacker} needs someone to attack.")
+    if item := lacking(attacker, routine.attacks[0]):
+        world.forbid(f"{attacker} is out of {item}.")
+    # Those who were standing are the ones meant, unless only the fallen were named.
+    meant = [each for each in others if each.standing] or [e for e in others if e.alive]
+    return Orders(attacker, replace(routine, status=attacker.status), tuple(meant))
 
-    attacks: tuple[_PlannedAttack, ...]
-    edge: Edge
-    unaware: bool
-    nonlethal: bool
-    at_random: bool
 
-    def done(self, state: _Progress) -> bool:
-        return state[1] == len(self.attacks)
+def carry_out(dice: Dice, world: World, given: Orders) -> tuple[World, int]:
+    """The world after the attacks, and how many hit. When a target falls they go on to the next."""
+    attacker = world[given.attacker.name]
+    if attacker.status > given.attacker.status:
+        return world, 0
+    return at_table.run(dice, world, _attack_named, attacker, given.routine, named=given.targets)
 
-    def step(self, dice: Dice, state: _Progress) -> _Progress:
-        world, made, hits, aim = state
-        planned = self.attacks[made]
-        one = world[planned.attacker.name]
-        left = [now for e in planned.targets if (now := world[e.name]).status <= e.status]
-        if not left or one.status > planned.attacker.status:
-            return world, made + 1, hits, aim
-        target = left[0]
-        if self.at_random:
-            target = world[aim] if world[aim] in left else any_of(dice, one, left)
-            aim = target.name
-        one, blow = swing(dice, one, target, planned.weapon, self.edge, self.unaware)
-        if blow:
-            target = dice.call(strike, target, replace(blow, nonlethal=self.nonlethal))
-        return world.put(one, target), made + 1, hits + bool(blow), aim
+
+def _attack_named(s: Writer, fight: Outline, attacker: Value, routine: Value) -> Value:
+    hits = s.constant(0)
+    sequence.attack(s, fight, attacker, routine, hits)
+    return hits
+
+
+_Progress = tuple[World, tuple[Orders, ...], int]
+"""The world, the orders that are left, and the hits so far."""
+
+
+def _next_attacker(dice: Dice, state: _Progress) -> _Progress:
+    world, left, hits = state
+    world, more = carry_out(dice, world, left[0])
+    return world, left[1:], hits + more
+
+
+def verdict_of(hits: int) -> str:
+    return {0: "miss", 1: "hit"}.get(hits, f"{hits} hits")
 
 
 @action(example="damage Brakka 1d6", each=True, card=lambda each: 0 if each.out else 5)
@@ -157,6 +146,7 @@ def damage(
     kind: Kind | None = None,
     nonlethal: bool = False,
     shoddy: bool = False,
+    of: str = "",
 ) -> Group:
     """Deal damage, rolled once for all its targets.
 
@@ -165,11 +155,13 @@ def damage(
     kind: How it wounds, where the health system cares.
     nonlethal: It stuns, where the health system knows the difference.
     shoddy: The weapon is badly made.
+    of: What it is, where a power cares: fire, acid, silver or magic.
     """
     read_amount("damage", amount)
-    if dead := [each for each in targets if not each.alive]:
+    if dead := [each for each in targets if not each.alive and not due(each, Spent())]:
         raise Refused(f"{dead[0]} is already dead.")
     name, row = weapon_named(targets[0].rules, weapon)
     usual: Kind = row.kind if weapon else "crushing"
     blow = Blow(amount, weapon=name, kind=kind or usual, attack=bool(weapon))
-    return strike_all(dice, targets, replace(blow, nonlethal=nonlethal, shoddy=shoddy))
+    tags = tags_of(Attack(weapon)) + tuple(of.lower().replace(",", " ").split())
+    return strike_all(dice, targets, replace(blow, nonlethal=nonlethal, shoddy=shoddy, tags=tags))

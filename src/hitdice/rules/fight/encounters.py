@@ -12,8 +12,9 @@ from hitdice.errors import Refused
 from hitdice.forms.scalars import read_name
 from hitdice.names import fold, look_up
 from hitdice.rules.adventure.characters import add_creatures, hit_point_list, with_hit_dice
-from hitdice.rules.adventure.sheet_values import CLASSES, SYSTEMS, new_sheet
+from hitdice.rules.adventure.sheet_values import CLASSES, POWER_NAMES, SYSTEMS, new_sheet
 from hitdice.rules.core import Common, Group, Ongoing, Panel, Roll, Row, Rules, Sheet, World, action
+from hitdice.rules.core.choices import CASTING, Casting
 from hitdice.rules.fight.state import Fight, typed
 
 MOST_ENCOUNTERS = 200
@@ -125,6 +126,9 @@ def prepare(
     save: int | None = None,
     morale: int | None = None,
     movement: int | None = None,
+    powers: Annotated[str, POWER_NAMES] = "",
+    spells: str = "",
+    casting: Casting | None = None,
     health: Annotated[str, SYSTEMS] = "",
     large: bool = False,
     hidden: bool = False,
@@ -147,9 +151,11 @@ def prepare(
     rules = world.house.rules(health or world.rules[Common].monsters)
     words = {"class": class_, "level": level, "scores": scores, "hd": hd, "attacks": attacks}
     numbers = {"ac": ac, "attack": attack, "save": save, "morale": morale, "movement": movement}
+    words |= {"powers": powers, "spells": spells}
     sheet = replace(
         new_sheet(name, "foes", rules, words | numbers), large=large, hidden=hidden, notes=notes
     )
+    sheet = replace(sheet, habits=((CASTING, casting),) if casting else ())
     troop = Troop(sheet, count, hp, rules.name if health else "")
     # A trial on an empty table finds a fault now, and not when the door is opened.
     for heads in (count, str(len(hit_point_list(hp, count)))):

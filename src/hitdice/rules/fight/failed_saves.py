@@ -20,6 +20,7 @@ from hitdice.rules.core import (
     strike,
     suffer,
 )
+from hitdice.rules.fight.circumstances import Circumstance, plain
 
 KEPT = MINUTE
 
@@ -65,6 +66,10 @@ class FailedSave(Ongoing, frozen=True, kw_only=True):
         now = next((each for each in world.creatures if each.name == self.failed.name), None)
         if now is None or type(now.health) is not type(self.failed.health):
             return world.without(self)
+        return world.swap(self, self.seeing(now))
+
+    def seeing(self, now: Creature) -> "FailedSave":
+        """The record, brought up to date with its creature."""
         kept = self
         if now.rules != self.failed.rules:
             held = {key: getattr(self, key) for key in ("spared", "failed", "latest")}
@@ -76,7 +81,7 @@ class FailedSave(Ongoing, frozen=True, kw_only=True):
             kept = replace(kept, latest=now, seen=self.age, slain=False)
         elif self.latest.alive and self.seen == self.age:
             kept = replace(kept, slain=True)
-        return world.swap(self, kept)
+        return kept
 
     def describe(self, world: World) -> Mark | None:
         if self.slain or not self.failed.in_party:
@@ -88,6 +93,39 @@ def _under(now: Creature, before: Creature, after: Creature) -> tuple[Creature, 
     return before.but(rules=now.rules), after.but(rules=now.rules)
 
 
+class FailedSaves(Circumstance, frozen=True):
+    """A creature's records while the sequence runs. Without this trait, none is kept."""
+
+    records: tuple[FailedSave, ...] = ()
+
+    def due(self, creature: Creature) -> int | None:
+        return min((each.left or 0 for each in self.records), default=None)
+
+    def pass_time(self, dice: Dice, creature: Creature, seconds: int) -> Creature:
+        later = (replace(each, left=(each.left or 0) - seconds) for each in self.records)
+        return watched(creature.swap(self, FailedSaves(tuple(e for e in later if e.left))))
+
+
+def watched(creature: Creature) -> Creature:
+    """With its records brought up to date. Call it after anything that may have changed it."""
+    kept = creature.trait(FailedSaves) if creature.held else None
+    if not kept or not kept.records:
+        return creature
+    now = plain(creature)
+    return creature.swap(kept, FailedSaves(tuple(each.seeing(now) for each in kept.records)))
+
+
+def remembered(
+    spared: Creature, failed: Creature, danger: str, edge: Edge, owed: Owed | None = None
+) -> Creature:
+    """A failure's victim, with a record of what a pass would have meant if it keeps any."""
+    kept = failed.trait(FailedSaves)
+    if not kept:
+        return failed
+    record = _record(plain(spared), plain(failed), danger, edge, owed)
+    return failed.swap(kept, FailedSaves((*kept.records, record)))
+
+
 def at_stake(
     world: World,
     spared: Creature,
@@ -97,8 +135,14 @@ def at_stake(
     owed: Owed | None = None,
 ) -> World:
     """Put a failure's victim in the world, and remember what a pass would have meant."""
+    return world.put(failed).with_(_record(spared, failed, danger, edge, owed))
+
+
+def _record(
+    spared: Creature, failed: Creature, danger: str, edge: Edge, owed: Owed | None
+) -> FailedSave:
     # It lasts through the minute's last second.
-    failure = FailedSave(
+    return FailedSave(
         danger=danger,
         edge=edge,
         spared=spared,
@@ -107,16 +151,25 @@ def at_stake(
         latest=failed,
         left=KEPT + 1,
     )
-    return world.put(failed).with_(failure)
 
 
-def failures(world: World, creature: Creature) -> list[FailedSave]:
-    """A creature's failed saves that can still be reversed, the latest last."""
-    return [e for e in world.all(FailedSave) if e.failed.name == creature.name and not e.slain]
+def failures(creature: Creature) -> list[FailedSave]:
+    """The failed saves of a creature in its circumstances that can be reversed, the latest last."""
+    kept = creature.trait(FailedSaves)
+    return [each for each in kept.records if not each.slain] if kept else []
 
 
-def reversed_(dice: Dice, failure: FailedSave, now: Creature) -> Creature:
+def reversed_(dice: Dice, failure: FailedSave, creature: Creature) -> Creature:
     """A creature as if it had passed, with everything else that has happened to it since."""
+    after = _as_if_passed(dice, failure, plain(creature))
+    after = after.but(
+        held=(*after.held, *(e for e in creature.held if isinstance(e, Circumstance)))
+    )
+    kept = after.trait(FailedSaves) or FailedSaves()
+    return after.swap(kept, FailedSaves(tuple(each for each in kept.records if each != failure)))
+
+
+def _as_if_passed(dice: Dice, failure: FailedSave, now: Creature) -> Creature:
     failed, latest = failure.failed, failure.latest
     spared = failure.owed.paid(dice, failure.spared) if failure.owed else failure.spared
     last = now if now.alive else latest.but(sheet=now.sheet, pack=now.pack)

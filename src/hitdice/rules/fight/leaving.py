@@ -1,11 +1,18 @@
 """Ways out of a fight: running, losing heart, or calling it off."""
 
 from hitdice.dice import Dice
+from hitdice.engine.sequence import steps
+from hitdice.engine.sequence.steps import Value
+from hitdice.engine.sequence.writer import Writer
 from hitdice.errors import Refused
 from hitdice.rules.core import Creature, Edge, Group, World, action, ready, task_of
-from hitdice.rules.fight.decisions import has_nerve, may_act
+from hitdice.rules.fight import at_table, sequence
+from hitdice.rules.fight.attacking import is_named
+from hitdice.rules.fight.circumstances import leave_fight, may_act
+from hitdice.rules.fight.morale import has_nerve
+from hitdice.rules.fight.outline import Outline
 from hitdice.rules.fight.starting import STARTED
-from hitdice.rules.fight.state import fight_in, finish, take_flight, try_nerve
+from hitdice.rules.fight.state import Fight, fight_in, finish
 
 
 @action(example=(STARTED, "flee Wick"), card=lambda each: 0)
@@ -27,7 +34,19 @@ def flee(dice: Dice, world: World, edge: Edge, creatures: Group | None = None) -
     for each in runners:
         ready(world, each)
         world.forbid(fight.is_surprised(each) and f"{each} is surprised this round.")
-    return take_flight(dice, world, tuple(runners), edge)
+    outline = at_table.outline_at(world, edge=edge)
+    for each in runners:
+        if world.follows(each.name):
+            world, _ = at_table.run(dice, world, _run_away, world[each.name], outline=outline)
+        else:
+            # A preview of someone else need not work out how each runner fares.
+            runner = at_table.placed(world, each)
+            world = at_table.put_back(world, leave_fight(runner), runner)
+    return world
+
+
+def _run_away(s: Writer, fight: Outline, runner: Value) -> None:
+    sequence.run_away(s, fight, runner, fight.edge)
 
 
 def _has_morale(creature: Creature) -> int:
@@ -45,8 +64,18 @@ def morale(dice: Dice, world: World, creatures: Group, edge: Edge) -> tuple[Worl
         first = creatures[0]
         unscored = f"{first} has no morale score, and never breaks; `set` one."
         raise Refused(unscored if may_act(first) else first.unable or f"{first} is down.")
-    world, broken = try_nerve(dice, world, tested, edge)
-    return world, "breaks" if len(broken) == len(tested) else "some break" if broken else "holds"
+    fight = world.first(Fight)
+    outline = at_table.outline_at(world, edge=edge)
+    is_fighting = bool(fight and fight.keeps_up(tested[0].name))
+    world, test = at_table.run(
+        dice, world, _test_named, tested[0], is_fighting, outline=outline, named=tested
+    )
+    return world, "holds" if not test.broke else "some break" if test.held else "breaks"
+
+
+def _test_named(s: Writer, fight: Outline, first: Value, in_fight: Value) -> Value:
+    tested = steps.Group(first, "both sides").that(is_named)
+    return sequence.test_morale(s, fight, sequence.allies(first), tested, fight.edge, in_fight)
 
 
 @action(example=(STARTED, "end-fight"))

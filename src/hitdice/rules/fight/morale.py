@@ -1,35 +1,134 @@
-"""Testing morale, and running away."""
+"""Morale, and running away."""
 
-from hitdice.dice import Dice
-from hitdice.rules.core import EVEN, Creature, Edge, Group, World, attack_once, task_of
-from hitdice.rules.fight.decisions import holds, may_act
+from typing import NamedTuple
 
+from msgspec import Struct
 
-def breaking(dice: Dice, tested: Group, edge: Edge = EVEN) -> Group:
-    """Those whose morale breaks. All who have the same score share one roll."""
-    alike: dict[tuple[int | None, bool], list[Creature]] = {}
-    for each in tested:
-        alike.setdefault((each.sheet.morale, each.average), []).append(each)
-    broken: list[Creature] = []
-    for members in alike.values():
-        held = dice.call(holds, members[0], edge)
-        who = f"{members[0]}" + (f" and {len(members) - 1} more" if len(members) > 1 else "")
-        dice.say(f"Morale {'holds' if held else 'breaks'}: {who}.", public=False)
-        broken += [] if held else members
-    return tuple(broken)
+from hitdice.dice import Dice, Why
+from hitdice.rules.core import EVEN, Common, Creature, Edge, Status
+from hitdice.rules.fight.circumstances import Surprised, has, is_up, leave_fight, may_act, side_of
 
 
-def run(
-    dice: Dice, world: World, runner: Creature, enemies: Group, edge: Edge
-) -> tuple[World, bool]:
-    """Break off, and say if it gets away. Unless it gets clear, an enemy has a free attack."""
-    before = runner.status
-    runner, clear = dice.call(runner.system.flee, runner, edge)
-    able = [e for e in enemies if may_act(e) and e.sheet.attacks and not task_of(world, e.name)]
-    if not clear and able:
-        dice.say(f"{able[0]} has a free attack as {runner} runs.", able[0], runner, public=True)
-        enemy, runner = attack_once(dice, able[0], runner, able[0].sheet.attacks[0])
-        world = world.put(enemy)
-    if away := runner.status <= before:
-        dice.say(f"{runner} flees.", runner, public=True)
-    return world.put(runner), away
+class MoraleRecord(Struct, frozen=True, omit_defaults=True):
+    """What a side's morale has been through."""
+
+    fallen: int = 0
+    """The most that have been down at once."""
+    passes: int = 0
+
+
+def is_due(most_passes: int, record: MoraleRecord, fallen: int, size: int) -> bool:
+    """Whether a side tests now: when its first member falls, and when half have."""
+    if fallen >= size or record.passes >= most_passes:
+        return False
+    return record.fallen == 0 < fallen or 2 * record.fallen < size <= 2 * fallen
+
+
+def with_fallen(record: MoraleRecord, fallen: int) -> MoraleRecord:
+    return MoraleRecord(max(record.fallen, fallen), record.passes)
+
+
+def has_nerve(creature: Creature) -> bool:
+    """Whether it tests morale."""
+    if creature.sheet.morale is None:
+        return False
+    return may_act(creature) or (is_up(creature) and has(creature, Surprised))
+
+
+def leadership(creature: Creature) -> int | None:
+    """The morale score that it gives its side, if it leads."""
+    scores = (each.rallies(creature) for each in creature.traits)
+    return max(filter(None, scores), default=None) if is_up(creature) else None
+
+
+def leads(creature: Creature) -> bool:
+    return leadership(creature) is not None
+
+
+class Nerve(NamedTuple):
+    """All who have the same share one roll."""
+
+    score: int
+    average: bool
+
+
+def nerve_of(creature: Creature, led: int | None = None) -> Nerve:
+    bonus = sum(each.modifier(creature, "morale") for each in creature.traits)
+    return Nerve(max(led or 0, creature.sheet.morale or 0) + bonus, creature.average)
+
+
+class Test(Struct, frozen=True):
+    """One side's test of morale, as far as it has gone."""
+
+    edge: Edge = EVEN
+    held: frozenset[Nerve] = frozenset()
+    broke: frozenset[Nerve] = frozenset()
+
+
+def holds(dice: Dice, creature: Creature, edge: Edge = EVEN, led: int | None = None) -> bool:
+    """Test morale. Someone with no score never breaks."""
+    if creature.sheet.morale is None:
+        return True
+    notation = creature.rules[Common].morale_dice
+    score = nerve_of(creature, led).score + edge.modifier
+    why = Why("morale", f"{score} or less")
+    if not edge.lean:
+        return dice.check(notation, at_most=score, by=creature, why=why, secret=True)
+    return edge.roll(dice, notation, by=creature, why=why, good="low", secret=True) <= score
+
+
+def take_test(dice: Dice, creature: Creature, test: Test, led: int | None) -> tuple[Creature, Test]:
+    """It rolls for all of its nerve, unless one of them already has."""
+    nerve = nerve_of(creature, led)
+    if nerve in test.held | test.broke:
+        return creature, test
+    held = holds(dice, creature, test.edge, led)
+    dice.say(f"Morale {'holds' if held else 'breaks'}: {creature} and any like it.", public=False)
+    if held:
+        return creature, Test(test.edge, test.held | {nerve}, test.broke)
+    return creature, Test(test.edge, test.held, test.broke | {nerve})
+
+
+def anyone_broke(test: Test) -> bool:
+    return bool(test.broke)
+
+
+def breaks(creature: Creature, test: Test, led: int | None) -> bool:
+    return has_nerve(creature) and nerve_of(creature, led) in test.broke
+
+
+def after_test(record: MoraleRecord, test: Test) -> MoraleRecord:
+    return MoraleRecord(record.fallen, record.passes + 1) if test.held else record
+
+
+def gives_up(below: float, creature: Creature) -> bool:
+    """Whether it is of the party, and down to less than that share of its full vigour."""
+    now, full = creature.system.vigour(creature)
+    return side_of(creature) == "party" and now < below * full
+
+
+class Flight(Struct, frozen=True):
+    status: Status
+    """The runner's, on breaking off."""
+    clear: bool
+
+
+def break_off(edge: Edge, dice: Dice, runner: Creature) -> tuple[Creature, Flight]:
+    after, clear = runner.system.flee(dice, runner, edge)
+    return after, Flight(runner.status, clear)
+
+
+def is_chased(flight: Flight) -> bool:
+    return not flight.clear
+
+
+def tell_chase(dice: Dice, chaser: Creature, runner: Creature) -> None:
+    dice.say(f"{chaser} has a free attack as {runner} runs.", chaser, runner, public=True)
+
+
+def get_away(dice: Dice, runner: Creature, flight: Flight) -> Creature:
+    """It is out of the fight, unless it has been struck down."""
+    if runner.status > flight.status or runner.helpless:
+        return runner
+    dice.say(f"{runner} flees.", runner, public=True)
+    return leave_fight(runner)

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.forms.scalars import read_amount, read_name
-from hitdice.names import fold
 from hitdice.rules.adventure.checks import tally
 from hitdice.rules.core import (
     Among,
@@ -25,13 +24,9 @@ from hitdice.rules.core import (
     span,
     suffer,
 )
+from hitdice.rules.core.damage import braced
+from hitdice.rules.fight.effects import saving_throw
 from hitdice.rules.fight.failed_saves import Owed, at_stake
-
-
-def saving_throw(dice: Dice, creature: Creature, danger: str, edge: Edge) -> tuple[Creature, bool]:
-    creature, passed = dice.call(creature.system.save, creature, danger, edge)
-    dice.say(f"{creature} {'passes' if passed else 'fails'} the save ({danger}).", creature)
-    return creature, passed
 
 
 @action(
@@ -77,12 +72,12 @@ def save(
     halves = on_pass == "half"
 
     saved = [saving_throw(dice, each, danger, edge) for each in creatures]
-    braced = [
-        each.system.brace(dice, each, blow) if blow and (halves or not passed) else (each, None)
+    ready = [
+        braced(dice, each, blow) if blow and (halves or not passed) else (each, None)
         for each, passed in saved
     ]
-    points = blow.roll(dice) if blow and any(turned is not None for _, turned in braced) else 0
-    for (spared, passed), (one, turned) in zip(saved, braced, strict=True):
+    points = blow.roll(dice) if blow and any(turned is not None for _, turned in ready) else 0
+    for (spared, passed), (one, turned) in zip(saved, ready, strict=True):
         owed = None
         if blow and halves:
             spared, owed = one, None if turned is None else Owed(blow, points // 2, turned)
@@ -108,5 +103,4 @@ def _overcome(
     dice.say(
         f"{creature} is {held.name}{f' for {span(held.left)}' if held.left else ''}.", creature
     )
-    others = (each for each in creature.conditions if fold(each.name) != fold(held.name))
-    return creature.but(conditions=(*others, held))
+    return creature.with_condition(held)

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from hitdice.dice import Dice, parse
+from hitdice.engine.sequence.steps import Member, precedence
 from hitdice.errors import Refused
 from hitdice.rules.core import (
-    EVEN,
     Among,
+    Common,
     Edge,
     Group,
     Roll,
@@ -17,18 +18,17 @@ from hitdice.rules.core import (
     World,
     action,
 )
-from hitdice.rules.fight.decisions import (
-    initiative,
-    precedence,
-    side_initiative,
-    surprised,
-)
+from hitdice.rules.fight import at_table, sequence
+from hitdice.rules.fight.circumstances import SIDES, side_of
 from hitdice.rules.fight.encounters import Encounter, meet, saved_as
-from hitdice.rules.fight.state import Fight, Place, fight_in, side_of
+from hitdice.rules.fight.initiative import enter, initiative
+from hitdice.rules.fight.lineup import Place
+from hitdice.rules.fight.outline import CERTAIN
+from hitdice.rules.fight.state import Fight, fight_in
+from hitdice.rules.fight.tactics import Distance, Width
 
 Who = Annotated[str, Among(lambda rules: ("foes",), creatures=True)]
 Surprise = Literal["nobody", "party", "foes", "roll", "roll-party", "roll-foes"]
-SIDES: tuple[Side, Side] = ("party", "foes")
 STARTED = "fight Orc --rolls 9,7,5,1"
 
 
@@ -42,6 +42,8 @@ def fight(
     surprise: Surprise = "nobody",
     chance: Roll = "",
     without: Group | None = None,
+    width: Width = 0,
+    distance: Distance = 0,
 ) -> World:
     """Start a fight, and roll initiative.
 
@@ -53,6 +55,8 @@ def fight(
     surprise: The side that loses the first round; `roll` rolls for both, or name one to roll for.
     chance: The odds on that roll, such as 3-in-6, if not the usual.
     without: Those who stay out of it.
+    width: How many of each side, in marching order, are in melee. Left out, everyone is.
+    distance: The opening rounds in which only missiles and spells tell.
     """
     if under_way := world.first(Fight):
         raise Refused(
@@ -70,11 +74,13 @@ def fight(
         if not any(each.standing and side_of(each) == side for each in fighters):
             raise Refused(f"None of the {side} is standing to fight{hint}.")
     dice.say("A fight begins.", public=True)
-    caught = tuple(side for side in SIDES if _caught(dice, world, fighters, side, surprise, chance))
-    world, begun = _enter(dice, world, Fight(since=world.clock, surprised=caught), fighters, edge)
-    order = ", ".join(f"{each.name} ({each.initiative})" for each in begun.order)
-    dice.say(f"Turn order: {order}.", public=False)
-    world = world.with_(begun)
+    places = tuple(Place(each.name, 0, side_of(each)) for each in fighters)
+    world = world.with_(Fight(since=world.clock, order=places, width=width, distance=distance))
+    chances = tuple(_chance(world, side, surprise, chance) for side in SIDES)
+    outline = at_table.outline_at(world, surprise=chances, edge=edge)
+    world, _ = at_table.run(dice, world, sequence.opening, outline=outline)
+    begun = fight_in(world)
+    _tell_opening(dice, world, begun)
     for task in world.all(Task):
         world = task.settle(dice, world)  # Sleepers wake before the first turn is called.
     return world.swap(begun, begun.onward(dice, world))
@@ -104,42 +110,43 @@ def _in_sight(dice: Dice, world: World) -> Group:
     return tuple(chosen)
 
 
-def _caught(
-    dice: Dice, world: World, fighters: Group, side: Side, surprise: Surprise, chance: str
-) -> bool:
-    rolled = surprise in ("roll", f"roll-{side}")
-    caught = surprised(dice, world.rules, side, chance) if rolled else surprise == side
-    if caught:
+def _chance(world: World, side: Side, surprise: Surprise, chance: str) -> str:
+    if surprise in ("roll", f"roll-{side}"):
+        return chance or world.rules[Common].surprise
+    return CERTAIN if surprise == side else ""
+
+
+def _tell_opening(dice: Dice, world: World, fight: Fight) -> None:
+    for side in fight.surprised:
         who = "party is" if side == "party" else "foes are"
-        in_sight = any(side_of(each) == side and not each.sheet.hidden for each in fighters)
+        in_sight = any(not each.sheet.hidden for each in fight.present(world, side))
         dice.say(f"The {who} surprised, and will not act in round 1.", public=in_sight)
-    return caught
+    is_rolled = world.rules[TableRules].initiative != "alternate"
+    order = (f"{e.name} ({e.initiative})" if is_rolled else e.name for e in fight.order)
+    dice.say(f"Turn order: {', '.join(order)}.", public=False)
 
 
-def _enter(
+def _admit(
     dice: Dice, world: World, fight: Fight, comers: Group, edge: Edge
 ) -> tuple[World, Fight]:
-    """Give each a place in the order. With initiative by side, each takes that of its side."""
-    sides = {each.side: each.initiative for each in fight.order}
-    places = {each.name: each for each in fight.order}
-    edges = {"party": edge, "foes": edge if fight.order else EVEN}
-    if by_side := world.rules[TableRules].initiative == "side":
-        sides = {
-            e: sides[e] if e in sides else side_initiative(dice, world.rules, e, edges[e])
-            for e in SIDES
-        }
+    """Give latecomers places in the order. Unless each rolls, that goes by the rest of the side."""
+    places, way = list(fight.order), world.rules[TableRules].initiative
     for each in comers:
-        roll = sides[side_of(each)] if by_side else initiative(dice, each, edges[side_of(each)])
-        places[each.name] = Place(each.name, roll, side_of(each))
-    world = world.put(*(each.system.before_fight(each) for each in comers))
-    return world, fight.but(order=_ordered(world, places.values()))
+        theirs = [place.initiative for place in places if place.side == side_of(each)]
+        if way == "individual":
+            score = initiative(dice, each, edge)
+        else:
+            score = min(theirs, default=0) - (1 if way == "alternate" else 0)
+        places.append(Place(each.name, score, side_of(each)))
+    world = world.put(*(enter(0, dice, each) for each in comers))
+    return world, fight.but(order=_ordered(world, places))
 
 
 def _ordered(world: World, places: Iterable[Place]) -> tuple[Place, ...]:
     listed = {each.name: at for at, each in enumerate(world.creatures)}
 
-    def rank(place: Place) -> tuple[int, bool, int]:
-        return precedence(place.initiative, place.side == "party", listed[place.name])
+    def rank(place: Place) -> tuple[int, Member]:
+        return precedence(place.initiative, Member(SIDES.index(place.side), listed[place.name]))
 
     return tuple(sorted(places, key=rank))
 
@@ -165,7 +172,7 @@ def join(dice: Dice, world: World, who: Who, edge: Edge) -> World:
             comers.append(each)
     if not back and not comers:
         raise Refused(f"{named[0]} is {'out' if named[0].out else 'in the fight already'}.")
-    world, new = _enter(dice, world, new, tuple(comers), edge)
+    world, new = _admit(dice, world, new, tuple(comers), edge)
     names = [each.name for each in new.order]
     gone_by = names[: names.index(new.up)] if new.up else names
     for each in (*back, *comers):

@@ -4,16 +4,34 @@ import re
 from typing import Annotated
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.names import fold
-from hitdice.rules.core import Among, Common, Creature, Edge, Group, World, action, pass_time
+from hitdice.rules.core import (
+    Among,
+    Attack,
+    Common,
+    Creature,
+    Edge,
+    Group,
+    World,
+    action,
+    pass_time,
+    ready,
+)
+from hitdice.rules.core.ammunition import lacking
 from hitdice.rules.core.world import settle
-from hitdice.rules.fight.attacks import WeaponName, any_of, make_attacks
-from hitdice.rules.fight.decisions import Targeting, appeal
+from hitdice.rules.fight import at_table, sequence
+from hitdice.rules.fight.attacking import Routine
+from hitdice.rules.fight.attacks import WeaponName, carry_out, orders, verdict_of, weapons
+from hitdice.rules.fight.circumstances import may_act, side_of
+from hitdice.rules.fight.outline import Outline
+from hitdice.rules.fight.ranks import attacks_of, in_reach, rank_of
 from hitdice.rules.fight.starting import STARTED
-from hitdice.rules.fight.state import Fight, FightRules, fight_in, side_of
+from hitdice.rules.fight.state import Fight, begin_round, fight_in
+from hitdice.rules.fight.tactics import Targeting
 
 
 @action(name="next", example=(STARTED, "next"), passes_time=True)
@@ -29,43 +47,30 @@ def next_turn(
     if creatures and round_:
         raise Refused("End some creatures' turns or the whole --round, not both.")
     if creatures:
-        return _end_turns(dice, world, *(fight.placed(each).name for each in creatures))
+        return end_turns(dice, world, *(fight.placed(each).name for each in creatures))
     if fight.up and not round_:
-        world = _end_turns(dice, world, fight.up)
+        world = end_turns(dice, world, fight.up)
         if not world.first(Fight) or (fight := fight_in(world)).up:
             return world
     until = fight.since + world.rules[Common].round_seconds
     world = world.swap(fight, fight.but(since=until, idle=0))
     world = pass_time(dice, world, until - world.clock)
-    going = world.first(Fight)
-    return world.swap(going, going.afresh(dice, world)) if going else world
+    return begin_round(dice, world) if world.first(Fight) else world
 
 
-def _end_turns(dice: Dice, world: World, *names: str, call_foes: bool = True) -> World:
+def end_turns(dice: Dice, world: World, *names: str, call_foes: bool = True) -> World:
     """See to morale, and then move on if whoever is up has had their turn or has fallen."""
     for name in names:
         world = world.swap(fight_in(world), fight_in(world).marked(name, done=True))
     world = settle(dice, world)
     fight = world.first(Fight)
-    if fight and fight.up and (fight.up in names or not world[fight.up].standing):
+    if fight and fight.up and (fight.up in names or not may_act(world[fight.up])):
         return world.swap(fight, fight.onward(dice, world, call_foes))
     return world
 
 
 def _round_over(fight: Fight) -> Refused:
     return Refused(f"Round {fight.round} is over; `next` begins round {fight.round + 1}.")
-
-
-def targets_in_order(dice: Dice, world: World, attacker: Creature, targeting: Targeting) -> Group:
-    """Its enemies, in the order in which it goes for them."""
-    enemies = fight_in(world).enemies(world, attacker)
-    # The party cannot aim at what it does not know is there.
-    known = {e.name for e in enemies if side_of(attacker) == "foes" or not e.sheet.hidden}
-    listed = [each for each in world.creatures if each.name in known]
-    ranked = sorted(listed, key=lambda each: appeal(each, targeting))
-    if targeting == "random" and len(ranked) > 1:
-        ranked.insert(0, ranked.pop(ranked.index(any_of(dice, attacker, ranked))))
-    return tuple(ranked)
 
 
 @action(example=(STARTED, "hit Orc"), card=lambda each: 0)
@@ -89,38 +94,84 @@ def hit(
     unaware: The target does not see it coming. The surprised never do.
     nonlethal: Strike to subdue, where the health system knows the difference.
     """
+    attacker = whose_turn(world, by)
+    ready(world, attacker)
+    routine = Routine(_attacks(world, attacker, weapon), edge, unaware, nonlethal)
+    reached = in_reach(world, attacker, routine.attacks)
+    if target:
+        targets = _aimed(world, attacker, target)
+        near = tuple(each for each in targets if each in reached or not rank_of(world, each))
+        world.forbid(not near and f"{targets[0]} is behind the front rank.")
+        targets = near or targets
+    else:
+        targets = _usual(dice, world, attacker, routine, reached)
     fight = fight_in(world)
-    if not by and not fight.up:
-        raise _round_over(fight)
-    attacker = by or world[fight.up]
-    place = fight.placed(attacker)
-    if place.gone:
-        raise Refused(f"{attacker} has left the fight; they can `join` again.")
-    if place.done:
-        world.forbid(f"{attacker} has had a turn this round; `attack` works at any time.")
-    world.forbid(fight.is_surprised(attacker) and f"{attacker} is surprised this round.")
-    targets = (
-        _aimed(world, attacker, target) if target else _usual(dice, world, attacker, place.target)
-    )
-    if not targets:
-        raise Refused(f"{attacker} sees no enemy; name a target.")
     world = world.swap(fight, fight.marked(attacker.name, target=targets[0].name))
-    unaware = unaware or fight.is_surprised(targets[0])
-    habit = (
-        world.rules[FightRules].targets if side_of(attacker) == "foes" and not target else "first"
-    )
-    world, verdict = make_attacks(
-        dice, world, (attacker,), targets, edge, weapon, unaware, nonlethal, habit == "random"
-    )
-    return _end_turns(dice, world, attacker.name), verdict
+    world, hits = carry_out(dice, world, orders(world, attacker, routine, targets))
+    return end_turns(dice, world, attacker.name), verdict_of(hits)
 
 
-def _usual(dice: Dice, world: World, attacker: Creature, last: str) -> Group:
-    if side_of(attacker) == "foes":
-        return targets_in_order(dice, world, attacker, world.rules[FightRules].targets)
-    return tuple(
-        sorted(targets_in_order(dice, world, attacker, "first"), key=lambda e: e.name != last)
-    )
+def whose_turn(world: World, named: Creature | None) -> Creature:
+    """Whoever is named or up, if they have a turn to take."""
+    fight = fight_in(world)
+    if not named and not fight.up:
+        raise _round_over(fight)
+    actor = named or world[fight.up]
+    place = fight.placed(actor)
+    if place.gone:
+        raise Refused(f"{actor} has left the fight; they can `join` again.")
+    if place.done:
+        world.forbid(f"{actor} has had a turn this round; `attack` works at any time.")
+    world.forbid(fight.is_surprised(actor) and f"{actor} is surprised this round.")
+    return actor
+
+
+def _attacks(world: World, attacker: Creature, weapon: str) -> tuple[Attack, ...]:
+    """The named attack, or else those that it can make from where it stands."""
+    if not weapon and (attacks := attacks_of(world, attacker)):
+        return attacks
+    named = weapons(attacker, weapon)
+    if not attacks_of(world, attacker.with_sheet(attacks=named)) and not lacking(
+        attacker, named[0]
+    ):
+        fight = fight_in(world)
+        where = "at a distance" if fight.round <= fight.distance else "behind the front rank"
+        world.forbid(f"{attacker} is {where}, and their {named[0].name} does not reach.")
+    return named
+
+
+def _usual(dice: Dice, world: World, attacker: Creature, routine: Routine, reached: Group) -> Group:
+    """Its enemies in reach, with the one that it goes for first."""
+    is_foe = side_of(attacker) == "foes"
+    # The party cannot aim at what it does not know is there.
+    known = [each for each in reached if is_foe or not each.sheet.hidden]
+    if not known:
+        raise Refused(f"{attacker} sees no enemy; name a target.")
+    first = fight_in(world).placed(attacker).target
+    if is_foe:
+        _, picked = at_table.run(dice, world, sequence.pick_target, attacker, routine)
+        first = at_table.position_of(world).sides[picked.side][picked.place].name
+    return tuple(sorted(known, key=lambda each: (each.helpless, each.name != first)))
+
+
+@action(example=(STARTED, "auto"), card=lambda each: 0)
+def auto(dice: Dice, world: World, *, by: Creature | None = None) -> World:
+    """Whoever is up takes their turn by habit, as the odds assume: flee, give aid, cast or attack.
+
+    by: Someone else takes their turn for this round now.
+    """
+    actor = whose_turn(world, by)
+    if excuse := fight_in(world).excuse(world, actor):
+        raise Refused(excuse)
+    return end_turns(dice, _by_habit(dice, world, actor, at_table.outline_at(world)), actor.name)
+
+
+def _by_habit(dice: Dice, world: World, actor: Creature, outline: Outline) -> World:
+    after, _ = at_table.run(dice, world, sequence.take_turn, actor, outline=outline)
+    if dice.telling and after == world and not attacks_of(world, actor):
+        why = "cannot reach anyone" if actor.sheet.attacks else "has no attacks"
+        dice.say(f"{actor} {why}.", actor, public=False)
+    return after
 
 
 def _aimed(world: World, attacker: Creature, text: str) -> Group:
@@ -156,8 +207,7 @@ def _shortens(text: str, name: str) -> bool:
 class _FoesTurns(Struct, frozen=True):
     """Foes' turns one after another, as steps on the world, so that like outcomes merge."""
 
-    targeting: Targeting
-    edge: Edge
+    outline: Outline
     everyone: bool
     only: frozenset[str]
 
@@ -181,18 +231,11 @@ class _FoesTurns(Struct, frozen=True):
         return self.due(world) is None
 
     def step(self, dice: Dice, world: World) -> World:
-        fight, foe = fight_in(world), self.due(world)
+        foe = self.due(world)
         assert foe
-        if foe.sheet.attacks and not fight.excuse(world, foe):
-            targets = targets_in_order(dice, world, foe, self.targeting)
-            unaware = fight.is_surprised(targets[0])
-            at_random = self.targeting == "random"
-            world, _ = make_attacks(
-                dice, world, (foe,), targets, self.edge, unaware=unaware, at_random=at_random
-            )
-        elif not foe.sheet.attacks and not foe.out:
-            dice.say(f"{foe} has no attacks.", foe, public=False)
-        return _end_turns(dice, world, foe.name, call_foes=False)
+        if not fight_in(world).excuse(world, foe):
+            world = _by_habit(dice, world, foe, self.outline)
+        return end_turns(dice, world, foe.name, call_foes=False)
 
 
 @action(example=("fight Orc --rolls 1,2,3,10", "foes"))
@@ -205,16 +248,18 @@ def foes(
     targets: Targeting | None = None,
     only: Group = (),
 ) -> World:
-    """Play the foes' turns, up to the next character's. Each makes its attacks.
+    """Play the foes' turns, up to the next character's. Each attacks, or uses a power or spell.
 
     all: Every foe that has yet to act this round does so now.
     targets: Whom they go for, this once; `setting targets weakest` makes it their habit.
     only: Just these foes, who take their turns now.
     """
     fight = fight_in(world)
+    tactics = at_table.tactics_at(world)
     foes_turns = _FoesTurns(
-        targets or world.rules[FightRules].targets,
-        edge,
+        at_table.outline_at(
+            world, edge=edge, tactics=replace(tactics, foes_target=targets or tactics.foes_target)
+        ),
         all_,
         frozenset(each.name for each in only),
     )

@@ -14,9 +14,10 @@ from hitdice.formats.reference import settings_rows
 from hitdice.formats.variants import Listed, find_variant, list_variants
 from hitdice.forms.changes import Change
 from hitdice.forms.words import read_words
-from hitdice.lab.scenario import MOST_DAYS, Plan, Tactics
+from hitdice.lab.scenario import MOST_DAYS, Plan
 from hitdice.rules.core import CHOICES, DEFAULT_SYSTEM, Among, Field, by_the_book, systems
 from hitdice.rules.core.questions import Question
+from hitdice.rules.fight.tactics import Tactics
 
 Given = Mapping[str, str]
 LABELS = {

@@ -7,15 +7,14 @@ group. A world's index is `pair * slots + slot`.
 A move either stays in its pair or leaves it for good, for a pair of a higher level.
 """
 
-from collections.abc import Hashable, Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from hitdice.engine.bulk.ids import Array, Ints, where
-from hitdice.engine.bulk.two_sided.arithmetic import Numbers
-from hitdice.engine.bulk.two_sided.state_space import END, Moves, StateSpace, too_big
+from hitdice.engine.bulk.two_sided.graph import Graph
+from hitdice.engine.bulk.two_sided.state_space import END, too_big
 from hitdice.engine.graph import components
 
 # What takes as much time, or memory, as a world.
@@ -26,9 +25,9 @@ _WORLDS_A_ROW = 10
 class Groups:
     """One side's states, as groups that are numbered in order of level."""
 
-    def __init__(self, space: StateSpace, side: int) -> None:
-        onward: list[set[int]] = [set() for _ in space.states[side].values]
-        for moves in space.steps.values():
+    def __init__(self, graph: Graph, side: int) -> None:
+        onward: list[set[int]] = [set() for _ in range(graph.sizes[side])]
+        for moves in graph.space.steps.values():
             for source, to, _, _ in moves.rows if moves.step.side == side else ():
                 onward[source].add(to)
         groups, depth = components(onward)[::-1], [0] * len(onward)
@@ -93,73 +92,59 @@ class Half:
 
 
 class Grid:
-    """A state space as arrays. Solving is quickest if every cycle passes through one of `heads`."""
+    """A graph as arrays."""
 
-    def __init__(self, space: StateSpace, numbers: Numbers, heads: Iterable[Hashable]) -> None:
-        self.space, self.numbers = space, numbers
-        self._live = space.past_idle()
-        self.order = self._ordered({self._live[space.nodes.add(each)] for each in heads})
-        """The nodes that are not idle, as their slots run."""
-        self._rank = {node: rank for rank, node in enumerate(self.order)}
-        ours, theirs = self.groups = [Groups(space, side) for side in (0, 1)]
+    def __init__(self, graph: Graph, groups: list[Groups]) -> None:
+        self.graph, self.numbers, self.groups = graph, graph.numbers, groups
+        self.order = self._ordered()
+        """The nodes, as their slots run."""
+        self.ranks = np.zeros(len(graph.space.links), np.int64)
+        """For each node, its place on the third axis of `shape`."""
+        self.ranks[self.order] = np.arange(len(self.order))
+        ours, theirs = groups
         self.slots = len(self.order) * ours.width * theirs.width
         self.shape = ours.count, theirs.count, len(self.order), ours.width, theirs.width
         self.worlds = ours.count * theirs.count * self.slots
         self.strides = theirs.count * self.slots, self.slots
-        rows = [0, 0]
-        for _, moves in self.nodes():
-            rows[moves.step.side] += len(moves.rows)
+        rows = [sum(len(e.to) for e in graph.arcs.values() if e.side == side) for side in (0, 1)]
         laid = rows[0] * theirs.width, rows[1] * ours.width
         made = laid[0] * theirs.count + laid[1] * ours.count
-        if max(self.worlds, made // _MOVES_A_WORLD, sum(laid) * _WORLDS_A_ROW) > space.limit.worlds:
+        size = max(self.worlds, made // _MOVES_A_WORLD, sum(laid) * _WORLDS_A_ROW)
+        if size > graph.space.limit.worlds:
             raise too_big()
         self.halves = [Half(self, side) for side in (0, 1)]
-
         levels = np.add.outer(ours.level, theirs.level).reshape(-1)
         self.pairs = levels.argsort(kind="stable")
         self.levels = [*pairwise([0, *np.bincount(levels).cumsum().tolist()])]
         """Where each level starts and stops in `pairs`."""
 
-    def _ordered(self, heads: set[int]) -> list[int]:
+    def _ordered(self) -> list[int]:
         """Each node before those that it leads to, and the heads last: that keeps factors few."""
-        onward = [{self._live[to] for to in links} - heads for links in self.space.links]
+        arcs, heads = self.graph.arcs, set(self.graph.heads)
+        nodes = range(len(self.graph.space.links))
+        onward = [arcs[node].onward - heads if node in arcs else set() for node in nodes]
         forwards = [node for members in components(onward)[::-1] for node in members]
-        return sorted((n for n in forwards if self._live[n] == n), key=heads.__contains__)
-
-    def nodes(self) -> Iterator[tuple[int, Moves]]:
-        return ((node, self.space.moves[node]) for node in self.order if node != END)
-
-    def rank(self, node: int) -> int:
-        """Its place on the third axis of `shape`, or that of the next node that is not idle."""
-        return self._rank[self._live[node]]
+        return sorted((n for n in forwards if n in arcs or n == END), key=heads.__contains__)
 
     def moves_of(self, side: int) -> list[Array]:
         """Columns of group, next group, slot, next slot, note and chance."""
         groups, other = self.groups[side], self.groups[1 - side]
         own_step, other_step = (other.width, 1) if side == 0 else (1, groups.width)
-        tables = {
-            step: (
-                np.array(moves.rows, np.int64).reshape(-1, 4).T,
-                self.numbers.array(moves.chances),
-            )
-            for step, moves in self.space.steps.items()
-            if step.side == side
-        }
         width = groups.width * other.width
         parts = [[np.zeros(0, np.int64)] * 5 + [self.numbers.zeros(0)]]
-        for node, moves in self.nodes():
-            if moves.step in tables:
-                (source, to, signal, note), chance = tables[moves.step]
-                onward = np.array([*map(self.rank, self.space.links[node])], np.int64)
-                slot = self.rank(node) * width + groups.member[source] * own_step
-                next_slot = onward[signal] * width + groups.member[to] * own_step
-                between = groups.group[source], groups.group[to]
+        for node, arcs in self.graph.arcs.items():
+            if arcs.side == side:
+                slot = self.ranks[node] * width + groups.member[arcs.source] * own_step
+                next_slot = self.ranks[arcs.node] * width + groups.member[arcs.to] * own_step
+                between = groups.group[arcs.source], groups.group[arcs.to]
                 for shift in range(0, other.width * other_step, other_step):
-                    parts.append([*between, slot + shift, next_slot + shift, note, chance])
+                    parts.append(
+                        [*between, slot + shift, next_slot + shift, arcs.note, arcs.chance]
+                    )
         return [np.concatenate(column) for column in zip(*parts, strict=True)]
 
     def at(self, node: int, *firsts: int) -> tuple[Any, ...]:
         """An index into worlds: one side's states by the other's, or only the first so many."""
         (ours, theirs), (rows, columns) = self.groups, firsts or (None, None)
         groups = ours.group[:rows, None], theirs.group[:columns]
-        return *groups, self.rank(node), ours.member[:rows, None], theirs.member[:columns]
+        return *groups, self.ranks[node], ours.member[:rows, None], theirs.member[:columns]

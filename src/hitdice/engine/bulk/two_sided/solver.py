@@ -25,11 +25,13 @@ class Solver:
     def __init__(self, grid: Grid) -> None:
         self.grid, self._numbers = grid, grid.numbers
         width = grid.slots // len(grid.order)
-        self._chosen = [node for node, moves in grid.nodes() if moves.step.chosen and moves.rows]
+        self.shape, self.at = grid.shape, grid.at
+        self.cuts_off = any(each.cuts_off for each in grid.halves)
+        self._chosen, ranks = list(grid.graph.options), grid.ranks.tolist()
         self._choices = [
             (
-                grid.rank(node) * width + n,
-                [grid.rank(e) * width + n for e in grid.space.links[node]],
+                ranks[node] * width + n,
+                [ranks[e] * width + n for e in grid.graph.options[node]],
             )
             for node in self._chosen
             for n in range(width)
@@ -39,7 +41,7 @@ class Solver:
         sums = 0
         for lower, _, upper in cycle.factorise(*self._equations(grid.pairs[:0])):
             sums += (1 + len(lower) + len(upper)) * len(grid.levels)
-            if sums > grid.space.limit.sums:
+            if sums > grid.graph.space.limit.sums:
                 raise too_big()
 
     def visits(self, starts: Array, watch: Watch) -> Array:
@@ -125,7 +127,7 @@ class Solver:
             for part in (slice(at, at + step) for at in range(0, len(noted), step)):
                 after = values.reshape(shape)[half.to_group[noted[part]], :, half.to[noted[part]]]
                 flows[part] = (visits.reshape(shape)[group[part], :, source[part]] * after).sum(1)
-        count = len(grid.space.notes.values)
+        count = len(grid.graph.space.notes.values)
         return self._numbers.sums(count, half.note[noted], flows * half.chance[noted])
 
     def _groups(self, pairs: Ints) -> tuple[Ints, Ints]:

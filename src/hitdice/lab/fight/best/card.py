@@ -7,11 +7,12 @@ from typing import Any
 
 from hitdice.dice import Dice
 from hitdice.engine.answer import Cell, ResultTable
-from hitdice.lab.fight import creature_steps
 from hitdice.lab.fight.blow_plans import Plan
+from hitdice.lab.fight.fighters import typical
 from hitdice.lab.fight.report import listed
 from hitdice.lab.scenario import Fighter
-from hitdice.rules.core import Blow, Creature, Sheet, strike
+from hitdice.rules.core import Blow, Creature, Sheet
+from hitdice.rules.fight.attacking import take_blow
 
 Decision = tuple[Creature, Blow, Plan, float]
 """Who meets what blow by which plan, and how often."""
@@ -51,14 +52,14 @@ class Card:
 
     def __call__(self, dice: Dice, creature: Creature, blow: Blow) -> Creature:
         plan = self.plan(creature, blow)
-        return (plan.strike if plan else strike)(dice, creature, blow)
+        return (plan.strike if plan else take_blow)(dice, creature, blow)
 
     def tables(self, party: Sequence[Fighter], bare: Sequence[Fighter]) -> Iterator[ResultTable]:
         """One for each kind of character and each choice. `bare` is the party as it fought."""
         grids: dict[tuple[Sheet, tuple[str, ...], str], Cells] = {}
         for (sheet, headings, readings), plan in self._plans.items():
             grids.setdefault((sheet, headings, plan.name), {})[readings] = plan.option
-        sheets = [creature_steps.typical(each).sheet for each in bare]
+        sheets = [typical(each).sheet for each in bare]
         for (sheet, headings, name), cells in grids.items():
             whose = [each for each, own in zip(party, sheets, strict=True) if own == sheet]
             yield _table(f"Best {name} for {listed(whose or party)}", name, headings, cells)

@@ -6,16 +6,18 @@ round apart, and choose so as to land the most attacks of their own in the meant
 
 import sys
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache
 
 from hitdice.engine import advised
 from hitdice.engine.bulk.ids import Ids
 from hitdice.engine.bulk.two_sided.arithmetic import Numbers, Odds
-from hitdice.lab.fight import creature_steps
 from hitdice.lab.fight.best.card import Decision
 from hitdice.lab.fight.blow_plans import Plans, sought
+from hitdice.lab.fight.fighters import make_fighter, typical
 from hitdice.lab.scenario import Fight, Fighter
 from hitdice.rules.core import Blow, Creature, Guard, guard_of
+from hitdice.rules.core.damage import roll_attack
+from hitdice.rules.fight.attacking import usable
 
 OUTLOOKS = (0.3, 0.6, 0.8, 0.95)
 """The chances that each blow is followed by another, to be tried in turn."""
@@ -29,9 +31,7 @@ class Lookahead:
         self._odds, self._pulse = Odds(Numbers(False), advised, sys.maxsize), pulse
         self._plans = Plans(self._odds)
         self._party = [self._starts(each) for each in dict.fromkeys(fight.party) if sought(each)]
-        joined = (
-            e.system.before_fight(e) for e in map(creature_steps.typical, dict.fromkeys(fight.foes))
-        )
+        joined = (e.system.before_fight(e) for e in map(typical, dict.fromkeys(fight.foes)))
         self._foes = list(joined)
         self._swings, self._struck = cache(self._swings_of), cache(self._struck_by)
         self._worth = cache(self._worth_of)
@@ -56,15 +56,13 @@ class Lookahead:
 
     def _starts(self, fighter: Fighter) -> list[Creature]:
         """The states that it may start in, the likeliest first."""
-        joined = sorted(self._odds(creature_steps.join, fighter), key=lambda each: -each[1])
-        return [each for each, _ in joined if each.standing]
+        joined = sorted(self._odds(make_fighter, fighter), key=lambda each: -each[1])
+        return [each.system.before_fight(each) for each, _ in joined if each.standing]
 
     def _swings_of(self, attacker: Creature, guard: Guard) -> list[tuple[Blow, float]]:
         """Each blow that a turn's attacks may land, and its chance."""
-        arms = (
-            partial(creature_steps.attempt, arm) for arm in range(creature_steps.arms(attacker))
-        )
-        return [(e, p) for arm in arms for (_, e), p in self._odds(arm, attacker, guard) if e]
+        rolls = (self._odds(roll_attack, attacker, each, guard) for each in usable(attacker))
+        return [(blow, chance) for roll in rolls for (_, blow), chance in roll if blow]
 
     def _struck_by(self, creature: Creature, blow: Blow, plan: int) -> list[tuple[Creature, float]]:
         self._pulse()

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from hitdice.engine.bulk.ids import Array, Ids
+from hitdice.engine.bulk.two_sided.process import Stretch
+from hitdice.engine.bulk.two_sided.solver import Solver
 from hitdice.engine.cycle import P
 from hitdice.lab.fight.best.card import Card, Decision
 from hitdice.lab.fight.blow_plans import Plan
-from hitdice.lab.fight.creature_steps import FOES, PARTY
 from hitdice.lab.fight.exact.solved_fight import SolvedFight
-from hitdice.lab.fight.exact.steps import Choose
 from hitdice.rules.core import Blow, Creature
+from hitdice.rules.fight.circumstances import FOES, PARTY, is_up
 
 Facing = tuple[int, Creature, Blow, tuple[Plan, ...]]
 """A state of the party, who in it must choose, the blow, and the plans open to them."""
@@ -19,7 +20,7 @@ Facing = tuple[int, Creature, Blow, tuple[Plan, ...]]
 
 def choose_best(solved: SolvedFight) -> None:
     """Make the most of the chance that the party holds the field."""
-    solved.solver.optimise(_wins(solved), solved.watching("Choosing"))
+    _solver(solved).optimise(_wins(solved), solved.watching("Choosing"))
 
 
 def _wins(solved: SolvedFight) -> Array:
@@ -40,7 +41,7 @@ def wins_by(solved: SolvedFight, card: Card) -> P:
         for band, creature, blow, plans in facings:
             plan = card.plan(creature, blow)
             picks[band] = plans.index(plan) if plan in plans else 0
-        solved.solver.follow(node, picks)
+        _solver(solved).follow(node, picks)
     return solved.from_the_start(solved.solver.values(_wins(solved), solved.watching("Checking")))
 
 
@@ -49,15 +50,16 @@ def _decisions(solved: SolvedFight, visits: Array) -> Iterator[Decision]:
 
     Counting only what best play reaches would leave gaps, and fill some cells from freak cases.
     """
-    lineups: Ids[tuple[int, ...]] = Ids()
-    lineup = np.array([lineups.add(tuple(band.places)) for band in solved.bands[PARTY]])
-    often: dict[Choose, Array] = {}
-    facing: dict[Choose, list[Facing]] = {}
+    lineups: Ids[tuple[bool, ...]] = Ids()
+    ups = (tuple(solved.who.fact(is_up, e) for e in band.members) for band in solved.bands[PARTY])
+    lineup = np.array([*map(lineups.add, ups)])
+    often: dict[Stretch, Array] = {}
+    facing: dict[Stretch, list[Facing]] = {}
     for node, step, facing[step] in _choices(solved):
         usual = np.zeros((len(lineups.values), len(solved.left[FOES])))
-        np.add.at(usual, lineup, visits[solved.grid.at(node)].astype(float))
-        options = len(solved.space.links[node])
-        cells = solved.solver.picked(node) + options * np.arange(len(lineup))[:, None]
+        np.add.at(usual, lineup, visits[solved.solver.at(node)].astype(float))
+        options = len(solved.graph.options[node])
+        cells = _solver(solved).picked(node) + options * np.arange(len(lineup))[:, None]
         votes = np.bincount(cells.ravel(), usual[lineup].ravel(), options * len(lineup))
         often[step] = often.get(step, 0) + votes.reshape(-1, options)
     for step, facings in facing.items():
@@ -67,12 +69,18 @@ def _decisions(solved: SolvedFight, visits: Array) -> Iterator[Decision]:
                     yield creature, blow, plan, times
 
 
-def _choices(solved: SolvedFight) -> Iterator[tuple[int, Choose, list[Facing]]]:
-    who, known = solved.who, {}
-    for node, moves in solved.grid.nodes():
-        if isinstance(step := moves.step, Choose) and moves.rows and (blow := step.before.blow):
-            if step not in known:
-                numbers = (step.facing(who, band) for band in solved.bands[PARTY])
-                facing = [(band, who.example(n)) for band, n in enumerate(numbers) if n]
-                known[step] = [(n, e, blow, who.plans.open_to(e, blow)) for n, e in facing]
-            yield node, step, known[step]
+def _choices(solved: SolvedFight) -> Iterator[tuple[int, Stretch, list[Facing]]]:
+    known: dict[Stretch, list[Facing]] = {}
+    for node in solved.graph.options:
+        moves = solved.space.moves[node]
+        step = moves.step
+        assert isinstance(step, Stretch)
+        if step not in known:
+            met = ((n, solved.process.facing(step, solved.bands[PARTY][n])) for n in moves.onward)
+            known[step] = [(n, e, blow, solved.who.plans.open_to(e, blow)) for n, (e, blow) in met]
+        yield node, step, known[step]
+
+
+def _solver(solved: SolvedFight) -> Solver:
+    assert isinstance(solved.solver, Solver)
+    return solved.solver

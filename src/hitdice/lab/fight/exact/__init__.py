@@ -1,1 +1,1 @@
-"""A fight solved exactly. This only puts the rules in order, as `plain` does one at a time."""
+"""A fight solved exactly: the sequence, run by `engine/bulk/two_sided`."""

@@ -11,23 +11,32 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hitdice.engine import advised
+from hitdice.engine import TooBig, advised
 from hitdice.engine.bulk.ids import Array
 from hitdice.engine.bulk.two_sided.arithmetic import Odds
+from hitdice.engine.bulk.two_sided.members import Unlike
+from hitdice.engine.bulk.two_sided.state_space import too_big
 from hitdice.engine.cycle import P
-from hitdice.lab.fight import aftermath
-from hitdice.lab.fight.creature_steps import FOES, PARTY
 from hitdice.lab.fight.exact import size
 from hitdice.lab.fight.exact.recovery import ALIVE, DAYS, DEAD, MAIMED, fates
 from hitdice.lab.fight.exact.solved_fight import SolvedFight
 from hitdice.rules.core import Creature
+from hitdice.rules.fight import aftermath
+from hitdice.rules.fight.aftermath import Care, Sketch
+from hitdice.rules.fight.circumstances import FOES, PARTY
+
+_ALIKE = 1e-12
+_COUNTS = 4
+"""The columns of a fate. After them comes one for each condition that is counted."""
 
 
-class Care(NamedTuple):
-    """What awaits a party member once the fight is over."""
+class TimeMatters(TooBig):
+    """What becomes of someone turns on how many rounds go by, and those were not counted."""
 
-    merciless: bool
-    healer: Creature | None
+    def __init__(self, is_short: bool) -> None:
+        super().__init__("What follows the fight turns on how long it lasts.")
+        self.is_short = is_short
+        """Whether the countdown is short enough to be kept in the state."""
 
 
 class End(NamedTuple):
@@ -46,16 +55,17 @@ class Casualties:
     def __init__(self, solved: SolvedFight, visits: Array) -> None:
         self._solved, self._who = solved, solved.who
         self._numbers, self._notes = solved.numbers, solved.space.notes.values
-        self._healers = aftermath.healers(solved.fight.party)
         endings = solved.endings(visits)
         reached = np.argwhere(endings != 0).tolist()
         ends = [self._end(band, bool(left), endings[band, left]) for band, left in reached]
         self._made = solved.solver.by_note(visits)
         self._noted: list[int] = np.flatnonzero(self._made != 0).tolist()
-        self._leavers = sorted({number for n in self._noted for _, number in self._notes[n]})
+        self._leavers = sorted({number for n in self._noted for _, number, _ in self._notes[n]})
         self._follow(ends)
 
-        self._totals = self._numbers.zeros(len(solved.fight.party), 4)
+        self._totals = self._numbers.zeros(
+            len(solved.fight.party), _COUNTS + len(solved.setup.counted)
+        )
         for end in ends:
             for place, number, care in end.present:
                 self._totals[place] += self._fates[number, care] * end.chance
@@ -80,6 +90,7 @@ class Casualties:
         """The figures, under the names that a simulation uses."""
         totals, whole = self._totals, self._totals.sum(axis=0)
         found: dict[Hashable, P] = {"deaths": whole[DEAD], "maimed": whole[MAIMED]}
+        found |= dict(zip(self._solved.setup.counted, whole[_COUNTS:], strict=True))
         # A difference is imprecise, so it is held between the bounds that the sums give.
         found["anyone dies"] = min(whole[DEAD], max(1 - self._all_live, *totals[:, DEAD]))
         if whole[ALIVE] > 0:
@@ -93,37 +104,51 @@ class Casualties:
     def _end(self, band: int, foes_left: bool, chance: P) -> End:
         solved, who = self._solved, self._who
         members = solved.bands[PARTY][band].members
-        merciless = foes_left and not any(members) and not solved.fight.tactics.mercy
-        able = [(at, e) for at, e in self._healers if members[at] and who.may_act(members[at])]
-
-        def care(patient: int | None) -> Care:
-            return Care(merciless, next((each for at, each in able if at != patient), None))
-
+        merciless = foes_left and not solved.left[PARTY][band] and not solved.fight.tactics.mercy
+        try:
+            sketches = [who.fact(aftermath.sketch, each) for each in members]
+        except Unlike:
+            raise too_big() from None
+        # One more, who is not dying, stands for those who have been dropped.
+        *cares, for_leavers = solved.setup.cares([*sketches, Sketch()], merciless, solved.fight.kit)
         present = [
-            (place, members[place] or joined, care(place))
-            for place, joined in enumerate(solved.sides[PARTY])
-            if members[place] or not who.standing(joined)
+            (place, number, cares[place])
+            for place, number in enumerate(members)
+            if number not in (who.fallen, who.gone)
         ]
-        return End(band, foes_left, chance, care(None), present)
+        return End(band, foes_left, chance, for_leavers, present)
 
     def _follow(self, ends: list[End]) -> None:
         # No sets: whether the budget lasts depends on the order, and must not change between runs.
         who, cares = self._who, dict.fromkeys(end.care for end in ends)
         wanted = dict.fromkeys((number, care) for end in ends for _, number, care in end.present)
         wanted |= dict.fromkeys((number, care) for number in self._leavers for care in cares)
-        cases = [*dict.fromkeys((e, care) for number, care in wanted for e, _ in who.mix(number))]
-        odds = Odds(self._numbers, advised, size.PATHS_AFTERWARDS)
+        mixes = {n: [(who.ids.values[e], share) for e, share in who.mix(n)] for n, _ in wanted}
+        cases = dict.fromkeys((each, care) for number, care in wanted for each, _ in mixes[number])
+        early = {e.number for n in self._noted for e in self._notes[n] if not e.at_the_end}
+        untimed = {each for number in early for each, _ in mixes[number] if who.is_timed(each)}
+        untimed.update(who.frozen)
+        later = {e: (e[0], e[1]._replace(waits=e[1].waits + 1)) for e in cases if e[0] in untimed}
+        every = [*cases, *(each for each in later.values() if each not in cases)]
+        odds = Odds(self._numbers, advised, size.paths_afterwards(self._solved.space.limit))
         pulse = partial(self._solved.watching("Tending the hurt"), None)
-        creatures = [(who.creatures.values[number], *care) for number, care in cases]
-        rows = dict(zip(cases, fates(creatures, who.fight.kit, odds, pulse), strict=True))
+        rows = dict(zip(every, fates(every, odds, pulse), strict=True))
+        for case, delayed in later.items():
+            if any(abs(float(each)) > _ALIKE for each in rows[case] - rows[delayed]):
+                raise TimeMatters(case[0] not in who.frozen)
         self._fates: dict[tuple[int, Care], Any] = {
-            (number, care): sum(rows[each, care] * share for each, share in who.mix(number))
+            (number, care): sum(self._with_counts(e, rows[e, care]) * p for e, p in mixes[number])
             for number, care in wanted
         }
 
+    def _with_counts(self, creature: Creature, fate: Array) -> Array:
+        numbers, counted = self._numbers, self._solved.setup.counted
+        counts = (numbers.one if creature.condition(each) else numbers.zero for each in counted)
+        return numbers.array([*fate, *counts])
+
     def _count(self, made: Array, care: Care) -> None:
         for note in self._noted:
-            for place, number in self._notes[note]:
+            for place, number, _ in self._notes[note]:
                 self._totals[place] += self._fates[number, care] * made[note]
 
     def _values(self, payoffs: list[tuple[End, P]], by_note: Array | None = None) -> Array:
@@ -138,7 +163,9 @@ class Casualties:
         """The chance that nobody dies and the fight has one of these endings."""
         lives = self._numbers.zeros(len(self._notes))
         for note in (0, *self._noted):
-            lives[note] += prod(self._fates[n, ends[0].care][ALIVE] for _, n in self._notes[note])
+            lives[note] += prod(
+                self._fates[n, ends[0].care][ALIVE] for _, n, _ in self._notes[note]
+            )
         payoffs = [(e, prod(self._fates[n, care][ALIVE] for _, n, care in e.present)) for e in ends]
         if (lives[1:] != 0).any():
             return self._solved.from_the_start(self._values(payoffs, lives))

@@ -6,17 +6,20 @@ from fractions import Fraction
 from hitdice.engine.answer import Figure
 from hitdice.engine.bulk.ids import Array
 from hitdice.engine.cycle import P
-from hitdice.lab.fight.creature_steps import PARTY
 from hitdice.lab.fight.exact.casualties import Casualties
 from hitdice.lab.fight.exact.solved_fight import SolvedFight
+from hitdice.lab.fight.report import ROUT, SLAUGHTER
+from hitdice.rules.fight.circumstances import PARTY
 
-_CHANCES = ("party", "foes", "neither", "anyone dies", "dies", "lasting harm")
+_CHANCES = ("party", "foes", "neither", ROUT, SLAUGHTER, "anyone dies", "dies", "lasting harm")
 
 
 def of_the_field(solved: SolvedFight, visits: Array) -> dict[Hashable, Figure]:
     endings, ours = solved.endings(visits), solved.left[PARTY]
     neither, foes = endings[~ours].sum(axis=0)
     found: dict[Hashable, P] = {"party": endings[ours].sum(), "foes": foes, "neither": neither}
+    found[ROUT] = solved.routs(visits)
+    found[SLAUGHTER] = found["party"] - found[ROUT]
     return _figures(solved, {**found, "rounds": solved.rounds(visits)})
 
 
@@ -25,10 +28,11 @@ def of_the_aftermath(solved: SolvedFight, visits: Array) -> dict[Hashable, Figur
 
 
 def cut_off(solved: SolvedFight, visits: Array) -> float | Fraction:
-    """The chance that was left out with the far end of dice that explode."""
-    if not any(each.cuts_off for each in solved.grid.halves):
-        return 0
-    return max(0, solved.numbers.plain(1 - solved.endings(visits).sum()))
+    """The chance that is left out: of dice that explode far, or of outlasting a long timer."""
+    left_out = solved.outlasting(visits)
+    if solved.solver.cuts_off:
+        left_out += max(0, 1 - solved.endings(visits).sum())
+    return solved.numbers.plain(left_out) or 0
 
 
 def _figures(solved: SolvedFight, found: dict[Hashable, P]) -> dict[Hashable, Figure]:

@@ -5,24 +5,23 @@ from functools import cache
 
 import numpy as np
 
-from hitdice.dice import Dice
 from hitdice.engine.bulk.ids import Array, Ids
 from hitdice.engine.bulk.two_sided.arithmetic import Odds
 from hitdice.engine.cycle import P
-from hitdice.lab.fight import aftermath
-from hitdice.rules.core import Creature, Pack
+from hitdice.rules.core import Creature
+from hitdice.rules.fight import aftermath
+from hitdice.rules.fight.aftermath import Care
 
 DEAD, ALIVE, MAIMED, DAYS = range(4)
 """The columns of a fate: three chances, and the mean days in bed, counting none for the dead."""
 
 _HEAD_START = 0.2
 
-Case = tuple[Creature, bool, Creature | None]
-"""A member, whether the foes can finish off the fallen, and the healer."""
+Case = tuple[Creature, Care]
 Spread = list[tuple[Creature | None, P]]
 
 
-def fates(cases: Sequence[Case], kit: Pack, odds: Odds, pulse: Callable[[], None]) -> Array:
+def fates(cases: Sequence[Case], odds: Odds, pulse: Callable[[], None]) -> Array:
     """For each case, a row of the odds of death and lasting harm, and the days to recover."""
     numbers = odds.numbers
 
@@ -34,15 +33,12 @@ def fates(cases: Sequence[Case], kit: Pack, odds: Odds, pulse: Callable[[], None
 
     patients: Ids[Creature | None] = Ids(None)
     homes = []
-    for done, (creature, merciless, healer) in enumerate(cases, 1):
-        homes.append(
-            [
-                (patients.add(home), p * q * r)
-                for left, p in after(aftermath.leave, aftermath.survivor(creature), merciless)
-                for tended, q in after(_tended, left, healer, kit)
-                for home, r in after(aftermath.go_home, tended)
-            ]
-        )
+    for done, (creature, care) in enumerate(cases, 1):
+        spread: Spread = [(creature if creature.alive else None, numbers.one)]
+        for stage in aftermath.STAGES:
+            args = stage.args(care)
+            spread = [(e, p * q) for now, p in spread for e, q in after(stage.rule, now, *args)]
+        homes.append([(patients.add(each), chance) for each, chance in spread])
         # Give up early if, at this rate, the budget will not last.
         if 1 - odds.budget.left / odds.budget.paths > _HEAD_START + done / len(cases):
             raise odds.budget.spent()
@@ -70,10 +66,6 @@ def fates(cases: Sequence[Case], kit: Pack, odds: Odds, pulse: Callable[[], None
 
 def _gist(creature: Creature | None) -> Creature | None:
     return creature.system.gist(creature) if creature and creature.alive else None
-
-
-def _tended(dice: Dice, creature: Creature, healer: Creature | None, kit: Pack) -> Creature:
-    return aftermath.tend(dice, creature, healer, kit)[0]
 
 
 def _mixing(rows: list[list[tuple[int, P]]], odds: Odds) -> Callable[[Array], Array]:

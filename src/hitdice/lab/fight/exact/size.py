@@ -3,45 +3,58 @@
 from collections.abc import Sequence
 from math import factorial, prod
 
+from hitdice.engine.bulk.two_sided.members import Members
 from hitdice.engine.bulk.two_sided.state_space import SizeLimit
-from hitdice.lab.fight.creature_steps import FOES, PARTY, initiative_of
-from hitdice.lab.fight.exact.members import Members
+from hitdice.lab.fight.blow_plans import sought
 from hitdice.lab.scenario import Fight
-from hitdice.rules.fight.decisions import Targeting
+from hitdice.rules.fight.circumstances import FOES, PARTY
+from hitdice.rules.fight.tactics import Targeting
 
-IN_FLOATS = SizeLimit(worlds=25_000_000, moves=150_000, nodes=2_000, sums=1_000_000)
-IN_FRACTIONS = SizeLimit(worlds=500_000, moves=150_000, nodes=2_000, sums=1_000_000)
+IN_FLOATS = SizeLimit(worlds=25_000_000, moves=150_000, nodes=10_000, sums=1_000_000)
+IN_FRACTIONS = SizeLimit(worlds=500_000, moves=150_000, nodes=10_000, sums=1_000_000)
+QUICKLY = SizeLimit(worlds=500_000, moves=10_000, nodes=1_500, sums=100_000)
+"""For a fight under way, and for a second solution that keeps the dying in the state."""
 PATHS = 40_000
-"""Runs of a rule in the fight itself, to which each blow that is worked out adds a few."""
+"""Runs of a rule in the fight itself, to which each rule that is worked out adds a few."""
+PATHS_IF_QUICK = 4_000
 PATHS_IF_PRESSED = 600_000
 """For fractions and best play, which a simulation cannot give."""
 PATHS_AFTERWARDS = 60_000
+_MOST_TURNS = 2_000
 
 
-def few_enough_orders(fight: Fight, limit: SizeLimit) -> bool:
-    return _nodes(fight) <= limit.nodes
+def paths(limit: SizeLimit, pressed: bool) -> int:
+    if pressed:
+        return PATHS_IF_PRESSED
+    return PATHS_IF_QUICK if limit is QUICKLY else PATHS
 
 
-def may_fit(who: Members, sides: Sequence[Sequence[int]], limit: SizeLimit, rolled: bool) -> bool:
+def paths_afterwards(limit: SizeLimit) -> int:
+    return PATHS_IF_QUICK if limit is QUICKLY else PATHS_AFTERWARDS
+
+
+def few_enough_orders(fight: Fight) -> bool:
+    return _nodes(fight) <= _MOST_TURNS
+
+
+def may_fit(fight: Fight, who: Members, sides: Sequence[Sequence[int]], limit: SizeLimit) -> bool:
     """Whether a fight looks small enough, by vigour alone. It may still prove too large."""
-    states = [_states(who, sides[side], who.aims[side], rolled) for side in (PARTY, FOES)]
+    aims, rolled = fight.tactics.aims, any(map(sought, fight.party))
+    states = [_states(who, sides[side], aims[side], rolled) for side in (PARTY, FOES)]
     moves = max(states) * (4 + len(sides[PARTY]) + len(sides[FOES]))
-    return prod(states) * _nodes(who.fight) <= limit.worlds and moves <= limit.moves
+    return prod(states) * _nodes(fight) <= limit.worlds and moves <= limit.moves
 
 
 def _nodes(fight: Fight) -> int:
     heads = len(fight.party + fight.foes)
-    way = initiative_of(fight.tactics, fight.party[0].rules)
-    return 2 * heads * {"alternate": 1, "side": 2, "individual": factorial(heads)}[way]
+    orders = {"alternate": 1, "side": 2, "individual": 1 if fight.under_way else factorial(heads)}
+    return 2 * heads * orders[fight.tactics.initiative_under(fight.party[0].rules)]
 
 
 def _states(who: Members, side: Sequence[int], targeting: Targeting, rolled: bool) -> int:
     """If `rolled`, everyone's health is rolled at the start, as it is to find the weakest."""
-    vigours = [
-        [
-            one.system.vigour(one)[0]
-            for one in (who.example(rolled) for rolled, _ in who.mix(number))
-        ]
+    vigours: list[list[int]] = [
+        [one.system.vigour(one)[0] for one in (who.example(each) for each, _ in who.mix(number))]
         for number in side
     ]
     if targeting == "random":

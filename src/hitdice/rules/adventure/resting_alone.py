@@ -2,7 +2,7 @@
 
 from hitdice.dice import Dice
 from hitdice.rules.adventure.resting import Resting, rest_length
-from hitdice.rules.core import DAY, HOUR, Common, Creature, Pace, Rest, Spent, live
+from hitdice.rules.core import DAY, HOUR, Common, Creature, Pace, Rest, Spent, end_rest, live
 
 
 def take_rest(
@@ -16,7 +16,7 @@ def take_rest(
         return live(dice, creature, seconds, Spent(pace), clock)
     asleep = Spent(pace, frozenset([Resting.doing]))
     creature = live(dice, system.begin_rest(creature, rest), seconds, asleep, clock)
-    return dice.call(system.end_rest, creature, rest) if creature.alive else creature
+    return end_rest(dice, creature, rest) if creature.alive else creature
 
 
 def day_in_bed(dice: Dice, creature: Creature) -> Creature:

@@ -1,0 +1,1 @@
+"""House rules that combine with each other and with every health system."""

@@ -1,0 +1,1 @@
+"""Monsters' powers. Each is a trait that a sheet names."""

@@ -1,0 +1,51 @@
+"""What does not affect a creature."""
+
+from typing import ClassVar
+
+from hitdice.dice import Dice
+from hitdice.rules.core import Blow, Creature, Mark, Trait
+
+OF_THE_UNDEAD = ("sleep", "charm", "hold", "poison")
+
+
+class Immunities(Trait, frozen=True):
+    """It ignores what it is immune `to`, such as sleep, fire, paralysis or drain."""
+
+    power: ClassVar[str] = "immunities"
+
+    to: tuple[str, ...] = OF_THE_UNDEAD
+
+    def describe(self, creature: Creature) -> Mark:
+        return Mark(f"immune to {', '.join(self.to)}")
+
+    def ignores(self, creature: Creature, tag: str) -> bool:
+        return tag in map(str.lower, self.to)
+
+
+class Undead(Trait, frozen=True):
+    """It ignores sleep, charm, hold and poison, and a cleric can turn it."""
+
+    power: ClassVar[str] = "undead"
+
+    def ignores(self, creature: Creature, tag: str) -> bool:
+        return tag in OF_THE_UNDEAD
+
+
+class HarmedOnlyBy(Trait, frozen=True):
+    """An attack harms it only if it is one of these `kinds`. Spells, fire and falls still do."""
+
+    power: ClassVar[str] = "harmed only by"
+
+    kinds: tuple[str, ...] = ("silver", "magic")
+
+    def _tags(self) -> list[str]:
+        return [word for each in self.kinds for word in each.lower().split() if word != "or"]
+
+    def describe(self, creature: Creature) -> Mark:
+        return Mark(f"harmed only by {' or '.join(self._tags())}")
+
+    def brace(self, dice: Dice, creature: Creature, blow: Blow) -> tuple[Creature, int | None]:
+        if not blow.attack or any(each in blow.tags for each in self._tags()):
+            return creature, 0
+        dice.say(f"{creature} is not harmed.", creature, public=True)
+        return creature, None

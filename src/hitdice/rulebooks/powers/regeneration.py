@@ -1,0 +1,87 @@
+"""Regeneration, and the troll's."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from hitdice.dice import Dice
+from hitdice.rules.core import Blow, Common, Count, Creature, Mark, Positive, Trait
+from hitdice.rules.fight.effects import check_time, roll_time
+
+
+class Regeneration(Trait, frozen=True):
+    """It heals so many `points` at the end of each round while it is alive."""
+
+    power: ClassVar[str] = "regeneration"
+    presets: ClassVar[Mapping[str, str]] = {
+        "troll regeneration": "3 delay=3 unmended=fire/acid rises=2d6rounds"
+    }
+    state: ClassVar[tuple[str, ...]] = ("waited", "burnt", "rising", "destroyed")
+
+    points: Positive = 3
+    delay: Count = 0
+    """The rounds that go by after it is first hurt, before it starts."""
+    unmended: tuple[str, ...] = ()
+    """The tags of damage that it does not mend."""
+    rises: str = ""
+    """How long after any other death it rises."""
+
+    waited: int = 0
+    burnt: int = 0
+    rising: int | None = None
+    destroyed: bool = False
+
+    def __post_init__(self) -> None:
+        check_time(self.rises)
+
+    def describe(self, creature: Creature) -> Mark:
+        if self.rising:
+            return Mark("will rise", self.rising, secret=True)
+        return Mark(f"regeneration {self.points}")
+
+    def hurt(self, dice: Dice, creature: Creature, damage: int, blow: Blow) -> Creature:
+        if set(self.unmended).isdisjoint(blow.tags):
+            return creature
+        if not creature.alive:
+            return creature.swap(self, self.but(rising=None, destroyed=True))
+        now, full = creature.system.vigour(creature)
+        return creature.swap(self, self.but(burnt=min(self.burnt + damage, full - now)))
+
+    def _mendable(self, creature: Creature) -> int:
+        now, full = creature.system.vigour(creature)
+        return full - now - self.burnt
+
+    def due(self, creature: Creature) -> int | None:
+        length = creature.rules[Common].round_seconds
+        if creature.alive:
+            return length - self.waited % length if self._mendable(creature) > 0 else None
+        return self.rising or (length if self.rises and not self.destroyed else None)
+
+    def pass_time(self, dice: Dice, creature: Creature, seconds: int) -> Creature:
+        if self.due(creature) is None:
+            return self._at_rest(creature) if self.waited or self.burnt else creature
+        if not creature.alive:
+            return self._while_dead(dice, creature, seconds)
+        length = creature.rules[Common].round_seconds
+        if self.waited + seconds < (self.delay + 1) * length:
+            return creature.swap(self, self.but(waited=self.waited + seconds))
+        dice.say(f"{creature} regenerates.", creature, public=True)
+        creature = creature.system.regenerate(dice, creature, self._amount(creature))
+        waited = self.delay * length if self._mendable(creature) > 0 else 0
+        return creature.swap(self, self.but(waited=waited))
+
+    def _amount(self, creature: Creature) -> int:
+        return min(self.points, self._mendable(creature)) if self.burnt else self.points
+
+    def _at_rest(self, creature: Creature) -> Creature:
+        """Burns that have healed by other means no longer count."""
+        now, full = creature.system.vigour(creature)
+        return creature.swap(self, self.but(waited=0, burnt=min(self.burnt, full - now)))
+
+    def _while_dead(self, dice: Dice, creature: Creature, seconds: int) -> Creature:
+        left = (self.rising or roll_time(dice, creature.rules, self.rises)) - seconds
+        if left > 0:
+            return creature.swap(self, self.but(rising=left))
+        dice.say(f"{creature} rises again.", creature, public=True)
+        risen = creature.system.regenerate(dice, creature, self.points).but(death="")
+        waited = self.delay * creature.rules[Common].round_seconds
+        return risen.swap(self, self.but(rising=None, waited=waited))

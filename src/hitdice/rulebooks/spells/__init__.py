@@ -1,0 +1,1 @@
+"""Spells: slots, casting, what each does, and turning undead."""

@@ -1,0 +1,74 @@
+"""Which spells a caster has in mind, and the slots that hold them."""
+
+import re
+from collections import Counter
+from functools import lru_cache
+
+from hitdice.errors import Refused
+from hitdice.names import fold, misspelt, unknown
+from hitdice.rulebooks.spells.rows import Magic, Spell, SpellRules
+from hitdice.rules.adventure.sheet_values import ITEM_READERS
+from hitdice.rules.core import Creature, Rules, band
+
+SCROLL = "scroll of "
+_LEVELLED = re.compile(r"(.*\S) \(?([1-9])\)?")
+
+
+@lru_cache(maxsize=1024)
+def spell_named(rules: Rules, text: str) -> tuple[str, Spell]:
+    """A spell's name and its row. One that is in no list is of level 1, unless a level follows."""
+    known = {fold(name): (name, row) for name, row in rules[SpellRules].known.items()}
+    joined = {key.replace("-", ""): each for key, each in known.items()}
+    if found := known.get(fold(text)) or known.get(f"{fold(text)}-wounds"):
+        return found
+    if found := joined.get(fold(text).replace("-", "")):
+        return found
+    name, level = match.groups() if (match := _LEVELLED.fullmatch(text)) else (text, "1")
+    return name, Spell(arcane=int(level), divine=int(level))
+
+
+def read_spell(rules: Rules, text: str) -> str:
+    """A spell as a sheet holds it. A near miss of one in the list is refused."""
+    name, _ = spell_named(rules, text)
+    known = rules[SpellRules].known
+    if name in known and name != text and _LEVELLED.fullmatch(text):
+        raise Refused(f"{name.capitalize()} has its own level; name it without one.")
+    if name not in known and misspelt(name, known):
+        raise unknown("spell", name, known)
+    return name if name in known else text
+
+
+ITEM_READERS["spells"] = read_spell
+
+
+def magic_of(caster: Creature) -> Magic | None:
+    return caster.rules[SpellRules].casters.get(caster.sheet.class_) if caster.sheet.level else None
+
+
+def slots_of(caster: Creature) -> Counter[int]:
+    """By spell level."""
+    rules, magic = caster.rules[SpellRules], magic_of(caster)
+    table = rules.divine_slots if magic == "divine" else rules.arcane_slots
+    return Counter(dict(enumerate(band(table, caster.sheet.level), 1)) if magic else {})
+
+
+def level_for(caster: Creature, text: str) -> int:
+    _, row = spell_named(caster.rules, text)
+    own = row.divine if magic_of(caster) == "divine" else row.arcane
+    return own or row.arcane or row.divine or 1
+
+
+def within_slots(caster: Creature, spells: tuple[str, ...]) -> tuple[str, ...]:
+    """Those that there are slots for, the first listed first."""
+    slots, kept = slots_of(caster), []
+    for each in spells:
+        slots[level := level_for(caster, each)] -= 1
+        if slots[level] >= 0:
+            kept.append(each)
+    return tuple(kept)
+
+
+def scrolls_of(creature: Creature) -> list[str]:
+    """The spell on each kind of scroll that it carries."""
+    items = (each.name for each in creature.pack.items)
+    return [each[len(SCROLL) :] for each in items if each.lower().startswith(SCROLL)]
