@@ -8,6 +8,7 @@ report; Storm is given a model compacted by hand, and is asked only who wins.
 """
 
 import argparse
+import compileall
 import json
 import subprocess
 import sys
@@ -17,7 +18,7 @@ from itertools import product
 from pathlib import Path
 from time import perf_counter
 
-TARGET, AGREEMENT = 2, 1e-9
+TARGET, AGREEMENT = 4, 1e-9
 HP, HEADS, DICE = 600, 10, 12
 
 # Each model has the quickest of five solver settings that were accurate enough.
@@ -137,6 +138,7 @@ def main():
     parser.add_argument("--peer", default=sys.executable, help="a Python that has stormpy")
     parser.add_argument("--runs", type=int, default=3)
     args = parser.parse_args()
+    compileall.compile_dir(Path(__file__).resolve().parent.parent / "src", quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         toml, prism = Path(folder, "fight.toml"), Path(folder, "fight.prism")
         ours = [sys.executable, "-m", "hitdice", "odds", "fight", str(toml), "--json"]

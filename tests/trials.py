@@ -1,15 +1,21 @@
 """Holding the lab's bulk figures to trials that are played one at a time."""
 
 from contextlib import contextmanager
+from functools import cache
 from math import sqrt
 from pathlib import Path
 from statistics import fmean, variance
+from typing import NamedTuple
 
 from hitdice import plugins
 from hitdice.engine import Sampler, advised
 from hitdice.formats.scenario.building import stage
 from hitdice.formats.scenario.file import parse_scenario
+from hitdice.lab.fight import single_fight
+from hitdice.lab.fight.odds import prepared
+from hitdice.lab.fight.setup import Setup
 from hitdice.rules.core.settings import SECTIONS
+from hitdice.rules.fight.aftermath import STAGES
 
 SYSTEMS = ("classic", "wounds", "rested", "ostravia", "olog")
 GRIT = Path(__file__).resolve().parent.parent / "examples" / "grit.py"
@@ -58,3 +64,24 @@ def fates(answer, trials):
     return found | {
         row[0]: (row[1], [t.fates[at].dead for t in trials]) for at, row in enumerate(rows)
     }
+
+
+class Trial(NamedTuple):
+    holder: str
+    rounds: int
+    fates: tuple
+
+
+def singly(fight, dice):
+    """One whole fight in a single world, with each character followed to the end of it."""
+    bare, setup = _set_up(fight)
+    fought = single_fight.play(dice, setup, bare.party, bare.foes)
+    pairs = zip(fought.party, fought.cares(setup, bare.kit), strict=True)
+    home = [single_fight.through(dice, STAGES, each, care) for each, care in pairs]
+    return Trial(fought.holder, fought.rounds, tuple(single_fight.recover(dice, e) for e in home))
+
+
+@cache
+def _set_up(fight):
+    bare = prepared(fight)
+    return bare, Setup(bare.party, bare.foes, bare.tactics, bare.under_way)

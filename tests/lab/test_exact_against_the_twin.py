@@ -1,93 +1,61 @@
-"""Every exact figure, against the plain twin's own turns enumerated over whole states."""
+"""Every exact figure, against the single-world runner enumerated over whole states."""
 
 from functools import cache, partial
 from math import prod
 
 import pytest
+from msgspec.structs import replace
 
-from hitdice.engine import Memo, advised, best_play, odds, odds_until
+from hitdice.engine import Memo, advised, best_play, odds
+from hitdice.engine.sequence import single
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.formats.scenario.building import stage
 from hitdice.formats.scenario.file import parse_scenario
 from hitdice.lab.fight import fight_odds
+from hitdice.lab.fight.odds import prepared
+from hitdice.lab.fight.setup import Setup, holder
+from hitdice.lab.fight.single_fight import Fought, recover, through
+from hitdice.rules.fight import sequence
+from hitdice.rules.fight.aftermath import STAGES
 
 
-class Twin(Bout):
-    """A Bout taken a turn at a time. Its state is the sides, the order, surprise and the turn."""
-
-    def __init__(self, fight, dice, state=None):
-        self._fight, self._dice, self._tactics = fight, dice, fight.tactics
-        if state:
-            sides, self._order, self._unaware, self.at = state
-            self.sides = list(sides)
-
-    def begin(self):
-        fight, dice, rules = self._fight, self._dice, self._fight.party[0].rules
-        joined = [
-            tuple(creature_steps.join(dice, e) for e in side) for side in (fight.party, fight.foes)
-        ]
-        order = dice.call(lambda dice: tuple(Twin(fight, dice)._initiative(rules, joined)))
-        unaware = tuple(
-            creature_steps.caught_unawares(dice, rules, fight.tactics, e) for e in (0, 1)
-        )
-        return tuple(map(Ranks.of, joined)), order, unaware, 0
-
-    def step(self):
-        side, place = self._order[self.at]
-        if self.sides[side].members[place] and not self._unaware[side]:
-            self._turn(side, place)
-        if self._over():
-            return tuple(self.sides), (), (), None
-        if self.at + 1 < len(self._order):
-            return tuple(self.sides), self._order, self._unaware, self.at + 1
-        return tuple(each.refreshed() for each in self.sides), self._order, (False, False), 0
+def whole_fight(fight, dice, state=None):
+    """Both sides at the end."""
+    outline, start = Setup(fight.party, fight.foes, fight.tactics).outline, dice.call(opened, fight)
+    return dice.call(run, sequence.play_out, outline, start).sides
 
 
-def step(fight, dice, state):
-    return Twin(fight, dice, state).step() if state else Twin(fight, dice).begin()
+def opened(dice, fight):
+    setup = Setup(fight.party, fight.foes, fight.tactics)
+    sides = tuple(tuple(setup.join(dice, e) for e in side) for side in (fight.party, fight.foes))
+    return run(dice, sequence.opening, setup.outline, replace(setup.start, sides=sides))
 
 
-def done(state):
-    return bool(state) and state[-1] is None
+def run(dice, part, outline, position):
+    return single.run(dice, sequence.program(part, outline), position, counted=False).position
 
 
-def holder(fight, state):
-    return Twin(fight, None, state).holder
-
-
-def a_day(dice, state):
-    return dice.call(aftermath.convalesce, state[0]), state[1] + 1
-
-
-def fate(dice, creature, merciless, healer, kit):
-    creature = aftermath.leave(dice, creature, merciless)
-    if creature.alive:
-        creature = dice.call(aftermath.tend, creature, healer, kit)[0]
-    if creature.alive:
-        creature = dice.call(aftermath.go_home, creature)
-    creature, days = dice.repeat(a_day, (creature, 0), lambda e: not aftermath.mending(e[0]))
-    return not creature.alive, aftermath.maimed(creature), days * creature.alive
+def fate(dice, creature, care):
+    found = recover(dice, through(dice, STAGES, creature, care))
+    return found.dead, found.maimed, found.days
 
 
 def enumerated(fight):
     """The headlines, and each character's row."""
-    fight, memo = aftermath.prepared(fight), Memo()
-    healers = aftermath.healers(fight.party)
+    fight, memo = prepared(fight), Memo()
+    setup = Setup(fight.party, fight.foes, fight.tactics)
 
     @cache
     def means(*case):
-        found = odds(fate, *case, fight.kit, policy=advised, memo=memo)
+        found = odds(fate, *case, policy=advised, memo=memo)
         return [float(found.mean(lambda each, n=n: each[n])) for n in range(3)]
 
-    ending = odds_until(partial(step, fight), None, done, policy=advised)
     found = dict.fromkeys(("party", "foes", "neither", "anyone dies"), 0)
     rows = [[0, 0, 0] for _ in fight.party]
-    for state, chance in ending.outcomes.items():
-        twin = Twin(fight, None, state)
-        ranks, merciless = twin.sides[0], twin.holder == "foes" and not fight.tactics.mercy
-        everyone = [each or dict(ranks.gone)[n] for n, each in enumerate(ranks.members)]
-        fates = [means(e, merciless, twin.healer(healers, n)) for n, e in enumerate(everyone)]
-        found[twin.holder] += chance
+    for (party, foes), chance in odds(partial(whole_fight, fight), policy=advised).items():
+        fought = Fought(holder(party, foes), False, 0, party)
+        fates = [*map(means, party, fought.cares(setup, fight.kit))]
+        found[fought.holder] += chance
         found["anyone dies"] += chance * (1 - prod(1 - each[0] for each in fates))
         for row, each in zip(rows, fates, strict=True):
             row[:] = (total + chance * part for total, part in zip(row, each, strict=True))
@@ -115,6 +83,7 @@ ONE = '[[party]]\nname = "Ada"\nhd = "1d4"\nac = 12\ndamage = "1d4"\n'
 ORC = '[[foes]]\nname = "Orc"\nhd = "1d2"\nac = 11\ndamage = "1d3"\n'
 RATS = '[[foes]]\nname = "Rat"\ncount = 2\nhd = "1"\nhp = 2\nac = 10\ndamage = "1d2"\nmorale = 6\n'
 CLAWS = '[[foes]]\nname = "Cat"\nhd = "1"\nhp = 3\nac = 12\nattacks = "2 claw 1d2, bite 1"\n'
+COINS = '[rules]\ninitiative_die = "1d3"\nside_initiative_die = "1d2"\n'
 SHORT = '[rules]\nweeks = "1"\nscore_loss = false\n'
 FRAIL = "[rules]\nlethal = 3\nnonlethal = 3\nmonster_lethal = 2\n"
 IN_TURN = 'initiative = "alternate"\n'
@@ -123,8 +92,8 @@ ORCS = f'health = "olog"\n{IN_TURN}'
 FEEBLE = '[[foes]]\nname = "Rat"\nhd = "1"\nhp = 3\nac = 12\ndamage = "1"\n'
 
 FIGHTS = {
-    "rolled initiative": f'initiative = "individual"\n{ONE}{RATS}',
-    "side initiative, surprise": f'initiative = "side"\nsurprise = "rolled"\n{ONE}{RATS}',
+    "rolled initiative": f'initiative = "individual"\n{ONE}{RATS}{COINS}',
+    "side initiative, surprise": f'initiative = "side"\nsurprise = "rolled"\n{ONE}{RATS}{COINS}',
     "random targets, morale": f"{IN_TURN}{PAIR}{RATS}",
     "weakest": f'{IN_TURN}target = "weakest"\n{PAIR}{RATS}',
     "first, but foes at random": f'{IN_TURN}target = "first"\nfoes_target = "random"\n{PAIR}{RATS}',
@@ -181,10 +150,10 @@ CHOICES = {
 @pytest.mark.parametrize("name", CHOICES)
 def test_best_play_is_the_twins(name):
     fight = fight_of(CHOICES[name])
-    bare = aftermath.prepared(fight)
-    best = best_play(partial(step, bare), None, done, lambda end: holder(bare, end) == "party")
-    advice = odds_until(partial(step, bare), None, done, policy=advised)
-    assert best.value > advice.outcomes.map(partial(holder, bare))["party"] + 1e-4
+    rule = partial(whole_fight, prepared(fight))
+    best = best_play(rule, None, bool, lambda end: holder(*end) == "party")
+    advice = odds(rule, policy=advised).map(lambda end: holder(*end))
+    assert best.value > advice["party"] + 1e-4
     assert fight_odds(fight, SolveOptions()).outcomes["party"].value == pytest.approx(
         best.value, abs=1e-10
     )

@@ -134,7 +134,8 @@ def test_bedside_manner_waives_the_next_days_strain():
         at_dusk(ambushed("olog", 7, 2, bede=e, rest_below=0, lunch="false"), "strain")
         for e in ("", ', class = "medic"')
     )
-    assert layman[2] == pytest.approx(1, abs=0.01)
+    # Now and then Bede stops to staunch her wounds, and is hurt and bandaged too.
+    assert layman[2] == pytest.approx(1, abs=0.03)
     assert medic[2] < 0.05
 
 

@@ -1,7 +1,9 @@
 """Fights in bulk, against known answers, exact solving and one-at-a-time play."""
 
+from functools import partial
+
 import pytest
-from trials import SYSTEMS, fates, misfits, own_system, played, staged
+from trials import SYSTEMS, fates, misfits, own_system, played, singly, staged
 
 from hitdice.engine import Endless
 from hitdice.engine.solve_options import SolveOptions
@@ -63,7 +65,7 @@ foes = [{ name = "Raider", count = 4, hd = "6d8", ac = 14, attack = 3, damage = 
 
 
 def against_plain_play(fight):
-    answer, trials = fight_odds(fight, SolveOptions(trials=3000)), played(SingleFight(fight))
+    answer, trials = fight_odds(fight, SolveOptions(trials=3000)), played(partial(singly, fight))
     return misfits(
         {
             "party": (answer.outcomes["party"], [each.holder == "party" for each in trials]),

@@ -18,9 +18,10 @@ from hitdice.engine.bulk.lookup_table import LookupTable, RandomStream
 from hitdice.engine.solve_options import no_progress
 from hitdice.engine.workers import Pool
 from hitdice.lab.expedition import days
-from hitdice.lab.expedition.simulated import Expeditions
-from hitdice.lab.fight.simulated import Fights
-from hitdice.rules.core import strike
+from hitdice.lab.expedition.simulated import expeditions
+from hitdice.lab.fight.odds import prepared
+from hitdice.lab.fight.simulated import fights
+from hitdice.rules.fight.attacking import take_blow
 
 PARTY = """
 party = [
@@ -42,7 +43,7 @@ def sums(tally):
 
 @pytest.mark.parametrize("health", SYSTEMS)
 def test_what_the_tables_hold_never_changes_an_answer(health, monkeypatch):
-    build = partial(Expeditions, days.prepared(staged(DELVE, health=health)), strike)
+    build = partial(expeditions, days.prepared(staged(DELVE, health=health)))
     monkeypatch.setattr(narrow_table, "FEW", 10**9)
     cold = sums(build()(RandomStream(1, 0), 150))
     monkeypatch.setattr(narrow_table, "FEW", 0)
@@ -100,7 +101,7 @@ def test_workers_load_a_gms_system_and_change_no_answer(workers, monkeypatch):
     shares = []
     monkeypatch.setattr(batches, "_SHARE_AFTER", 0)
     with own_system() as grit:
-        build = partial(Fights, aftermath.prepared(staged(FIGHT, health=grit)), strike)
+        build = partial(fights, prepared(staged(FIGHT, health=grit)), take_blow)
         shared = simulated(EagerPool(workers), lambda doing, share: shares.append(share))
         assert shared == simulated(Pool(0), no_progress)
     assert shares[0] == 0 and min(shares[1:]) >= 16 / 17

@@ -1,5 +1,7 @@
 """The `hitdice` command: its environment and its exit status."""
 
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -28,6 +30,9 @@ PIPE_CLOSED = 141
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    if words is None:
+        # Or Python would search all that the lab has made for garbage, on its way out.
+        atexit.register(gc.freeze)
     terminal.prepare()
     warnings.showwarning = lambda message, *_, **__: terminal.complain(str(message))
     try:

@@ -1,6 +1,7 @@
 """The one reader of a length of time."""
 
 import re
+from functools import lru_cache
 from typing import NewType
 
 from msgspec import Struct
@@ -50,6 +51,7 @@ def is_unit(word: str) -> bool:
     return word.lower() in _UNITS
 
 
+@lru_cache(maxsize=1024)
 def read_time(text: str, round_: int, turn: int) -> Duration | RolledTime:
     """`2min`, `1h 30min`, `2d4turns` or `1-6 weeks`, given the seconds in a round and a turn."""
     sizes = dict(zip(_SHORT_FORMS, (1, round_, MINUTE, turn, HOUR, DAY, WEEK, YEAR), strict=True))

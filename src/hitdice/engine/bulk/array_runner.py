@@ -1,6 +1,7 @@
 """Running a sequence in many worlds at once. Every value is an array of numbers, one a world."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -50,12 +51,20 @@ class _Frame:
 
 
 class ArrayRunner:
-    """Runs the program of `tables` to its end. `start` gives all of the position but the sides."""
+    """Runs the program of `tables` to its end. `start` gives all of the position but the sides.
+
+    As each round begins, `on_round` is given its number and a way to get those still playing.
+    """
 
     def __init__(
-        self, tables: StepTables, stream: RandomStream, sides: list[Ints], start: Position
+        self,
+        tables: StepTables,
+        stream: RandomStream,
+        sides: list[Ints],
+        start: Position,
+        on_round: Callable[[int, Callable[[], Ints]], None],
     ) -> None:
-        self._tables, self._stream = tables, stream
+        self._tables, self._stream, self._on_round = tables, stream, on_round
         self.sides = self._sides = ArraySides(tables, sides)
         self.rounds = np.zeros(self._sides.worlds, np.int64)
         self._records = np.array([*map(tables.records.add, start.records)]).repeat(self._sides.half)
@@ -167,7 +176,7 @@ class ArrayRunner:
 
     def _count(self, step: steps.Count, frame: _Frame) -> Any:
         if is_simple(step):
-            counts = self._sides.counts[step.group.test].take(self._side_indexes(step.group, frame))
+            counts = self._sides.count(step.group.test, self._side_indexes(step.group, frame))
         else:
             spots, _, belongs = self._members(step.group, frame)
             if step.before:
@@ -245,6 +254,7 @@ class ArrayRunner:
         spots, members, belongs = self._members(step.group, frame)
         if step.lowest:
             table = self._tables.fact(step.lowest, step.group.args)
+            members = np.where(belongs, members, 0)
             ranks = np.where(belongs, table(members, *self._args(step.group.args, frame)), _LAST)
             order = ranks.argsort(axis=0, kind="stable")
             spots, belongs = (np.take_along_axis(e, order, axis=0) for e in (spots, belongs))
@@ -256,6 +266,7 @@ class ArrayRunner:
         order, self._waiting = self._order if self._waiting is None else self._waiting, None
         self._round += 1
         self.rounds[worlds] = self._round
+        self._on_round(self._round, partial(sides.in_worlds, worlds))
         self._idle, sides.stirred = 0 if sides.stirred else self._idle + 1, False
         if self._idle > _LEAST_STALEMATE and self._idle * frame.size > _STALEMATE:
             raise Endless("The process may never end.")

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from hitdice.engine.bulk.ids import Ints, where
-from hitdice.engine.bulk.step_tables import StepTables
-from hitdice.engine.sequence.steps import Pick
+from hitdice.engine.bulk.step_tables import COUNT_BITS, StepTables
+from hitdice.engine.sequence.steps import Function, Pick
 
 _NEVER = 1 << 60
 
@@ -34,35 +34,36 @@ class ArraySides:
         """For each world, whether a count may have changed since this was last cleared."""
         self.stirred = False
         """Whether any member has changed since this was last cleared."""
-        self.counts = {
-            test: np.count_nonzero(tables.test(test)(self._grid[1:]), axis=0).reshape(-1)
-            for test in tables.counted
-        }
+        self._counts = tables.counts(self._grid[1:]).sum(axis=0).reshape(-1)
         self._lists: dict[tuple[Any, ...], _Candidates] = {}
 
     def side(self, side: int) -> Ints:
         return self._grid[1 : self.sizes[side] + 1, side, : self.worlds]
 
+    def in_worlds(self, worlds: Ints) -> Ints:
+        return self._grid.take(worlds, axis=2).reshape(-1)
+
     def put(self, spots: Ints, before: Ints, after: Ints) -> None:
         changed = where(after != before)
         if not len(changed):
             return
-        self.stirred = True
+        self.stirred, tables = True, self._tables
         if len(changed) < len(spots):
             spots, before, after = spots.take(changed), before.take(changed), after.take(changed)
         self.members[spots] = after
-        moved = where(self._tables.look(before) != self._tables.look(after))
-        if not len(moved):
-            return
-        side_indexes = spots.take(moved) & (self.row - 1)
-        before, after = before.take(moved), after.take(moved)
-        self.changed[side_indexes & (self.half - 1)] = True
-        for test, counts in self.counts.items():
-            column = self._tables.test(test)
-            steps = column(after).view(np.int8) - column(before).view(np.int8)
-            np.add.at(counts, side_indexes, steps.astype(np.int64))
+        side_indexes, steps = spots & (self.row - 1), tables.counts(after) - tables.counts(before)
+        if len(counted := where(steps != 0)):
+            np.add.at(self._counts, side_indexes.take(counted), steps.take(counted))
+            self.changed[spots.take(counted) & (self.half - 1)] = True
+        stale = side_indexes.take(where(tables.look(before) != tables.look(after)))
         for each in self._lists.values():
-            each.counts[side_indexes] = -1
+            each.counts[stale] = -1
+
+    def count(self, test: Function, side_indexes: Ints) -> Ints:
+        counts: Ints = self._counts.take(side_indexes)
+        counts >>= self._tables.shifts[test]
+        counts &= (1 << COUNT_BITS) - 1
+        return counts
 
     def candidates(self, step: Pick, side_indexes: Ints) -> tuple[Ints, Ints]:
         """A list of spots for each side index, a `row` apart, and how long each of these is."""

@@ -4,14 +4,14 @@ The batches follow from the number of trials alone, so the cores never change an
 """
 
 import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
 from hitdice.engine.bulk.lookup_table import RandomStream
 from hitdice.engine.bulk.tally import Tally
 from hitdice.engine.determinism import checking_determinism
+from hitdice.engine.garbage import uncollected
 from hitdice.engine.parallel import Piece, in_parallel
 from hitdice.engine.solve_options import Progress
 from hitdice.engine.workers import throttled
@@ -51,19 +51,7 @@ def _batch_runner(build: Callable[[], Trials], trials: int, count: int, seed: in
     def run_batch(batch: int, progress: Progress) -> Tally:
         stream = RandomStream(seed, batch, partial(progress, "Simulating", 0))
         stream.pulse()
-        with _uncollected(), checking_determinism():
+        with uncollected(), checking_determinism():
             return run(stream, (trials + batch) // count)
 
     return run_batch
-
-
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """The tables keep all that a batch makes, and searching that for garbage took a third of it."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()

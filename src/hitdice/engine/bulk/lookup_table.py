@@ -24,8 +24,11 @@ class RandomStream:
     """The random numbers of one batch of worlds. `pulse` is called often, and may raise to stop."""
 
     def __init__(self, seed: int, batch: int, pulse: Pulse = lambda: None) -> None:
-        self.words = np.random.SFC64([abs(seed), seed < 0, batch]).random_raw
-        self.pulse = pulse
+        self._seeds, self.pulse = [abs(seed), seed < 0, batch], pulse
+        self.restart()
+
+    def restart(self) -> None:
+        self.words = np.random.SFC64(self._seeds).random_raw
 
     def below(self, bounds: Ints) -> Ints:
         """For each bound, a number from 0 up to but not including it."""

@@ -14,6 +14,7 @@ from hitdice.engine.sequence import steps
 from hitdice.engine.sequence.steps import Function, Program, Step, Value
 
 NEEDS_DICE = -1
+COUNT_BITS = 7
 
 
 class ValueIds:
@@ -58,13 +59,18 @@ class StepTables:
         self.scores: Ids[int] = Ids()
         self._made: dict[object, Any] = {}
         groups = [e for e in every if isinstance(e, steps.Count | steps.Pick) and is_simple(e)]
-        self.counted = list(dict.fromkeys(e.group.test for e in groups if type(e) is steps.Count))
-        """The tests by which a running count is kept."""
+        tests = dict.fromkeys(each.group.test for each in groups if type(each) is steps.Count)
+        self.shifts = {test: COUNT_BITS * n for n, test in enumerate(tests)}
+        """A side's running counts are fields of one number: here is where each begins."""
+        assert places < 1 << COUNT_BITS and COUNT_BITS * len(tests) < 63
+        self.counts = Column(
+            members, lambda e: sum(bool(t(e)) << n for t, n in self.shifts.items())
+        )
         lowest = (e.lowest for e in groups if isinstance(e, steps.Pick) and e.lowest)
-        facts = dict.fromkeys((*(each.group.test for each in groups), *lowest))
+        facts = dict.fromkeys((*(e.group.test for e in groups if type(e) is steps.Pick), *lowest))
         looks: Ids[tuple[Any, ...]] = Ids(())
         self.look = Column(members, lambda each: looks.add(tuple(fact(each) for fact in facts)))
-        """Members with the same number here are alike to every count and pick."""
+        """Members with the same number here are alike to every pick."""
 
     def _once(self, key: object, make: Callable[[], Any]) -> Any:
         if key not in self._made:

@@ -57,13 +57,23 @@ class Writer:
         """`fact(member, *args)`."""
         return self._add(steps.Read, into, fact=fact, who=who, args=args)
 
-    def apply(self, rule: Function, who: Value, *args: Value, weighed: bool = False) -> None:
-        """The member becomes `rule(dice, member, *args)`. Best play weighs a `weighed` one."""
-        self._body.append(steps.Apply(rule=rule, who=who, args=args, weighed=weighed))
+    def apply(self, rule: Function, who: Value, *args: Value) -> None:
+        """The member becomes `rule(dice, member, *args)`."""
+        self._body.append(steps.Apply(rule=rule, who=who, args=args))
 
-    def do(self, rule: Function, who: Value, *args: Value, into: Value | None = None) -> Value:
-        """Like `apply`, for a rule that returns the member and a value."""
-        return self._add(steps.Apply, into, rule=rule, who=who, args=args)
+    def do(
+        self,
+        rule: Function,
+        who: Value,
+        *args: Value,
+        into: Value | None = None,
+        weighed: bool = False,
+    ) -> Value:
+        """Like `apply`, for a rule that returns the member and a value.
+
+        weighed: Best play may put another rule in its place.
+        """
+        return self._add(steps.Apply, into, rule=rule, who=who, args=args, weighed=weighed)
 
     def say(self, words: Function, who: tuple[Value, ...], *args: Value) -> None:
         """`words(dice, *members, *args)`, only if a story is being told."""

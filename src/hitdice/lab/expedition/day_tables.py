@@ -22,11 +22,11 @@ NO_GAUGE = -(1 << 60)
 
 
 class DayTables:
-    def __init__(self, trip: Expedition) -> None:
+    def __init__(self, trip: Expedition, longest: int) -> None:
         self.trip, self.timetable, plan = trip, Timetable(trip), trip.plan
         kinds: Ids[Fighter | None] = Ids(None)
         setup, places = Setup(trip.party, trip.foes, trip.tactics), most_foes(trip)
-        self.fight_tables = fight_tables = FightTables(setup, max(places, len(trip.party)))
+        self.fight_tables = fight_tables = FightTables(setup, max(places, len(trip.party)), longest)
         self.recovery_tables = recovery = RecoveryTables(fight_tables)
         self.visitors = [(at, recovery.healers.add(e)) for at, e in days.visitors(setup.party)]
         column, table = (

@@ -7,7 +7,7 @@ from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
 from hitdice.lab.expedition import days
 from hitdice.lab.expedition.day_tables import most_foes
-from hitdice.lab.expedition.simulated import Expeditions
+from hitdice.lab.expedition.simulated import expeditions
 from hitdice.lab.fight import report
 from hitdice.lab.fight.blow_plans import sought
 from hitdice.lab.fight.report import Figures
@@ -33,7 +33,7 @@ def answer(trip: Expedition, solving: SolveOptions) -> Answer:
     fights = trip.days * days.Timetable(bare).watches
     creatures = (len(trip.party) + most_foes(trip)) * max(1, fights // 4)
     trials = solving.trials or solving.sized(TRIALS, creatures).usual_trials
-    figures = report.figures_of(simulate(partial(Expeditions, bare), creatures, trials, solving))
+    figures = report.figures_of(simulate(partial(expeditions, bare), creatures, trials, solving))
     gauges = days.Timetable(bare).gauges
     afflicted = Setup(bare.party, bare.foes, bare.tactics).counted
     means = {name: figures.get(name) for name in (*report.COSTS, *afflicted, "days lost", "fights")}

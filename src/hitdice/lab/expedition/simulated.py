@@ -1,15 +1,18 @@
 """Many expeditions at once. This only puts the day tables in order; every rule is in them."""
 
 import gc
+from functools import partial
 
 import numpy as np
 
+from hitdice.engine.bulk.batches import Trials
 from hitdice.engine.bulk.ids import Array, Column, Ints, where
 from hitdice.engine.bulk.lookup_table import RandomStream
 from hitdice.engine.bulk.tally import Tally
 from hitdice.lab.expedition.day_tables import NO_GAUGE, DayTables
-from hitdice.lab.expedition.days import LUNCH
+from hitdice.lab.expedition.days import LUNCH, Timetable
 from hitdice.lab.fight.array_fights import ArrayFights
+from hitdice.lab.fight.long_conditions import QuickFirst
 from hitdice.lab.fight.recovery_tables import Cares
 from hitdice.lab.fight.simulated import tally_fates
 from hitdice.lab.scenario import Expedition
@@ -20,10 +23,15 @@ _MOST_CREATURES = 400_000
 """Past this many, the tables are begun afresh: they are only a cache."""
 
 
-class Expeditions:
-    def __init__(self, trip: Expedition) -> None:
-        self._trip = trip
-        self._day_tables = DayTables(trip)
+def expeditions(trip: Expedition) -> Trials:
+    # A condition that ends within a watch is over before the next fight.
+    return QuickFirst(partial(_Expeditions, trip), Timetable(trip).watch)
+
+
+class _Expeditions:
+    def __init__(self, trip: Expedition, longest: int) -> None:
+        self._build = partial(DayTables, trip, longest)
+        self._day_tables = self._build()
 
     def __call__(self, stream: RandomStream, count: int) -> Tally:
         day_tables = self._day_tables
@@ -32,7 +40,7 @@ class Expeditions:
             + len(day_tables.recovery_tables.creatures.values)
             > _MOST_CREATURES
         ):
-            self._day_tables = day_tables = DayTables(self._trip)
+            self._day_tables = day_tables = self._build()
             gc.collect()
         return _travel(day_tables, stream, count)
 

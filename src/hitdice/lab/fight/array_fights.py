@@ -14,6 +14,7 @@ from hitdice.engine.bulk.narrow_table import NarrowTable
 from hitdice.engine.bulk.recorder import merged
 from hitdice.engine.bulk.step_tables import StepTables
 from hitdice.lab.fight.blow_plans import Strike
+from hitdice.lab.fight.long_conditions import CreatureIds, Outlasted
 from hitdice.lab.fight.setup import Setup, endless, has_left
 from hitdice.lab.scenario import Fighter
 from hitdice.rules.core import Creature
@@ -34,17 +35,25 @@ def creature_table(
 
 
 class FightTables:
-    """For fights of up to so many `places` a side. `strike` stands in for taking a blow."""
+    """For fights of up to so many `places` a side. `strike` stands in for taking a blow.
 
-    def __init__(self, setup: Setup, places: int, strike: Strike = take_blow) -> None:
+    longest: The seconds within which, after a fight, it does not matter when a condition ends.
+    """
+
+    def __init__(self, setup: Setup, places: int, longest: int, strike: Strike = take_blow) -> None:
         self.setup = setup
-        self.creatures: Ids[Creature | None] = Ids(None)
+        self.creatures = CreatureIds(setup.outline.rules, longest)
+        self._has_long = Column(self.creatures, self.creatures.has_long, False)
         self.steps = StepTables(
             setup.program, self.creatures, places, _WATCHED, {take_blow: strike}
         )
         self._afflicted = {
             name: Column(self.creatures, partial(_is_under, name), False) for name in setup.counted
         }
+
+    def check_round(self, number: int, members: Callable[[], Ints]) -> None:
+        if number > self.creatures.safe_rounds and self._has_long(members()).any():
+            raise Outlasted
 
     def joining(self, fighters: Sequence[Fighter | None]) -> LookupTable:
         """From a fighter's place in that list, which may grow, to a creature's number."""
@@ -64,7 +73,9 @@ class ArrayFights:
 
     def __init__(self, tables: FightTables, stream: RandomStream, party: Ints, foes: Ints) -> None:
         try:
-            runner = ArrayRunner(tables.steps, stream, [party, foes], tables.setup.start)
+            runner = ArrayRunner(
+                tables.steps, stream, [party, foes], tables.setup.start, tables.check_round
+            )
         except Endless:
             raise endless() from None
         self.rounds = runner.rounds

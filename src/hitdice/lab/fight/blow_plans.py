@@ -14,10 +14,10 @@ from hitdice.errors import Refused
 from hitdice.lab.scenario import Fighter
 from hitdice.rules.core import Blow, Creature, strike
 from hitdice.rules.core.choices import BEST
-from hitdice.rules.fight.attacking import take_blow
+from hitdice.rules.fight.attacking import Struck, take_blow
 
 MOST_OPTIONS = 21
-Strike = Callable[[Dice, Creature, Blow], Creature]
+Strike = Callable[[Dice, Creature, Blow], Struck]
 
 
 def sought(fighter: Fighter) -> tuple[str, ...]:
@@ -35,9 +35,9 @@ class Plan(Struct, frozen=True):
         habits = dict(creature.sheet.habits) | {self.name: str(self.option)}
         return creature.with_sheet(habits=tuple(habits.items()))
 
-    def strike(self, dice: Dice, creature: Creature, blow: Blow) -> Creature:
-        after = take_blow(dice, self.adopted(creature), blow)
-        return after.with_sheet(habits=creature.sheet.habits)
+    def strike(self, dice: Dice, creature: Creature, blow: Blow) -> Struck:
+        after, riders = take_blow(dice, self.adopted(creature), blow)
+        return after.with_sheet(habits=creature.sheet.habits), riders
 
 
 class Plans:
@@ -71,6 +71,7 @@ class Plans:
         return ()
 
     def struck(self, creature: Creature, blow: Blow, plan: int) -> list[tuple[Creature, P]]:
-        """What a blow does under the plan of that number, if there is one."""
+        """What a blow's damage does under the plan of that number, if there is one."""
         plans = self.open_to(creature, blow)
-        return self._odds(plans[plan].strike if plans else take_blow, creature, blow)
+        found = self._odds(plans[plan].strike if plans else take_blow, creature, blow)
+        return [(after, chance) for (after, _), chance in found]

@@ -8,6 +8,7 @@ from hitdice.engine import TooBig
 from hitdice.engine.answer import Answer
 from hitdice.engine.bulk.ids import Array
 from hitdice.engine.determinism import checking_determinism
+from hitdice.engine.garbage import uncollected
 from hitdice.engine.solve_options import TRIALS, SolveOptions
 from hitdice.errors import Refused
 from hitdice.lab.fight import report
@@ -45,7 +46,8 @@ def answer(fight: Fight, solving: SolveOptions) -> Answer:
     solving = solving.sized(most, len(fight.party + fight.foes))
     if not solving.trials:
         try:
-            return _solved(fight, bare, solving)
+            with uncollected():
+                return _solved(fight, bare, solving)
         except TooBig:
             if solving.fractions:
                 raise TooBig(
@@ -95,10 +97,10 @@ def _aftermath(solved: SolvedFight, visits: Array, solving: SolveOptions) -> Fig
 
 def _simulated(fight: Fight, meeting: Strike, solving: SolveOptions) -> Figures:
     # An exact answer does not wait for this import.
-    from hitdice.lab.fight.simulated import Fights, simulate
+    from hitdice.lab.fight.simulated import fights, simulate
 
     heads, trials = len(fight.party + fight.foes), solving.trials or solving.usual_trials
-    return figures_of(simulate(partial(Fights, fight, meeting), heads, trials, solving))
+    return figures_of(simulate(partial(fights, fight, meeting), heads, trials, solving))
 
 
 def _good_card(fight: Fight, solving: SolveOptions) -> Card:

@@ -11,8 +11,10 @@ from hitdice.engine.bulk.ids import Ints
 from hitdice.engine.bulk.lookup_table import RandomStream
 from hitdice.engine.bulk.tally import Tally
 from hitdice.engine.solve_options import SolveOptions
+from hitdice.forms.durations import HOUR
 from hitdice.lab.fight.array_fights import ArrayFights, FightTables
 from hitdice.lab.fight.blow_plans import Strike
+from hitdice.lab.fight.long_conditions import QuickFirst
 from hitdice.lab.fight.recovery_tables import RecoveryTables
 from hitdice.lab.fight.report import ROUT, SLAUGHTER
 from hitdice.lab.fight.setup import Setup
@@ -21,6 +23,8 @@ from hitdice.rules.fight.aftermath import STAGES
 
 _CREATURES_A_BATCH = 1 << 20
 _WORLDS_A_BATCH = 1 << 15
+_OVER_IN_BED = 4 * HOUR
+"""A condition that ends within this long of a fight has no bearing on recovery."""
 
 
 def simulate(
@@ -50,32 +54,36 @@ def tally_fates(
     return survivors
 
 
-class Fights:
+def fights(fight: Fight, strike: Strike, aftermath: bool = True) -> Trials:
+    return QuickFirst(partial(_Fights, fight, strike, aftermath), _OVER_IN_BED)
+
+
+class _Fights:
     """Without the `aftermath`, which takes longer than the fights do, it counts only who wins."""
 
-    def __init__(self, fight: Fight, strike: Strike, aftermath: bool = True) -> None:
+    def __init__(self, fight: Fight, strike: Strike, aftermath: bool, longest: int) -> None:
         fighters, places = (*fight.party, *fight.foes), max(len(fight.party), len(fight.foes))
         setup = Setup(fight.party, fight.foes, fight.tactics, fight.under_way)
-        self._fight, self._tables = fight, FightTables(setup, places, strike)
+        self._fight, self._tables = fight, FightTables(setup, places, longest, strike)
         self._recovery = RecoveryTables(self._tables) if aftermath else None
         self._join = self._tables.joining(fighters)
         self._kinds = np.array([fighters.index(each) for each in fighters])
 
     def __call__(self, stream: RandomStream, count: int) -> Tally:
         everyone, tally = self._join(stream, self._kinds.repeat(count)).reshape(-1, count), Tally()
-        fights = ArrayFights(self._tables, stream, *np.split(everyone, [len(self._fight.party)]))
-        tally.add("party", fights.won)
-        tally.add("foes", fights.lost)
-        tally.add("neither", ~fights.won & ~fights.lost)
-        tally.add(ROUT, fights.routed)
-        tally.add(SLAUGHTER, fights.won & ~fights.routed)
-        tally.add("rounds", fights.rounds)
-        for name, counts in self._tables.afflicted(fights.party).items():
+        fought = ArrayFights(self._tables, stream, *np.split(everyone, [len(self._fight.party)]))
+        tally.add("party", fought.won)
+        tally.add("foes", fought.lost)
+        tally.add("neither", ~fought.won & ~fought.lost)
+        tally.add(ROUT, fought.routed)
+        tally.add(SLAUGHTER, fought.won & ~fought.routed)
+        tally.add("rounds", fought.rounds)
+        for name, counts in self._tables.afflicted(fought.party).items():
             tally.add(name, counts)
         if recovery := self._recovery:
-            kit = np.full(fights.party.shape, recovery.kits.add(self._fight.kit))
-            cares = recovery.cares_after(fights) | {"kit": kit}
+            kit = np.full(fought.party.shape, recovery.kits.add(self._fight.kit))
+            cares = recovery.cares_after(fought) | {"kit": kit}
             tally_fates(
-                tally, stream, recovery, recovery.through(stream, STAGES, fights.party, cares)
+                tally, stream, recovery, recovery.through(stream, STAGES, fought.party, cares)
             )
         return tally

@@ -20,6 +20,8 @@ from hitdice.rules.fight.failed_saves import (
     reversed_,
 )
 
+_ORC_ANN = "convert Ann olog", "set Ann base-hp 2"
+
 
 class _Aid(Move, frozen=True, kw_only=True):
     aim: Aim = "other allies"
@@ -35,6 +37,12 @@ class _Aid(Move, frozen=True, kw_only=True):
 
 
 class Staunch(_Aid, frozen=True, kw_only=True):
+    example: ClassVar[tuple[str, ...]] = (
+        *_ORC_ANN,
+        "set Ann hp -1",
+        "set Ann fatal-wounds 2",
+        "set foes attack -5",
+    )
     name: str = "staunch"
     urgency: int = 80
 
@@ -71,6 +79,7 @@ class WoundClosed(Effect, frozen=True):
 class GiveCocktail(_Aid, frozen=True, kw_only=True):
     """By habit, only the day's first, and only if it is likely to do more good than harm."""
 
+    example: ClassVar[tuple[str, ...]] = (*_ORC_ANN, "set Ann hp 0", "give Bo cocktails 1")
     name: str = "cocktail"
     aim: Aim = "allies"
     urgency: int = 30
@@ -120,6 +129,13 @@ class GiveOpinion(_Aid, frozen=True, kw_only=True):
     """By habit, for a failure that felled someone, or left a mark other than damage."""
 
     gives: ClassVar[tuple[Trait, ...]] = (FailedSaves(),)
+    example: ClassVar[tuple[str, ...]] = (
+        "convert Bo olog",
+        "set Bo medic D",
+        "set Bo base-hp 2",
+        "set Orc powers poison",
+        "setting fight.targets first",
+    )
     name: str = "second opinion"
     urgency: int = 90
 

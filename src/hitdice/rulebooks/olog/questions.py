@@ -12,13 +12,14 @@ from hitdice.names import look_up
 from hitdice.rulebooks.olog import care
 from hitdice.rulebooks.olog.body import Body, Injury, Orc
 from hitdice.rulebooks.olog.care import Care
-from hitdice.rulebooks.olog.dying import dismembered
+from hitdice.rulebooks.olog.dying import dismembered, staunched
 from hitdice.rulebooks.olog.growth import rolled_to
 from hitdice.rulebooks.olog.operation import Operated, Operation, operate
 from hitdice.rulebooks.olog.system import Olog
-from hitdice.rules.core import DAY, Among, Pack, Rules, counted
+from hitdice.rules.core import DAY, Among, Rules, counted
 from hitdice.rules.core.health import sample_creature
 from hitdice.rules.core.questions import question
+from hitdice.rules.fight.circumstances import live_a_round
 
 Few = Annotated[int, Meta(ge=0, le=100)]
 Points = Annotated[int, Meta(ge=-100, le=1000)]
@@ -182,10 +183,21 @@ def dismemberment(
 
 
 def _fate(dice: Dice, fallen: Orc, ally: Orc | None) -> str:
-    after, _ = dice.call(care.after_battle, dice.call(dismembered, fallen), ally, Pack())
+    after, _ = dice.repeat(_a_round, (dice.call(dismembered, fallen), ally), _is_decided)
     if not after.alive:
         return "dead"
     return "maimed" if after.health.long_term else "injured"
+
+
+def _a_round(dice: Dice, state: tuple[Orc, Orc | None]) -> tuple[Orc, Orc | None]:
+    orc, ally = state
+    if ally:
+        orc, ally = staunched(dice, orc, ally)
+    return live_a_round(dice, orc), ally
+
+
+def _is_decided(state: tuple[Orc, Orc | None]) -> bool:
+    return not state[0].alive or not state[0].health.dying
 
 
 @question(health="olog", example="--level 4")

@@ -125,4 +125,4 @@ def _ways(world: World, caster: Creature, spell: str, scroll: bool) -> list[Cast
     if any(fold(spell_named(caster.rules, each)[0]) == fold(name) for each in casting.spent):
         world.forbid(f"{caster} has cast {name}, and gets it back only with a night's rest.")
     world.forbid(f"{caster} has not memorised {name}; they can `memorise` it.")
-    return ways_to_cast(caster, name)
+    return list(ways_to_cast(caster.rules, name))

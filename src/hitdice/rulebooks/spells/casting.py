@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -11,9 +12,21 @@ from hitdice.engine import advised, odds
 from hitdice.errors import Refused
 from hitdice.rulebooks.spells.memory import SCROLL, magic_of, scrolls_of, spell_named, within_slots
 from hitdice.rulebooks.spells.rows import EFFECTS, Spell, SpellRules
-from hitdice.rules.core import EVERYONE, Blow, Common, Creature, Effect, Mark, Move, Trait, habit
+from hitdice.rules.core import (
+    EVERYONE,
+    Blow,
+    Common,
+    Condition,
+    Creature,
+    Effect,
+    Mark,
+    Move,
+    Rules,
+    Trait,
+    habit,
+)
 from hitdice.rules.core.choices import CASTING
-from hitdice.rules.core.health import cured
+from hitdice.rules.core.health import PARALYSED, cured
 
 _AT_ONCE = 200
 """An urgency above that of any other move."""
@@ -55,10 +68,10 @@ class Spellcasting(Trait, frozen=True, omit_defaults=True):
     def moves(self, creature: Creature) -> Iterator[Move]:
         is_eager = habit(creature, CASTING) == "at once"
         for at, text in enumerate(dict.fromkeys(self.ready(creature))):
-            for way in ways_to_cast(creature, text):
+            for way in ways_to_cast(creature.rules, text):
                 yield replace(way, eager=True, urgency=_AT_ONCE - at) if is_eager else way
         for text in scrolls_of(creature):
-            for way in ways_to_cast(creature, text):
+            for way in ways_to_cast(creature.rules, text):
                 yield replace(way, name=SCROLL + way.name, uses=SCROLL + text)
 
     def hurt(self, dice: Dice, creature: Creature, damage: int, blow: Blow) -> Creature:
@@ -149,9 +162,10 @@ class Cast(Move, frozen=True):
         return actor.swap(was, now), effect
 
 
-def ways_to_cast(caster: Creature, text: str) -> list[Cast]:
+@lru_cache(maxsize=1024)
+def ways_to_cast(rules: Rules, text: str) -> list[Cast]:
     """Sleep and hold person each have a form for several targets, and one for one."""
-    name, row = spell_named(caster.rules, text)
+    name, row = spell_named(rules, text)
     usual = Cast(
         text,
         row,
@@ -178,6 +192,15 @@ def _is_person(creature: Creature) -> bool:
 
 
 def _is_cured_by(creature: Creature, grade: str) -> bool:
+    paralysis = creature.condition(PARALYSED)
+    conditions = (Condition(PARALYSED),) if paralysis else ()
+    return _changes(
+        Creature(creature.sheet, creature.rules, creature.health, conditions=conditions), grade
+    )
+
+
+@lru_cache(maxsize=1 << 14)
+def _changes(creature: Creature, grade: str) -> bool:
     with suppress(Refused):
         return any(each != creature for each in odds(cured, creature, grade, None, policy=advised))
     return False

@@ -14,7 +14,7 @@ Level = Annotated[int, Meta(ge=1, le=9)]
 Magic = Literal["arcane", "divine"]
 
 
-class Spell(Data, frozen=True, kw_only=True, omit_defaults=True):
+class Spell(Data, frozen=True, kw_only=True, cache_hash=True, omit_defaults=True):
     """With nothing that it `does`, it is a name, a level and perhaps a timer."""
 
     arcane: Level | None = None

@@ -60,6 +60,8 @@ class Tried(Trait, frozen=True):
 
 
 class TurnUndead(Move, frozen=True):
+    example: ClassVar[tuple[str, ...]] = ("set foes powers undead",)
+
     level: int
 
     @classmethod

@@ -30,11 +30,15 @@ def until_dawn(rules: Rules, clock: int) -> int:
 
 def due(creature: Creature, spent: Spent) -> int | None:
     """Seconds until anything next happens to a creature."""
-    times = [time for each in creature.traits for time in (each.left, each.due(creature))]
+    times: list[int | None] = []
+    for trait in creature.traits:
+        times += trait.left, trait.due(creature)
     if not creature.out:
-        times += creature.system.due(creature, spent), *(e.left for e in creature.conditions)
-    soonest = min((each for each in times if each is not None), default=None)
-    return None if soonest is None else max(1, soonest)
+        times.append(creature.system.due(creature, spent))
+        for each in creature.conditions:
+            times.append(each.left)
+    known = [each for each in times if each is not None]
+    return max(1, min(known)) if known else None
 
 
 def age(dice: Dice, creature: Creature, seconds: int, spent: Spent, dawn: bool = False) -> Creature:
@@ -112,6 +116,8 @@ def live(
 ) -> Creature:
     """Pass time for one creature by itself. Days turn only if it is told the `clock`."""
     dawn = None if clock is None else until_dawn(creature.rules, clock)
+    if 0 < seconds <= min(due(creature, spent) or seconds, dawn or seconds):
+        return age(dice, creature, seconds, spent, seconds == dawn)
     return dice.repeat(_live_on, _Alone(creature, seconds, spent, dawn), _lived).creature
 
 

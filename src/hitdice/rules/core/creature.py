@@ -1,6 +1,7 @@
 """A creature: its sheet, its health in its own system's terms, and the numbers that follow."""
 
 from enum import IntEnum
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self
 
 from msgspec import Struct
@@ -18,7 +19,7 @@ from hitdice.rules.core.common_tables import (
     TableRules,
     band,
 )
-from hitdice.rules.core.powers import house_rules_of, powers_of
+from hitdice.rules.core.powers import TraitRules, house_rules_of, powers_of
 from hitdice.rules.core.settings import Rules
 from hitdice.rules.core.sheet import HitDice, Sheet
 from hitdice.rules.core.summary import Mark, Summary
@@ -55,7 +56,7 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     secret: bool = False
 
 
-class Creature(Struct, Generic[H], frozen=True, cache_hash=True):
+class Creature(Struct, Generic[H], frozen=True, cache_hash=True, dict=True):
     sheet: Sheet
     rules: Rules
     health: H
@@ -97,6 +98,16 @@ class Creature(Struct, Generic[H], frozen=True, cache_hash=True):
     @property
     def traits(self) -> tuple[Trait, ...]:
         """In the order in which their hooks run. House rules are first."""
+        # The lab asks this of plain creatures millions of times.
+        if self.sheet.powers or self.conditions or self.rules[TraitRules].house_rules:
+            return self._traits
+        for kind in INNATE:
+            if kind.innate(self):
+                return self._traits
+        return self.held
+
+    @cached_property
+    def _traits(self) -> tuple[Trait, ...]:
         given = self._given()
         if self.altered:
             now = dict(self.altered)
@@ -148,7 +159,7 @@ class Creature(Struct, Generic[H], frozen=True, cache_hash=True):
 
     @property
     def helpless(self) -> bool:
-        return any(each.helpless for each in self.conditions)
+        return bool(self.conditions) and any(each.helpless for each in self.conditions)
 
     def __str__(self) -> str:
         return self.sheet.name
@@ -191,9 +202,13 @@ class Creature(Struct, Generic[H], frozen=True, cache_hash=True):
         """Why it cannot act, or nothing if it can."""
         if self.out:
             return f"{self} is {'out' if self.alive else 'dead'}."
-        held = [f"{self} is {each.name}." for each in self.conditions if each.helpless]
-        reasons = (*held, self.system.unable(self), *(each.unable(self) for each in self.traits))
-        return next(filter(None, reasons), "")
+        for each in self.conditions:
+            if each.helpless:
+                return f"{self} is {each.name}."
+        reason = self.system.unable(self)
+        for trait in self.traits:
+            reason = reason or trait.unable(self)
+        return reason
 
     @property
     def summary(self) -> Summary:
@@ -231,9 +246,12 @@ class Creature(Struct, Generic[H], frozen=True, cache_hash=True):
 
     def penalty(self, on: Attempt) -> int:
         """What its wounds, conditions and traits add to a roll: usually 0 or less."""
-        conditions = sum(each.modifier for each in self.conditions)
-        traits = sum(each.modifier(self, on) for each in self.traits)
-        return self.system.penalty(self, on) + conditions + traits
+        total = self.system.penalty(self, on)
+        for each in self.conditions:
+            total += each.modifier
+        for trait in self.traits:
+            total += trait.modifier(self, on)
+        return total
 
     @property
     def character_class(self) -> CharacterClass | None:

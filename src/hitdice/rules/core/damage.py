@@ -10,7 +10,7 @@ from hitdice.rules.core.ammunition import shot
 from hitdice.rules.core.blow import Blow, Guard
 from hitdice.rules.core.creature import Creature, Group, H
 from hitdice.rules.core.default_rolls import is_missile
-from hitdice.rules.core.effect import land
+from hitdice.rules.core.effect import Effect, land
 from hitdice.rules.core.sheet import Attack
 from hitdice.rules.core.trait import Swing, Trait
 
@@ -95,8 +95,22 @@ def attack_once(
 
 def strike(dice: Dice, target: Creature[H], blow: Blow) -> Creature[H]:
     """A blow lands on one creature."""
+    return land_riders(dice, *damage_from(dice, target, blow))
+
+
+def damage_from(dice: Dice, target: Creature, blow: Blow) -> tuple[Creature, tuple[Effect, ...]]:
+    """A creature after a blow's damage, and the effects that are then to land on it."""
     target, turned = braced(dice, target, blow)
-    return target if turned is None else suffer(dice, target, blow.roll(dice), blow, turned)
+    if turned is None:
+        return target, ()
+    return _damaged(dice, target, blow.roll(dice), blow, turned)
+
+
+def land_riders(dice: Dice, target: Creature, riders: tuple[Effect, ...]) -> Creature:
+    for each in riders:
+        if target.alive:
+            target = dice.call(land, target, each)
+    return target
 
 
 def strike_all(dice: Dice, targets: Group, blow: Blow) -> Group:
@@ -111,7 +125,7 @@ def strike_all(dice: Dice, targets: Group, blow: Blow) -> Group:
 
 def braced(dice: Dice, target: Creature, blow: Blow) -> tuple[Creature, int | None]:
     """The target before damage is rolled, and the points it turns aside: None if it gets clear."""
-    if target.ignores(*blow.tags):
+    if blow.tags and target.ignores(*blow.tags):
         dice.say(f"{target} is not harmed.", target, public=True)
         return target, None
     total = 0
@@ -130,6 +144,12 @@ def suffer(
     dice: Dice, creature: Creature[H], damage: int, blow: Blow, turned: int = 0
 ) -> Creature[H]:
     """Take damage that has been rolled, less what was turned aside, and then what rides on it."""
+    return land_riders(dice, *_damaged(dice, creature, damage, blow, turned))
+
+
+def _damaged(
+    dice: Dice, creature: Creature, damage: int, blow: Blow, turned: int
+) -> tuple[Creature, tuple[Effect, ...]]:
     taken = max(0, damage - turned)
     if dice.telling and (damage or not blow.riders):
         less = f" ({damage} less {turned} turned aside)" if turned else ""
@@ -138,16 +158,18 @@ def suffer(
         if taken:
             creature, taken = each.damage(dice, creature, taken, blow)
     if taken:
-        creature = _hurt(dice, creature, taken, blow)
+        creature = _hurt(dice, creature, taken, blow, merges=bool(turned))
     # A touch deals no damage, so there is none to turn aside.
-    for effect in blow.riders if taken or blow.damage == "0" else ():
-        if creature.alive:
-            creature = dice.call(land, creature, effect)
-    return creature
+    return creature, blow.riders if taken or blow.damage == "0" else ()
 
 
-def _hurt(dice: Dice, creature: Creature, damage: int, blow: Blow) -> Creature:
-    hurt = dice.call(creature.system.hurt, creature, damage, blow) if creature.alive else creature
+def _hurt(dice: Dice, creature: Creature, damage: int, blow: Blow, merges: bool) -> Creature:
+    """It `merges` if other paths of the dice may come to the same damage."""
+    hurt = creature
+    if creature.alive and (merges or dice.telling):
+        hurt = dice.call(creature.system.hurt, creature, damage, blow)
+    elif creature.alive:
+        hurt = creature.system.hurt(dice, creature, damage, blow)
     if dice.telling and hurt.status > creature.status:
         dice.say(f"{hurt} {'is down' if hurt.alive else 'is dead'}.", hurt, public=True)
     for each in hurt.traits:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from hitdice.rules.core.creature import Creature
 
 
-class Effect(Struct, Stored, frozen=True, kw_only=True, tag=True, tag_field=TAG):
+class Effect(Struct, Stored, frozen=True, kw_only=True, cache_hash=True, tag=True, tag_field=TAG):
     """A subclass holds what it must carry, and defines `land`."""
 
     tags: tuple[str, ...] = ()
@@ -34,7 +34,7 @@ class Effect(Struct, Stored, frozen=True, kw_only=True, tag=True, tag_field=TAG)
 
 def land(dice: Dice, target: "Creature", effect: Effect) -> "Creature":
     """An effect lands on one creature, unless that is immune to it."""
-    if target.ignores(*effect.tags):
+    if effect.tags and target.ignores(*effect.tags):
         dice.say(f"{target} is not affected.", target, public=True)
         return target
     return effect.land(dice, target)

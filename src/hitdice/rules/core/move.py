@@ -16,12 +16,14 @@ EVERYONE = 1000
 OPEN_MOVES: list[type["Move"]] = []
 
 
-class Move(Struct, frozen=True, kw_only=True):
+class Move(Struct, frozen=True, kw_only=True, cache_hash=True):
     """A subclass has a `name` and defines `make`. Either a trait offers it, or it is `open_to`.
 
     By habit a creature makes the most urgent move that is `advised`, and otherwise attacks.
     """
 
+    example: ClassVar[tuple[str, ...]] = ()
+    """For one that is `open_to`: lines after which Ann or Bo would make it on Orc and Rat."""
     gives: ClassVar[tuple[Trait, ...]] = ()
     """Traits that its maker's whole side has during a fight."""
 

@@ -4,9 +4,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hitdice.dice import Dice
-from hitdice.rules.core import EVEN, Attack, Blow, Creature, Edge, Guard, Status, guard_of, strike
+from hitdice.rules.core import (
+    EVEN,
+    Attack,
+    Blow,
+    Creature,
+    Edge,
+    Effect,
+    Guard,
+    Status,
+    guard_of,
+    strike,
+)
 from hitdice.rules.core.ammunition import lacking
-from hitdice.rules.core.damage import roll_attack, tell_attack
+from hitdice.rules.core.damage import damage_from, land_riders, roll_attack, tell_attack
 from hitdice.rules.core.default_rolls import has_reach, is_missile
 from hitdice.rules.fight.circumstances import (
     Distant,
@@ -116,8 +127,17 @@ def tell(
     tell_attack(dice, attacker, target, routine.attacks[0], blow)
 
 
-def take_blow(dice: Dice, target: Creature, blow: Blow) -> Creature:
-    return watched(dice.call(strike, target, blow))
+Struck = tuple[Creature, tuple[Effect, ...]]
+"""A creature after a blow's damage, and the effects that ride on it."""
+
+
+def take_blow(dice: Dice, target: Creature, blow: Blow) -> Struck:
+    target, riders = damage_from(dice, target, blow)
+    return watched(target), riders if riders and target.alive else ()
+
+
+def take_riders(dice: Dice, target: Creature, riders: tuple[Effect, ...]) -> Creature:
+    return watched(land_riders(dice, target, riders))
 
 
 def is_felled(target: Creature) -> bool:
@@ -133,7 +153,7 @@ def maul(chance: float, dice: Dice, fallen: Creature, blow: Blow) -> Creature:
     if not dice.check("1d1000", at_most=round(1000 * chance), why="a blow to the fallen"):
         return fallen
     dice.say(f"{fallen} is struck again.", fallen, public=True)
-    return take_blow(dice, fallen, blow)
+    return watched(strike(dice, fallen, blow))
 
 
 def follow_up(dice: Dice, attacker: Creature, routine: Routine) -> tuple[Creature, Routine | None]:

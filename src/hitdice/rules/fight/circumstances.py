@@ -3,6 +3,8 @@
 from hitdice.dice import Dice
 from hitdice.rules.core import Common, Creature, Side, Spent, Status, Trait, live
 
+_IDLE = Spent()
+
 PARTY, FOES = 0, 1
 SIDES: tuple[Side, Side] = ("party", "foes")
 
@@ -48,7 +50,7 @@ def side_of(creature: Creature) -> Side:
 
 
 def has(creature: Creature, kind: type[Circumstance]) -> bool:
-    return any(isinstance(each, kind) for each in creature.held)
+    return bool(creature.held) and any(isinstance(each, kind) for each in creature.held)
 
 
 def plain(creature: Creature) -> Creature:
@@ -83,13 +85,15 @@ def has_fallen(creature: Creature) -> bool:
 
 def is_fighting(creature: Creature) -> bool:
     """Whether it keeps its side from being beaten: not down, gone or helpless for a turn."""
-    if not creature.standing or has(creature, Gone):
-        return False
+    if not creature.helpless or not creature.standing or has(creature, Gone):
+        return is_up(creature)
     turn = creature.rules[Common].turn_seconds
     return all((each.left or turn) < turn for each in creature.conditions if each.helpless)
 
 
 def spent_by(creature: Creature) -> Spent:
+    if not creature.held:
+        return _IDLE
     return Spent(tasks=frozenset(e.doing for e in creature.held if isinstance(e, Occupied)))
 
 

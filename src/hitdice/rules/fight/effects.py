@@ -69,7 +69,8 @@ class Afflict(Effect, frozen=True):
 
     def land(self, dice: Dice, target: Creature) -> Creature:
         left = roll_time(dice, target.rules, self.lasts) if self.lasts else None
-        dice.say(f"{target} is {self.name}{f' for {span(left)}' if left else ''}.", target)
+        if dice.telling:
+            dice.say(f"{target} is {self.name}{f' for {span(left)}' if left else ''}.", target)
         if old := target.condition(self.name):
             left = left and old.left and max(left, old.left)
         return target.with_condition(Condition(self.name, left, self.modifier, self.helpless))

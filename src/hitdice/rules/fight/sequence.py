@@ -229,7 +229,9 @@ def exchange(
     blow = s.do(attacking.make_attack, attacker, routine, guard)
     s.say(attacking.tell, (attacker, target), routine, blow)
     with s.when(blow):
-        s.apply(attacking.take_blow, target, blow, weighed=True)
+        riders = s.do(attacking.take_blow, target, blow, weighed=True)
+        with s.when(riders if fight.traits else None):
+            s.apply(attacking.take_riders, target, riders)
         if fight.tactics.maul and not free:
             with s.when(s.read(attacking.is_open_to_mauling, target)):
                 s.apply(partial(attacking.maul, fight.tactics.maul), target, blow)

@@ -9,7 +9,7 @@ from hitdice.engine import cycle
 from hitdice.engine.bulk.ids import Array, Ints, where
 from hitdice.engine.bulk.two_sided.grid import Grid
 from hitdice.engine.bulk.two_sided.state_space import too_big
-from hitdice.engine.cycle import Factor, Moves
+from hitdice.engine.cycle import Factor, Moves, P
 from hitdice.engine.limits import Endless
 
 Watch: TypeAlias = Callable[[float], None]
@@ -58,6 +58,10 @@ class Solver:
                 flows *= half.chance.take(moves)
                 np.add.at(worlds, targets, flows)
         return starts
+
+    def total(self, worlds: Array, node: int) -> P:
+        """The sum over every world at a node."""
+        return worlds[:, :, self.grid.ranks[node]].sum()
 
     def values(self, payoffs: Array, watch: Watch, by_note: Array | None = None) -> Array:
         """The mean payoff from each world, multiplied at each move by its note's factor."""

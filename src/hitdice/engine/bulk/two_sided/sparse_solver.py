@@ -82,6 +82,9 @@ class SparseSolver:
     def visits(self, starts: Array, watch: Watch) -> Array:
         return self._solved(self._factors, starts, "T")
 
+    def total(self, worlds: Array, node: int) -> float:
+        return float(worlds[self._ranks[node]].sum())
+
     def values(self, payoffs: Array, watch: Watch, by_note: Array | None = None) -> Array:
         if by_note is None:
             return self._solved(self._factors, payoffs, "N")

@@ -12,7 +12,7 @@ from hitdice.lab.fight.fighters import typical
 from hitdice.lab.fight.report import listed
 from hitdice.lab.scenario import Fighter
 from hitdice.rules.core import Blow, Creature, Sheet
-from hitdice.rules.fight.attacking import take_blow
+from hitdice.rules.fight.attacking import Struck, take_blow
 
 Decision = tuple[Creature, Blow, Plan, float]
 """Who meets what blow by which plan, and how often."""
@@ -50,7 +50,7 @@ class Card:
     def plan(self, creature: Creature, blow: Blow) -> Plan | None:
         return self._plans.get(_situation(creature, blow))
 
-    def __call__(self, dice: Dice, creature: Creature, blow: Blow) -> Creature:
+    def __call__(self, dice: Dice, creature: Creature, blow: Blow) -> Struck:
         plan = self.plan(creature, blow)
         return (plan.strike if plan else take_blow)(dice, creature, blow)
 

@@ -9,7 +9,7 @@ from hitdice.engine.solve_options import SolveOptions
 from hitdice.lab.fight.best.card import Card
 from hitdice.lab.fight.best.lookahead import OUTLOOKS, Lookahead
 from hitdice.lab.fight.report import figures_of
-from hitdice.lab.fight.simulated import Fights, simulate
+from hitdice.lab.fight.simulated import fights, simulate
 from hitdice.lab.scenario import Fight
 
 _TRIALS_A_CARD = 30_000
@@ -26,7 +26,7 @@ def good_card(fight: Fight, solving: SolveOptions) -> Card:
 
     def wins(card: Card) -> float:
         try:
-            tally = simulate(partial(Fights, fight, card, aftermath=False), heads, trials, trying)
+            tally = simulate(partial(fights, fight, card, aftermath=False), heads, trials, trying)
         except Endless:
             return -1
         return float(figures_of(tally)["party"].value)

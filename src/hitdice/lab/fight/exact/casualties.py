@@ -55,7 +55,7 @@ class Casualties:
     def __init__(self, solved: SolvedFight, visits: Array) -> None:
         self._solved, self._who = solved, solved.who
         self._numbers, self._notes = solved.numbers, solved.space.notes.values
-        endings = solved.endings(visits)
+        endings = solved.endings()
         reached = np.argwhere(endings != 0).tolist()
         ends = [self._end(band, bool(left), endings[band, left]) for band, left in reached]
         self._made = solved.solver.by_note(visits)

@@ -15,10 +15,10 @@ _CHANCES = ("party", "foes", "neither", ROUT, SLAUGHTER, "anyone dies", "dies", 
 
 
 def of_the_field(solved: SolvedFight, visits: Array) -> dict[Hashable, Figure]:
-    endings, ours = solved.endings(visits), solved.left[PARTY]
+    endings, ours = solved.endings(), solved.left[PARTY]
     neither, foes = endings[~ours].sum(axis=0)
     found: dict[Hashable, P] = {"party": endings[ours].sum(), "foes": foes, "neither": neither}
-    found[ROUT] = solved.routs(visits)
+    found[ROUT] = solved.routs()
     found[SLAUGHTER] = found["party"] - found[ROUT]
     return _figures(solved, {**found, "rounds": solved.rounds(visits)})
 
@@ -31,7 +31,7 @@ def cut_off(solved: SolvedFight, visits: Array) -> float | Fraction:
     """The chance that is left out: of dice that explode far, or of outlasting a long timer."""
     left_out = solved.outlasting(visits)
     if solved.solver.cuts_off:
-        left_out += max(0, 1 - solved.endings(visits).sum())
+        left_out += max(0, 1 - solved.endings().sum())
     return solved.numbers.plain(left_out) or 0
 
 

@@ -107,12 +107,15 @@ class SolvedFight:
         return found
 
     def visits(self) -> Array:
+        """How often each world is reached. `endings` and `routs` then tell of this solution."""
         starts = self.numbers.zeros(*self.solver.shape)
         starts[self._start] = self._chances
         try:
-            return self.solver.visits(starts, self.watching("Solving"))
+            visits = self.solver.visits(starts, self.watching("Solving"))
         except Endless:
             raise endless() from None
+        self._ends = visits[self.solver.at(END)]
+        return visits
 
     def from_the_start(self, values: Array) -> P:
         return (values[self._start] * self._chances).sum()
@@ -123,21 +126,20 @@ class SolvedFight:
         worlds[self.solver.at(END)] = payoffs
         return worlds
 
-    def endings(self, visits: Array) -> Array:
+    def endings(self) -> Array:
         """For each state of the party, the chance that it ends so: foes beaten, and foes left."""
-        ends = visits[self.solver.at(END)]
-        return np.stack([ends[:, self.left[FOES] == e].sum(axis=1) for e in (False, True)], axis=1)
+        left = self.left[FOES]
+        return np.stack([self._ends[:, each].sum(axis=1) for each in (~left, left)], axis=1)
 
-    def routs(self, visits: Array) -> P:
+    def routs(self) -> P:
         """The chance that the party holds the field, and some of the foes have left it."""
-        ends = visits[self.solver.at(END)]
-        return ends[self.left[PARTY]][:, self._anyone(FOES, has_left)].sum() + self.numbers.zero
-
-    def _at_heads(self, worlds: Array) -> list[Array]:
-        return [worlds[self.solver.at(each)] for each in self.graph.heads]
+        routed = self._ends[:, self._anyone(FOES, has_left)]
+        return routed[self.left[PARTY]].sum() + self.numbers.zero
 
     def rounds(self, visits: Array) -> P:
-        return sum((each.sum() for each in self._at_heads(visits)), self.numbers.zero)
+        return sum(
+            (self.solver.total(visits, each) for each in self.graph.heads), self.numbers.zero
+        )
 
     def outlasting(self, visits: Array) -> P:
         """At most the chance that the fight outlasts a timer that stood still, or else TooBig.
@@ -155,8 +157,8 @@ class SolvedFight:
             if k > 1 and bound > last:
                 break
             starts = self.numbers.zeros(*visits.shape)
-            for head, here in zip(self.graph.heads, self._at_heads(visits), strict=True):
-                starts[self.solver.at(head)] = here
+            for head in map(self.solver.at, self.graph.heads):
+                starts[head] = visits[head]
             visits = self.solver.visits(starts, self.watching("Solving"))
         if float(bound := min(bound, last)) >= MOST_LEFT_OUT:
             raise too_big()

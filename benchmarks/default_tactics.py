@@ -1,0 +1,87 @@
+"""Simulated fights under default tactics, beside release 0.1.0, in one run.
+
+python benchmarks/default_tactics.py [--runs N] [--trials N]
+
+Default tactics are individual initiative, random targets and morale. Each figure is the best time
+on the clock of a whole `odds fight` command. 0.1.0 is taken from this repository's history. It has
+no spells or powers, so for those fights it plays the same creatures without them.
+"""
+
+import argparse
+import compileall
+import io
+import json
+import os
+import re
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+ROOT, RELEASE = Path(__file__).resolve().parent.parent, "0247302"
+PLAIN_LIMIT, MAGIC_LIMIT = 1.5, 3
+
+GOBLINS = '{ name = "Goblin", count = 5, hd = "1-1", ac = 13, damage = "1d6", morale = 7 }'
+ORCS = '{ name = "Orc", count = 8, hd = 1, ac = 13, damage = "1d8", morale = 8 }'
+HORDE = '{ name = "Goblin", count = 30, hd = "1-1", ac = 13, damage = "1d6", morale = 9 }'
+MAGIC = """
+party = [
+  { name = "Ann", class = "fighter", level = 4, armour = "plate", weapon = "sword" },
+  { name = "Bo", class = "dwarf", level = 4, armour = "chain", weapon = "battleaxe" },
+  { name = "Cy", class = "cleric", level = 4, armour = "chain", weapon = "mace"<, spells = ["cure light wounds", "bless"]> },
+  { name = "Di", class = "magic-user", level = 4, weapon = "dagger"<, spells = ["sleep", "magic missile", "web"]> },
+]
+foes = [
+  { name = "Ghoul", count = 3, hd = 2, ac = 13, attacks = "2 claw 1d3, bite 1d3", morale = 9<, powers = ["undead", "paralysis"]> },
+  { name = "Orc", count = 4, hd = 1, ac = 13, damage = "1d8", morale = 8 },
+  { name = "Troll", hd = "6+3", ac = 15, attacks = "2 claw 1d6, bite 1d10", morale = 10<, powers = ["troll regeneration"]> },
+]
+"""  # noqa: E501
+SYSTEMS = ("classic", "wounds", "rested", "ostravia", "olog")
+FIGHTS = {
+    "4 against 5, classic": (f'party = "novices"\nfoes = [{GOBLINS}]', "classic"),
+    "4 against 30, classic": (f'party = "heroes"\nfoes = [{HORDE}]', "classic"),
+    **{f"4 against 8, {e}": (f'party = "veterans"\nfoes = [{ORCS}]', e) for e in SYSTEMS},
+    **{f"spells and powers, {e}": (MAGIC, e) for e in SYSTEMS},
+}
+
+
+def timed(source, path, health, trials):
+    command = [sys.executable, "-m", "hitdice", "odds", "fight", path, "--health", health]
+    env = os.environ | {"PYTHONPATH": str(source), "HITDICE_HOME": str(path.parent)}
+    start = perf_counter()
+    printed = subprocess.check_output([*command, "--trials", str(trials), "--json"], env=env)
+    return perf_counter() - start, json.loads(printed)["outcomes"]["party"]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--trials", type=int, default=100_000)
+    args = parser.parse_args()
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=ROOT)
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
+        for source in (folder / "src", ROOT / "src"):
+            compileall.compile_dir(source, quiet=1)
+        old, new = folder / "old.toml", folder / "new.toml"
+        for title, (text, health) in FIGHTS.items():
+            old.write_text(re.sub("<.*>", "", text))
+            new.write_text(text.replace("<", "").replace(">", ""))
+            cases = (folder / "src", old), (ROOT / "src", new)
+            runs = [[timed(*e, health, args.trials) for e in cases] for _ in range(args.runs)]
+            (before, won_before), (now, won) = map(min, zip(*runs, strict=True))
+            limit = MAGIC_LIMIT if "<" in text else PLAIN_LIMIT
+            print(
+                f"{title}: {before:.2f} s, now {now:.2f} s, {now / before:.2f}× (limit {limit}×); "
+                f"the party wins {won_before:.1%}, now {won:.1%}",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()
