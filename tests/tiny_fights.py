@@ -17,7 +17,8 @@ from hitdice.engine import Memo, advised, tabulate
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.formats.scenario.building import stage
 from hitdice.formats.scenario.file import Scenario
-from hitdice.lab.fight import fight_odds
+from hitdice.lab.fight import fight_odds, odds
+from hitdice.lab.fight.setup import holder
 from hitdice.lab.fight.single_fight import recover, through
 from hitdice.rulebooks.spells.rows import SpellRules
 from hitdice.rules.core import by_the_book
@@ -159,8 +160,10 @@ def at_the_table(world, first_line):
     figures["rounds"] = rounds + sum(chance for each, chance in starts if each.first(Fight))
     for end, chance in ended.items():
         foes = [each for each in end.creatures if each.sheet.side == "foes"]
-        won = not any(map(is_fighting, foes))
-        figures["party" if won else "foes"] += chance
+        # Those of the party who have fled are standing too, so the foes are looked at first.
+        held = "foes" if any(map(is_fighting, foes)) else holder(end.party, foes)
+        figures[held] += chance
+        won = held == "party"
         if won and any(each.sheet.side == "others" for each in end.creatures):
             figures["win by rout"] += chance
         party = end.but(creatures=end.party)
@@ -198,7 +201,9 @@ def differences(expected, answer):
 
 
 def solved(world, fight_line="fight"):
-    return fight_odds(staged_at(world, fight_line), SolveOptions())
+    """It is refused, and not simulated, if it proves too large."""
+    fight = staged_at(world, fight_line)
+    return odds._solved(fight, odds.prepared(fight), SolveOptions())
 
 
 def simulated(world, fight_line="fight"):

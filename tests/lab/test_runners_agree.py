@@ -37,6 +37,30 @@ STEPS = {
     "side initiative": case(
         "setting table.initiative side", "setting side_initiative_die 1d2", who=DUEL
     ),
+    "side initiative, where the order tells": case(
+        NO_DICE,
+        "setting table.initiative side",
+        "setting side_initiative_die 1d2",
+        health="wounds",
+        who=DUEL,
+    ),
+    "both fall to the clock": case('set Ann,Orc powers "poison after=1round"', *FIRST, who=PACK),
+    "a spell with no target": case('set Ann spells "charm person"', "set Orc large yes", who=DUEL),
+    "cures afterwards": case(
+        'set Bo spells "cure light wounds, cure light wounds"',
+        "set Ann max-hp 9",
+        "set Ann hp 6",
+        "setting classic.spells.light 1",
+        *FIRST,
+        who=PAIR,
+    ),
+    "staunching afterwards": case(
+        "convert Ann olog",
+        "set Ann hp -1",
+        "set Ann fatal-wounds 1",
+        "set Orc hp 1",
+        who=(*PAIR, ANN.replace("Ann", "Cy")),
+    ),
     "surprise": case(who=DUEL, fight="fight --surprise roll"),
     "distance": case(
         'set Ann attacks "sword 1, bow 2"',
@@ -238,7 +262,7 @@ def is_noticed(name, place):
 
 def test_the_agreement_fails_when_any_one_step_is_broken():
     users = {}
-    for name in (*STEPS, "move Staunch"):
+    for name in STEPS:
         with writing() as places:
             fight = tiny.staged_at(world_of(CASES[name]), CASES[name].fight)
             Setup(fight.party, fight.foes, fight.tactics)

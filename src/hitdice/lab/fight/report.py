@@ -48,7 +48,7 @@ def figures_of(tally: Tally) -> Figures:
 
 def fight_answer(fight: Fight, figures: Figures) -> Answer:
     setup = Setup(fight.party, fight.foes, fight.tactics)
-    may_rout = setup.outline.morale or setup.outline.moves or figures[ROUT].value
+    may_rout = setup.outline.morale or figures[ROUT].value
     chances = ("anyone dies", ROUT, SLAUGHTER) if may_rout else ("anyone dies",)
     means = ("rounds", *COSTS, *setup.counted)
     return Answer(

@@ -2,8 +2,6 @@
 
 from typing import ClassVar
 
-from msgspec.structs import replace
-
 from hitdice.dice import Dice
 from hitdice.rules.core import Attack, Blow, Creature, Edge, Guard, Swing, Trait
 
@@ -16,4 +14,4 @@ class Crits(Trait, frozen=True):
     def swing(
         self, dice: Dice, creature: Creature, attack: Attack, guard: Guard, edge: Edge, usual: Swing
     ) -> tuple[Creature, Blow | None]:
-        return usual(dice, creature, attack, replace(guard, critical=20), edge)
+        return usual(dice, creature, attack, guard.but(critical=20), edge)

@@ -37,6 +37,8 @@ class _Aid(Move, frozen=True, kw_only=True):
 
 
 class Staunch(_Aid, frozen=True, kw_only=True):
+    """By habit, in a fight each fatal wound gets one try a round, and in the last round any."""
+
     example: ClassVar[tuple[str, ...]] = (
         *_ORC_ANN,
         "set Ann hp -1",
@@ -45,6 +47,7 @@ class Staunch(_Aid, frozen=True, kw_only=True):
     )
     name: str = "staunch"
     urgency: int = 80
+    in_fight: bool = True
 
     @classmethod
     def open_to(cls, creature: Creature) -> Iterable[Move]:
@@ -58,6 +61,13 @@ class Staunch(_Aid, frozen=True, kw_only=True):
     def reaches(self, target: Creature) -> bool:
         return target.alive and isinstance(target.health, Body) and target.health.fatal_wounds > 0
 
+    def wants(self, target: Creature) -> bool:
+        failed = sum(isinstance(each, StillOpen) for each in target.held)
+        return not self.in_fight or failed < target.health.fatal_wounds
+
+    def afterwards(self) -> Move:
+        return Staunch(in_fight=False)
+
     def rank(self, target: Creature) -> int:
         """Whoever has the least time."""
         return int(target.health.dying or 0)
@@ -65,15 +75,24 @@ class Staunch(_Aid, frozen=True, kw_only=True):
     def make(self, dice: Dice, actor: Creature) -> tuple[Creature, Effect | None]:
         dice.say(f"{actor} tries to staunch a fatal wound.", actor)
         actor, passed = actor.system.check(dice, actor, "int", EVEN)
-        return actor, WoundClosed() if passed else None
+        return actor, Staunching(passed) if passed or self.in_fight else None
 
 
 _STAUNCH = Staunch()
 
 
-class WoundClosed(Effect, frozen=True):
+class Staunching(Effect, frozen=True):
+    passed: bool
+
     def land(self, dice: Dice, target: Creature) -> Creature:
-        return dying.cleared(dice, target)
+        if self.passed:
+            return dying.cleared(dice, target)
+        left = dying.round_left(target)
+        return target if left == target.health.dying else target.with_trait(StillOpen(left=left))
+
+
+class StillOpen(Trait, frozen=True):
+    """A try at one of its fatal wounds has failed this round."""
 
 
 class GiveCocktail(_Aid, frozen=True, kw_only=True):

@@ -23,6 +23,7 @@ from hitdice.rules.core import (
     Move,
     Rules,
     Trait,
+    guard_of,
     habit,
 )
 from hitdice.rules.core.choices import CASTING
@@ -126,6 +127,11 @@ class Cast(Move, frozen=True):
             is_pressing = self.eager or target.helpless or 2 * now <= full
             return is_pressing and not target.out and _is_cured_by(target, spell.condition)
         if not target.standing or target.ignores(*spell.tags):
+            return False
+        if (
+            spell.condition == "shielded"
+            and guard_of(target).target >= target.rules[SpellRules].shield_ac
+        ):
             return False
         return not target.helpless and not target.condition(spell.condition)
 

@@ -2,8 +2,6 @@
 
 from typing import ClassVar
 
-from msgspec.structs import replace
-
 from hitdice.dice import Dice
 from hitdice.names import fold
 from hitdice.rulebooks.spells.rows import SpellRules
@@ -46,7 +44,7 @@ class Shielded(Trait, frozen=True):
         rules = creature.rules[SpellRules]
         target = max(guard.target, rules.shield_ac)
         missiles = max(guard.target + guard.against_missiles, rules.shield_missile_ac)
-        return replace(guard, target=target, against_missiles=missiles - target)
+        return guard.but(target=target, against_missiles=missiles - target)
 
 
 class Protected(Trait, frozen=True):
@@ -55,7 +53,7 @@ class Protected(Trait, frozen=True):
     condition: ClassVar[str] = "protected from evil"
 
     def guard(self, creature: Creature, guard: Guard) -> Guard:
-        return replace(guard, target=guard.target + creature.rules[SpellRules].protection)
+        return guard.but(target=guard.target + creature.rules[SpellRules].protection)
 
     def modifier(self, creature: Creature, on: Modified) -> int:
         return creature.rules[SpellRules].protection if on == "save" else 0

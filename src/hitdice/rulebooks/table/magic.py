@@ -16,6 +16,7 @@ from hitdice.rules.core import (
     action,
     begin,
     money,
+    moves_of,
     ready,
     span,
 )
@@ -52,6 +53,10 @@ def _study(
         if time:
             raise Refused("Casting the spell takes no time; leave out --cast or --time.")
         learned, name = known(world, caster, spell), magic.shown(spell)
+        if move := next((e for e in moves_of(caster) if e.name == spell.lower()), None):
+            world = make_move(dice, world, caster, move, (caster,))
+            return work(actor=caster.name).ends(dice, world)
+        world.forbid(spell.lower() in caster.sheet.spells and f"{caster} has cast {name} already.")
         world.forbid(not learned and f"{caster} does not know {name}; they can `learn` it.")
         using = f", using {learned.components}" if learned and learned.components else ""
         dice.say(f"{caster} casts {name}{using}.", caster)
@@ -74,7 +79,7 @@ def read_magic(
 ) -> World:
     """Read magic writing, which a magic-user can do at will in 10 minutes or more.
 
-    cast: At once, by casting the spell.
+    cast: At once, by casting the spell. If it is memorised, that spends it.
     time: How long it takes, if longer.
     """
     return _study(dice, world, caster, ReadingMagic, "Read Magic", cast, time)
@@ -86,7 +91,7 @@ def detect_magic(
 ) -> World:
     """Detect magic, which a magic-user can do at will in 10 minutes or more.
 
-    cast: At once, by casting the spell.
+    cast: At once, by casting the spell. If it is memorised, that spends it.
     time: How long it takes, if longer.
     """
     return _study(dice, world, caster, DetectingMagic, "Detect Magic", cast, time)

@@ -28,6 +28,9 @@ class Guard(Struct, frozen=True):
     critical: int = 0
     """If not 0, a natural roll of this or more rolls its damage dice twice."""
 
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
 
 class RolledBy(Struct, frozen=True):
     """Whoever rolls a blow's damage."""

@@ -58,10 +58,12 @@ def age(dice: Dice, creature: Creature, seconds: int, spent: Spent, dawn: bool =
 def _trait_aged(dice: Dice, creature: Creature, trait: Trait, seconds: int) -> Creature:
     if trait.left is None:
         return trait.pass_time(dice, creature, seconds)
-    if trait.left <= seconds:
-        return trait.ends(dice, trait.pass_time(dice, creature, seconds).without(trait))
-    later = trait.but(left=trait.left - seconds)
-    return later.pass_time(dice, creature.swap(trait, later), seconds)
+    later = trait.but(left=max(0, trait.left - seconds))
+    creature = later.pass_time(dice, creature.swap(trait, later), seconds)
+    if later.left:
+        return creature
+    ended = next((each for each in creature.held if each.left == 0), later)
+    return ended.ends(dice, creature.without(ended))
 
 
 def end_rest(dice: Dice, creature: Creature, rest: Rest) -> Creature:

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from msgspec.structs import replace
-
 from hitdice.dice import Dice
 from hitdice.rules.core.advantage import EVEN, Edge
 from hitdice.rules.core.ammunition import shot
@@ -18,7 +16,7 @@ from hitdice.rules.core.trait import Swing, Trait
 def guard_of(target: Creature, unaware: bool = False) -> Guard:
     guard = target.system.guard(target, unaware or target.helpless)
     if target.helpless:
-        guard = replace(guard, helpless=True)
+        guard = guard.but(helpless=True)
     for each in target.traits:
         guard = each.guard(target, guard)
     return guard
@@ -30,7 +28,7 @@ def roll_attack(
     """The attacker after one attack, and its blow if it hits."""
     if is_missile(attacker, attack):
         attacker = shot(dice, attacker, attack)
-        guard = replace(guard, target=guard.target + guard.against_missiles, helpless=False)
+        guard = guard.but(target=guard.target + guard.against_missiles, helpless=False)
     roll: Swing = _usual_roll
     for each in reversed(attacker.traits):
         roll = partial(_roll_by, each, roll)

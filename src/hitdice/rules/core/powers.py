@@ -1,5 +1,6 @@
 """Powers and house rules by name: `regeneration 3`, `poison on=bite bonus=2`, `cleave`."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, ClassVar
 
@@ -22,15 +23,23 @@ class TraitRules(Settings, frozen=True):
     """A GM's own: a new name and the power that it stands for, or an old one and its options."""
 
     def __post_init__(self) -> None:
-        names = [one_of("house rule", each, HOUSE_RULES) for each in self.house_rules]
+        try:
+            names = [one_of("house rule", each, HOUSE_RULES) for each in self.house_rules]
+        except Unknown as error:
+            raise Refused(f"{error} If it is your own, name its file with --rules.") from None
         if len(set(names)) < len(names):
             raise Refused("A house rule is named twice.")
         for name in self.powers:
             _read(self, name)
 
 
+def presets_of(kind: type[Trait]) -> Mapping[str, str]:
+    """Its own, and not those of a power that it is built on."""
+    return kind.presets if "presets" in vars(kind) else {}
+
+
 def power_names(settings: TraitRules) -> list[str]:
-    presets = (name for kind in POWERS.values() for name in kind.presets)
+    presets = (name for kind in POWERS.values() for name in presets_of(kind))
     return list(dict.fromkeys((*POWERS, *presets, *settings.powers)))
 
 
@@ -48,7 +57,7 @@ def _read(settings: TraitRules, text: str) -> Trait:
     layers = [words]
     own = {fold(key): each for key, each in settings.powers.items()}
     presets = {
-        name: f"{e.power} {rest}" for e in POWERS.values() for name, rest in e.presets.items()
+        name: f"{e.power} {rest}" for e in POWERS.values() for name, rest in presets_of(e).items()
     }
     if name not in POWERS and name not in presets:
         name, words = _split(own[fold(name)], [*POWERS, *presets])

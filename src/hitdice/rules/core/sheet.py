@@ -1,9 +1,10 @@
 """What is written on a creature's sheet: the part of it that a blow does not change."""
 
 import re
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from hitdice.errors import Refused
 from hitdice.forms.scalars import plain_text, read_amount
@@ -58,6 +59,9 @@ class Attack(Struct, frozen=True, omit_defaults=True):
     shoddy: bool = False
     plus: int = 0
     """A magic weapon's, to hit and to damage."""
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
 
     def __str__(self) -> str:
         bonus = f"@{self.bonus:+}" if self.bonus else ""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 
 from hitdice.dice import Dice
 from hitdice.rules.core.advantage import Edge
@@ -12,6 +12,7 @@ from hitdice.rules.core.blow import Blow, Guard
 from hitdice.rules.core.sheet import Attack
 from hitdice.rules.core.stored import TAG, Stored
 from hitdice.rules.core.summary import Mark
+from hitdice.rules.core.wording import with_note
 
 if TYPE_CHECKING:
     from hitdice.rules.core.creature import Creature
@@ -75,8 +76,14 @@ class Trait(Struct, Stored, frozen=True, kw_only=True, tag=True, tag_field=TAG):
 
     def describe(self, creature: "Creature") -> Mark | None:
         """Its line on the card."""
-        name = self.power or self.house_rule
-        return Mark(name) if name else None
+        if not (name := self.power or self.house_rule):
+            return None
+        options = (
+            f"{each.encode_name} {_shown(getattr(self, each.name))}"
+            for each in fields(self)
+            if getattr(self, each.name) != each.default and each.name not in ("left", *self.state)
+        )
+        return Mark(with_note(name, ", ".join(options)))
 
     def unplayed(self, creature: "Creature") -> Iterable[str]:
         """Whatever of it has no effect in a fight, so that the odds can say so."""
@@ -173,6 +180,12 @@ class Trait(Struct, Stored, frozen=True, kw_only=True, tag=True, tag_field=TAG):
     def slept(self, dice: Dice, creature: "Creature") -> "Creature":
         """After a night's rest, or a day of downtime."""
         return creature
+
+
+def _shown(option: object) -> str:
+    if isinstance(option, bool):
+        return "yes" if option else "no"
+    return "/".join(map(str, option)) if isinstance(option, tuple) else str(option)
 
 
 if TYPE_CHECKING:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from hitdice.engine.bulk.two_sided import flat, orders
 from hitdice.engine.bulk.two_sided.flat import Flat
 from hitdice.engine.bulk.two_sided.members import Members, Unlike
+from hitdice.engine.bulk.two_sided.state_space import too_big
 from hitdice.engine.cycle import P
 from hitdice.engine.sequence import steps
 from hitdice.engine.sequence.steps import Function, Group, Member, Step, Value
@@ -35,6 +36,7 @@ class _Branches(list[tuple[Any, Band, P]]):
     """Each value and state that an instruction may give, and its chance."""
 
 
+_MOST_BRANCHES = 50_000
 # Stopping before a rule for all as well cuts every loop that could go on for long.
 _STOPS = (flat.Round, flat.NextTurn, flat.End, steps.ApplyToAll)
 
@@ -81,7 +83,7 @@ class OneSide:
 
     def run(self, side: int, start: Stop, rule: Function | None = None) -> list[Stop]:
         """A `rule` takes the place of the first instruction's."""
-        plans, found = self._plans[side], []
+        plans, found, branched = self._plans[side], [], 0
         at, frozen, band, chance = start
         paths = [(at, list(frozen), band, chance, True)]
         while paths:
@@ -106,6 +108,8 @@ class OneSide:
                 if type(result) is not _Branches:
                     values[out.number] = result
                     continue
+                if (branched := branched + len(result)) > _MOST_BRANCHES:
+                    raise too_big()
                 for value, after, share in result:
                     if out:
                         values[out.number] = value
