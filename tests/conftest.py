@@ -2,7 +2,6 @@ import pytest
 from hypothesis import settings
 
 from hitdice import plugins
-from hitdice.rules.core import ACTIONS
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -18,7 +17,6 @@ def own_home(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def own_rules(tmp_path, monkeypatch):
     """Load rule files from their text, and forget them afterwards."""
-    actions = dict(ACTIONS)
     monkeypatch.setattr(plugins, "_LOADED", {})
 
     def load(text):
@@ -27,5 +25,5 @@ def own_rules(tmp_path, monkeypatch):
         plugins.load([path])
 
     yield load
-    ACTIONS.clear()
-    ACTIONS.update(actions)
+    for path in plugins.loaded():
+        plugins.unload(path)

@@ -1,5 +1,6 @@
 """The tutorial's rules, each in a process of its own, since loading one registers it for good."""
 
+import inspect
 import json
 import os
 import re
@@ -11,14 +12,15 @@ from pathlib import Path
 
 import pytest
 
+from hitdice.rules.core import Trait
+
 ROOT = Path(__file__).parent.parent
 TUTORIAL = (ROOT / "docs" / "own-rules.md").read_text("utf-8")
 
 
 @pytest.fixture
 def hitdice(tmp_path):
-    for name in ("fountain.py", "grit.py"):
-        shutil.copy(ROOT / "examples" / name, tmp_path)
+    shutil.copytree(ROOT / "examples", tmp_path, dirs_exist_ok=True)
 
     def run(line, status=0):
         command = [sys.executable, "-m", "hitdice", *shlex.split(line)]
@@ -30,8 +32,18 @@ def hitdice(tmp_path):
     return run
 
 
-def test_the_tutorial_prints_the_example_as_it_is():
-    assert (ROOT / "examples" / "fountain.py").read_text("utf-8") in TUTORIAL
+def test_the_tutorial_prints_the_examples_as_they_are():
+    examples = [each.read_text("utf-8") for each in (ROOT / "examples").glob("*.py")]
+    blocks = re.findall(r"```python\n(.*?)```", TUTORIAL, re.S)
+    assert len(blocks) == 6
+    assert [block for block in blocks if not any(block in each for each in examples)] == []
+
+
+def test_the_tutorial_lists_every_hook_of_a_trait():
+    for name, hook in vars(Trait).items():
+        if inspect.isfunction(hook) and name[0] != "_" and name != "but":
+            _, *parameters = inspect.signature(hook).parameters
+            assert f"`{name}({', '.join(parameters)})`" in TUTORIAL
 
 
 def test_the_tutorials_commands_run(hitdice):
@@ -230,3 +242,25 @@ def test_a_renamed_setting_is_named_and_not_called_damage(hitdice, tmp_path):
     assert "grit settings" in said
     assert "`grit_per_die`" in said
     assert "damaged" not in said
+
+
+@pytest.mark.parametrize("health", ["classic", "wounds", "rested", "ostravia", "olog"])
+def test_own_fight_rules_are_stored_reopened_and_undone(hitdice, tmp_path, health):
+    folder = Path(os.environ["HITDICE_HOME"], "rules")
+    folder.mkdir()
+    for name in ("follow_through", "sunder", "sure_hits", "fire_flask", "dread"):
+        shutil.move(tmp_path / f"{name}.py", folder)
+    hitdice(f"new keep.hitdice --health {health}")
+    hitdice('setting house_rules "sure hits, sunder, follow through"')
+    hitdice('add Ada --class fighter --shield --powers "fire flask" --spells dread')
+    hitdice('add Rat --hd 1 --attacks "bite 50"')
+    before = hitdice("show --json")
+    hitdice('use "throw flask" Rat --by Ada')
+    hitdice("cast Ada dread Rat")
+    hitdice("attack Rat Ada --sunder yes --spend 0")
+    shown = hitdice("show")
+    assert all(each in shown for each in ("flask: thrown", "burning", "terrified", "all cast"))
+    assert "sunder" not in shown
+    for _ in range(3):
+        hitdice("undo")
+    assert hitdice("show --json") == before

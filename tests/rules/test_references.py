@@ -21,8 +21,12 @@ NOT_IN_BRIEF = f"""{NOT_IN_TEXT}
 common: day_starts_hour night_hours short_rest_hours score_dice highest_score lowerable
 common: lowest_lowered points_per_raise classes hit_dice last_hit_die_level least_damage
 common: monster_hit_die half_hit_die monster_attack level_zero_attack morale_passes
-table: weapons other_weapon monster_saves coins_per_item units_per_item
-fight: targets lapse_minutes
+table: weapons other_weapon monster_saves coins_per_item units_per_item reach ammunition
+fight: *
+spellcasting: casters *_slots sleep_* held_* web_* levels_* shield_* blessing protection
+spellcasting: spell_list.*.does spell_list.*.aim spell_list.*.most spell_list.*.urgency
+spellcasting: spell_list.*.damage spell_list.*.save spell_list.*.condition spell_list.*.helpless
+spellcasting: spell_list.*.*lasts spell_list.*.turns_a_level spell_list.*.persons spell_list.*.tags
 magic: casters scrolls_from_level spell_names shown_names
 manoeuvre: manoeuvres
 normal_human: unsettled_turns average_scores
@@ -38,6 +42,7 @@ ostravia: fever_target passes_to_cure failures_to_kill spells
 parley: tactics tactic_welcome
 rested: reroll_again upkeep_days bad_day_hours
 wounds: other_weapon supplies_used heavy_load score_loss score_loss_dice lowest_score advised_risk
+wounds: regenerated_slots
 """
 # Settings that are shown only in place of another, once this is changed.
 SHOWN_WITH = {
@@ -47,7 +52,8 @@ SHOWN_WITH = {
 NEVER_ALONE = ("wounds.grades.0.state", "wounds.grades.3.state")
 WORDS = ("3d7", "5-in-7", "str", "dex", "B", "D", "basic", "advanced", "side", "first", "original")
 WORDS += ("piercing", "cutting", "down", "standing", "kills", "wounds", "save", "bow", "other")
-WORDS += ("club", "Acumen", "Tenacity")
+WORDS += ("club", "Acumen", "Tenacity", "crits", "arcane", "divine", "dismiss", "self", "allies")
+WORDS += ("5turns", "blast")
 
 
 def changes(value, path=()):
@@ -62,8 +68,10 @@ def changes(value, path=()):
         yield path, [value + 0.125]
     elif isinstance(value, int):
         yield path, [value + 1, value - 1]
+    elif value == {}:
+        yield path, [{"venom": "poison"}]
     else:
-        others = [[each] for each in WORDS] if value == [] else [*WORDS, 5]
+        others = [[each] for each in (*WORDS, 5)] if value == [] else [*WORDS, 5, True]
         yield path, [each for each in others if each != value]
 
 
@@ -120,6 +128,9 @@ def test_a_changed_setting_changes_the_words(part):
         ("brief", {"wounds": {"stabilise_turns": 3}}, "supplies, 3 turns and an Int check"),
         ("text", {"common": {"armour": {"none": 9}}}, "of AC over 9."),
         ("text", {"parley": {"drift": {"1": -1, "8": 1}}}, "we start it at 8"),
+        ("text", {"traits": {"powers": {"drain": "save=no"}}}, "`levels` 1, `save` no"),
+        ("text", {"spellcasting": {"protection": 3}}, "attacks on the caster at −3"),
+        ("brief", {"table": {"initiative": "side"}}, "1d6 for each side, every round"),
     ],
 )
 def test_a_number_that_is_stated_in_passing_follows_its_setting(part, changed, words):

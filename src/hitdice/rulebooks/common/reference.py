@@ -51,6 +51,10 @@ time on an adventure, and `downtime` whole days without one. **Ruling**: once-a-
 {common.day_starts_hour:02}:00, and a rest counts for the day on which it begins. **Supplied**: \
 a night's `rest` takes {common.night_hours} hours, and a short one {common.short_rest_hours}.
 
+In a fight the clock moves when a round ends, and everything that is due by then happens, such as \
+bleeding, regeneration and the end of a condition. One that lasts 2 rounds from the start is gone \
+before round 3.
+
 Work that takes time keeps its actor busy, and its dice are rolled when it is done. Several people \
 can work at once. It stops short if the worker can no longer act, or with `stop`.
 
@@ -84,6 +88,13 @@ misses, and a hit deals at least {common.least_damage}. AC is {_armour(common)},
 {signed(common.shield)} for a shield, plus the Dex modifier. Take a descending AC from 19 to turn \
 it.
 
+## The helpless
+
+Someone paralysed, asleep or held loses their turns. A melee attack hits them with no roll, and \
+they cannot spend hit dice or dive. **Ruling**: morale counts them among the fallen, and they are \
+attacked only when no other target is left. A side is beaten when all on it are down, gone, or \
+helpless with a turn or more to go; its helpless then fare as its fallen do.
+
 ## Monsters
 
 A hit die is a d{common.monster_hit_die}: `4+1` is four of them and a point, and `1/2` is a \
@@ -112,6 +123,7 @@ def brief(rules: Rules) -> str:
 - **Modifiers**: {banded(common.modifiers)}.
 - **Check**: d20 at or under the score. 1 passes, 20 fails.
 - **Attack**: d20 + bonus at or over AC. 20 hits, 1 misses.
+- **The helpless**: no turn, and hit in melee with no roll.
 - **AC**: {_armour(common)}; shield {signed(common.shield)}; plus Dex.
 - **Reaction** ({common.reaction_dice} + Cha): {banded(common.reactions)}. Cha gives \
 {banded(common.reaction_modifiers)}.

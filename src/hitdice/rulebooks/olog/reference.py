@@ -130,7 +130,8 @@ twice. An orc starts with {olog.attack:+} Attack, the AC of its armour, Movement
 
 Level 1 rolls 1d{olog.hp_die}+{olog.hp_plus}, and virtues add to it. An even level adds \
 1d{olog.hp_die}. An odd level rolls every die afresh with the same modifiers, and the better total \
-stays. {_cap(olog)} (`hp_cap`, where 0 lifts it). **Ruling**: level 0 rolls as level 1 does.
+stays. {_cap(olog)} (`hp_cap`, where 0 lifts it). **Ruling**: level 0 rolls as level 1 does. \
+A drained level takes an equal share of base HP, and any Medic template that came with it.
 
 ## Death and dismemberment
 
@@ -180,7 +181,7 @@ All healing but lunch and rest goes through three steps (`heal` and `administer`
 them past base HP.
 
 **Ruling**: the excess is judged after step 1, and HP stops at base. Permanent strain counts as \
-strain, and no rest clears it.
+strain, and no rest clears it. Regeneration neither loses by strain nor adds any.
 
 ## Surgery
 
@@ -239,14 +240,17 @@ failure spends the ability and adds no strain. Healing since is judged against t
 would have left. Someone killed since by another blow stays dead. \
 Only a patient who uses `olog` takes the strain.
 
-## In the lab
+## Aid by habit
 
-**Supplied**: the lab plays by these habits. \
-After a fight an ally staunches fatal wounds every round. First aid follows if the patient is down \
+**Supplied**: the odds, `auto` and `tend` play by these habits. In a fight and after it, a Medic \
+first gives a Second Opinion on a failure that felled someone or did more than damage. Next, \
+allies staunch fatal wounds every round, starting with whoever has least time. \
+First aid follows the fight if the patient is down \
 or lacks 2 HP or more, and their strain, with any penalty for treating themselves, is \
 {olog.first_aid.advised_strain} or less. A Medic treats themselves, repeats with Gentle Hands on \
-the same terms, and gives Bedside Manner each night. Someone still under half their base HP drinks \
-the day's first cocktail, if there is one. Nobody has surgery, and no virtue is invoked for \
+the same terms, and gives Bedside Manner each night. Someone under half their base HP, with no \
+more strain than that, has the day's first cocktail, in a fight too if anyone carries one. \
+Nobody has surgery, and no virtue is invoked for \
 someone else's sake.
 """
 

@@ -123,7 +123,8 @@ Where the GM allows it, a defender who is hit may `--dive` and take nonlethal da
 Allow it for all with the setting `ostravia.diving` (now {"on" if book.diving else "off"}), or \
 with `set NAME may-dive yes`. **Supplied**: it costs {book.dive_damage}, once a round; the advice, \
 which monsters follow, is to dive when that cannot daze, when the hit could fell or wound and the \
-dive cannot concuss, or when another wound would kill. **Ruling**: the unaware cannot dive.
+dive cannot concuss, or when another wound would kill. **Ruling**: the unaware and the \
+helpless cannot dive.
 
 Anyone may `flee`. **Supplied**: that is a test against {book.disengage_target} with the Dex \
 modifier, and failure gives the foe a free attack.

@@ -100,7 +100,11 @@ good and leaves current HP alone. The smallest die goes unless another is named;
 takes its own.
 
 **Supplied**: a magic die is a d{book.magic_die}. A caster rolls as many as they like \
-(`roll-magic`), and each that shows {_gone(book)} is gone until a long rest or a full downtime.
+(`roll-magic`), and each that shows {_gone(book)} is gone until a long rest or a full downtime. \
+Under any health system, the power `magic dice` gives some. The odds leave out what they cast.
+
+**Ruling**: regeneration is the one thing that adds to HP. It stops at the mean of \
+the hit dice.
 """
 
 

@@ -4,6 +4,7 @@ from hitdice.rulebooks.table.manoeuvres import Manoeuvres
 from hitdice.rulebooks.table.spells import Magic
 from hitdice.rules.core import Common, Rules, TableRules, counted
 from hitdice.rules.core.wording import banded, markdown_table, signed
+from hitdice.rules.fight.aftermath import HOURS_HOME
 from hitdice.rules.fight.tactics import FightRules
 
 TITLE = "Table rules"
@@ -16,9 +17,11 @@ CREDIT = (
 
 def _initiative(rules: Rules) -> str:
     at = rules[TableRules]
+    if at.initiative == "alternate":
+        return "not rolled: the sides take turns, one creature at a time, the party first"
     if at.initiative == "side":
-        return f"{at.side_initiative_die} for each side"
-    return f"{at.initiative_die} + Dex modifier for each creature"
+        return f"{at.side_initiative_die} for each side, every round, highest first"
+    return f"{at.initiative_die} + Dex modifier for each creature, once a fight, highest first"
 
 
 def _bonuses(rules: Rules) -> str:
@@ -43,19 +46,74 @@ def _listed(values: dict[str, int]) -> str:
     return ", ".join(f"{name} {value}" for name, value in values.items())
 
 
+def _ranks(at: TableRules) -> str:
+    shots = ", ".join(f"a {weapon} uses {item}" for weapon, item in at.ammunition.items())
+    return f"""\
+## Ranks and range
+
+**Borrowed**: in a `fight --width N`, N of each side are in melee. They go by the marching order, \
+which `march` sets, and a gap is filled from behind. The others may shoot, cast or give aid. Some \
+weapons strike from the second rank (**supplied**: {", ".join(at.reach)}). With `--distance N`, \
+the first N rounds are for missiles and spells alone.
+
+A round's attacks are all melee or all missiles, and {shots}. **Supplied**: by habit they are \
+melee if any reaches. **Ruling**: a missile can hit any rank. Shots are counted only for someone \
+who carries them, who must then stop at the last.
+"""
+
+
+def _habits(fight: FightRules) -> str:
+    mercy = {None: "not set", True: "yes", False: "no"}[fight.mercy]
+    settings = [
+        ("targets", fight.targets, "whom foes strike: `first`, `random` or `weakest`"),
+        ("party_targets", fight.party_targets, "whom characters strike"),
+        ("flee_below", fight.flee_below, "the share of full vigour under which a character runs"),
+        ("maul", fight.maul, "the chance that a character who is felled takes that blow again"),
+        (
+            "mercy",
+            mercy,
+            "whether foes who win spare the fallen; if it is not set, the GM decides at the "
+            "table and the odds assume not",
+        ),
+        ("live_odds", "yes" if fight.live_odds else "no", "whether the GM's screen shows odds"),
+    ]
+    rows = ((f"`fight.{key}`", now, meaning) for key, now, meaning in settings)
+    return f"""\
+## Habits
+
+**Supplied**: `foes`, `auto` and the odds all play a turn in one way. A character who is hurt \
+enough runs. Anyone else makes the most urgent move that is of use, or attacks if there is none. \
+Saving a life and cures come first; then sleep, turning undead, blasts and breath; then other \
+spells. A turn's attacks stay on one target until it falls.
+
+{markdown_table(("Setting", "Now", "Means"), rows)}
+
+## Aid after a fight
+
+**Supplied**: `tend` does what the odds assume. First come rounds of the aid that fits in a fight, \
+such as cures, for as long as there is any to give. Then each of the dying has a healer for a \
+turn, and waits if none is free. The rest are seen by the best healer other than themselves. \
+Medical skill counts first, and then Int. In the odds, {counted(HOURS_HOME, "hour")} on the road \
+follow, and then days in bed under a doctor.
+"""
+
+
 def _fights(rules: Rules) -> str:
     manoeuvres = rules[Manoeuvres].manoeuvres.items()
     tricks = ((name, each.save, each.leaves or "nothing") for name, each in manoeuvres)
     return f"""\
 ## Fights
 
-Initiative is {_initiative(rules)}, highest first (`table.initiative`: `individual` or `side`). \
-**Ruling**: it is rolled once a fight. The party wins ties, and then whoever is listed first.
+Initiative is {_initiative(rules)}. `table.initiative` is `individual`, `side` (**borrowed** from \
+B/X) or `alternate` (**supplied**). **Ruling**: individual initiative lasts the fight. The party \
+wins ties, and then whoever is listed first.
 
 | Type | To |
 | --- | --- |
 | `fight [WHO]` | start, against every foe in sight, some of them, or a saved encounter |
 | `hit [TARGET]` | make the attacks of whoever is up and end their turn; `hit 3` finds Goblin 3 |
+| `cast`, `turn-undead`, `use` | spend the turn on a spell, on turning, or on any other move |
+| `auto` | play the turn of whoever is up by habit |
 | `foes` | play the foes up to the next character; `--all` plays all who have yet to act |
 | `next` | end a turn; at the end of a round, move the clock and begin another |
 | `hit --by WHO`, `next WHO` | take someone's turn early |
@@ -63,19 +121,20 @@ Initiative is {_initiative(rules)}, highest first (`table.initiative`: `individu
 | `end-fight` | call it off |
 
 Every other action works at any time, and ends nobody's turn. Anyone down, helpless or busy with \
-a task is passed over. A fight ends when a side has nobody standing, or (**supplied**) after \
+a task is passed over. A fight ends when a side is beaten, or (**supplied**) after \
 {counted(rules[FightRules].lapse_minutes, "minute")} in which no round is played.
 
-**Supplied**: foes pick their targets by `fight.targets` (`first`, `random` or `weakest`; now \
-`{rules[FightRules].targets}`). **Ruling**: the surprised are unaware of attacks in the round \
-that they lose. A latecomer whose initiative has gone by waits for the next round.
+**Ruling**: the surprised are unaware of attacks in the round that they lose. A latecomer whose \
+initiative has gone by waits for the next round.
 
+{_ranks(rules[TableRules])}
+{_habits(rules[FightRules])}
 ## Breaking and fleeing
 
 Morale is tested by itself when it falls due, for everyone on that side who has a score. \
 **Ruling**: those with the same score share a roll, the test is a pass if anyone holds, and \
 whoever breaks runs at once. Where a health system makes it hard to get away, the first enemy \
-in the order who is able has one free attack on a runner who fails. A foe that has fled stays on \
+in marching order who is able has one free attack on a runner who fails. A foe that has fled stays on \
 the table among the `others`, and can `join` again.
 
 ## Manoeuvres
@@ -101,8 +160,8 @@ def _magic(rules: Rules) -> str:
 ## Magic
 
 A {" or ".join(magic.casters)} can `read-magic` and `detect-magic` at will, which takes at least \
-{counted(magic.at_will_minutes, "minute")}, or at once with `--cast`. **Ruling**: casting needs \
-the spell to be known; spells a day are left to the GM.
+{counted(magic.at_will_minutes, "minute")}, or at once with `--cast`. **Ruling**: `--cast` needs \
+the spell to be known, and spends no slot; `rules spells` has those that do.
 
 `learn` and `forget` keep the list of known spells, with material components as a note on each.
 
@@ -178,7 +237,7 @@ def brief(rules: Rules) -> str:
     at, magic = rules[TableRules], rules[Magic]
     dangers = "; ".join(f"{ability}: {names}" for ability, names in _dangers(rules))
     return f"""\
-- **Initiative**: {_initiative(rules)}, once a fight; ties go to the party.
+- **Initiative**: {_initiative(rules)}; ties go to the party.
 - **Attacks**: {_bonuses(rules)}.
 - **Manoeuvre**: hit, and the target saves. Fail: it works. Pass: they take the damage.
 - **Save**: d20 + modifier, {signed(at.prime_save_bonus)} if prime (supplied), \

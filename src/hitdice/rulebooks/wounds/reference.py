@@ -55,7 +55,7 @@ other deals {wounds.other_weapon}.
 Hit dice are held as a pool. Once hit, and before damage is rolled, the defender says how many to \
 `--spend`. Each is rolled with Con added, the sum comes off the damage, and the dice are gone \
 until a night's `rest` somewhere safe and comfortable. **Ruling**: only the sum stops at 0; nobody \
-who is down can spend; a monster's plus or minus is ignored; and anyone of level 0 or under 1 HD \
+who is down or helpless can spend; a monster's plus or minus is ignored; and anyone of level 0 or under 1 HD \
 has no dice.
 
 **Supplied**: the advice, which monsters follow, is the fewest dice that bring the chance of \
@@ -93,6 +93,12 @@ undoes treatment and progress.
 Cure Light, Moderate and Serious Wounds (`cure`) each heal a wound of their own grade outright, \
 and do nothing for a worse one. The scar and the score loss remain. **Ruling**: they heal lesser \
 wounds too, they give back no hit dice, and a wound scars only once.
+
+## Regeneration and drain
+
+**Supplied**: regeneration of any strength clears {counted(wounds.regenerated_slots, "slot")} a \
+round. **Ruling**: a creature that rises from the dead has the worst wound with which it can \
+stand. A drained level takes a die from the pool, and no slot.
 """
 
 

@@ -12,6 +12,12 @@ def with_note(text: object, note: object) -> str:
     return f"{text} ({note})" if note else str(text)
 
 
+def summary_of(rule: type) -> str:
+    """The first line of its docstring. A GM's own is marked, so as not to pass for a book's."""
+    line = (rule.__doc__ or "").strip().partition("\n")[0]
+    return line if rule.__module__.startswith("hitdice.") else f"**Your own rule.** {line}"
+
+
 def percent(chance: float) -> str:
     """Never 0% or 100% for what may go either way."""
     if 0 < chance < 0.005:
