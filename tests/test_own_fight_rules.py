@@ -151,7 +151,12 @@ def test_a_flask_and_a_spell_are_played(health):
 
 @pytest.mark.parametrize("health", SYSTEMS)
 def test_they_are_previewed(health):
-    table = fighting(health, "sunder", '--shield --powers "fire flask" --spells dread')
+    options = '--shield --powers "fire flask" --spells dread'
+    table = fighting(health, "sure hits, follow through, sunder", options)
+    assert table.preview("hit rat1").verdicts == {"2 hits": pytest.approx(1)}
+    for answer, harmed in (("yes", 0), ("no", 1)):
+        fates = {e.name: e for e in table.preview(f"attack rat1 Ada --sunder {answer}").fates}
+        assert fates["Ada"].harmed == pytest.approx(harmed)
     table.do("add Ogre --hd 5")
     fates = {each.name: each for each in table.preview("cast Ada dread Ogre").fates}
     assert fates["Ogre"].marks == {"terrified": pytest.approx(1 / 4)}

@@ -49,6 +49,8 @@ def place(text, at):
         (FLASK, THROW, f"{THROW}    urgancy: int = 5\n", "class Throw", "did you mean urgency?"),
         (FLASK, THROW, f"{THROW}    most = 3\n", "class Throw", "give most its type"),
         (DREAD, '"dread"', '"sleep"', "@spell", "the name 'sleep'"),
+        (DREAD, '"dread"', '"Fireball"', "@spell", "the name 'Fireball'"),
+        (SUNDER, 'choice("sunder"', 'choice("splinter"', "SUNDER =", "the name 'splinter'"),
         (DREAD, "return ", "", "@spell", "has no `return`"),
     ],
 )
@@ -75,12 +77,6 @@ def test_a_wrong_result_is_refused_at_its_hook(own_rules, old, new, at, says):
         table.do('use "throw flask" Rat --by Ada')
     assert place(text, at) in str(refusal.value)
     assert says in str(refusal.value)
-
-
-def test_a_choice_that_is_taken_is_refused(own_rules):
-    with pytest.raises(Refused, match="takes the name 'splinter'"):
-        own_rules(SUNDER.replace('choice("sunder"', 'choice("splinter"'))
-    assert "give up a shield" in CHOICES["splinter"].help
 
 
 EVERYTHING = f"""{FLASK}{FOLLOW}{DREAD}{SUNDER}

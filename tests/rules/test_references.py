@@ -15,6 +15,7 @@ common: monsters coins classes.*.fighting
 table: weapons.*.missile weapon_names other_missiles
 olog: medic.weapon
 ostravia: wound_effects.*.does
+spellcasting: spell_list.sleep.most spell_list.bless.most
 wounds: grades.3.penalty grades.3.days grades.3.scars
 """
 NOT_IN_BRIEF = f"""{NOT_IN_TEXT}

@@ -8,12 +8,23 @@ from functools import wraps
 from types import FunctionType, UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
-from msgspec.structs import fields
+from msgspec.structs import astuple, fields
 
 from hitdice.errors import Refused
 from hitdice.names import fold, misspelt, nearest, unknown
 from hitdice.plugins.registers import Entry
-from hitdice.rules.core import Action, Creature, Effect, Health, Move, Ongoing, Settings, Trait
+from hitdice.rules.core import (
+    Action,
+    Creature,
+    Data,
+    Effect,
+    Health,
+    Move,
+    Ongoing,
+    Settings,
+    Trait,
+)
+from hitdice.rules.core.settings import SECTIONS
 from hitdice.rules.core.trait import POWERS
 
 NEEDED: dict[type, tuple[str, ...]] = {
@@ -67,8 +78,11 @@ def _check_entry(package: str, entry: Entry) -> None:
     value = entry.value
     if entry.is_taken and isinstance(value, type | FunctionType):
         raise _refusal(value, _taken(entry.name))
-    if entry.is_taken:
-        raise Refused(f"{sys.modules[package].__file__} {_taken(entry.name)}.")
+    if entry.is_taken or _is_in_settings(entry):
+        module = sys.modules[package]
+        before, *_ = re.split(f"['\"]{re.escape(entry.name)}['\"]", inspect.getsource(module))
+        line = len(before.splitlines())
+        raise Refused(f"{module.__file__}, line {line}: this {_taken(entry.name)}.")
     if isinstance(value, FunctionType):
         _check_returns(value)
     if isinstance(value, Action):
@@ -76,6 +90,15 @@ def _check_entry(package: str, entry: Entry) -> None:
             _ = value.form.fields
         except (Refused, NameError) as error:
             raise Refused(f"{_place(value.form.function)}: {error}") from error
+
+
+def _is_in_settings(entry: Entry) -> bool:
+    """Whether it is a row, such as a spell, that a table of the settings has and would hide."""
+    settings = (each for section in SECTIONS.values() for each in astuple(section()))
+    rows = (row for table in settings if isinstance(table, dict) for row in table.items())
+    return isinstance(entry.value, Data) and any(
+        type(row) is type(entry.value) and fold(name) == fold(entry.name) for name, row in rows
+    )
 
 
 def _shipped_base(own: type) -> Any:

@@ -15,7 +15,7 @@ _NOTES = {
     "critical hit. A blow at the helpless has no roll, and so is never one.",
     "splinter": "Anyone with a shield has it, and answers with `--splinter`. **Ruling**: it "
     "stops whatever rides on the blow too. It is no use to the helpless or the fallen, or against "
-    "poison or nonlethal damage. **Supplied**: the advice is to keep it for a blow that would fell.",
+    "poison or nonlethal damage. **Supplied**: the advice keeps it for a blow that would fell.",
 }
 
 

@@ -47,16 +47,16 @@ def _listed(values: dict[str, int]) -> str:
 
 
 def _ranks(at: TableRules) -> str:
-    shots = ", ".join(f"a {weapon} uses {item}" for weapon, item in at.ammunition.items())
+    shots = " and ".join(f"a {weapon} uses {item}" for weapon, item in at.ammunition.items())
     return f"""\
 ## Ranks and range
 
-**Borrowed**: in a `fight --width N`, N of each side are in melee. They go by the marching order, \
+**Borrowed** from B/X: in a `fight --width N`, N a side are in melee. They go by marching order, \
 which `march` sets, and a gap is filled from behind. The others may shoot, cast or give aid. Some \
 weapons strike from the second rank (**supplied**: {", ".join(at.reach)}). With `--distance N`, \
 the first N rounds are for missiles and spells alone.
 
-A round's attacks are all melee or all missiles, and {shots}. **Supplied**: by habit they are \
+A round's attacks are all melee or all missiles; {shots}. **Supplied**: by habit they are \
 melee if any reaches. **Ruling**: a missile can hit any rank. Shots are counted only for someone \
 who carries them, who must then stop at the last.
 """
@@ -134,8 +134,8 @@ initiative has gone by waits for the next round.
 Morale is tested by itself when it falls due, for everyone on that side who has a score. \
 **Ruling**: those with the same score share a roll, the test is a pass if anyone holds, and \
 whoever breaks runs at once. Where a health system makes it hard to get away, the first enemy \
-in marching order who is able has one free attack on a runner who fails. A foe that has fled stays on \
-the table among the `others`, and can `join` again.
+in marching order who is able has one free attack on a runner who fails. A foe that has fled \
+stays on the table among the `others`, and can `join` again.
 
 ## Manoeuvres
 

@@ -55,8 +55,8 @@ other deals {wounds.other_weapon}.
 Hit dice are held as a pool. Once hit, and before damage is rolled, the defender says how many to \
 `--spend`. Each is rolled with Con added, the sum comes off the damage, and the dice are gone \
 until a night's `rest` somewhere safe and comfortable. **Ruling**: only the sum stops at 0; nobody \
-who is down or helpless can spend; a monster's plus or minus is ignored; and anyone of level 0 or under 1 HD \
-has no dice.
+who is down or helpless can spend; a monster's plus or minus is ignored; and anyone of level 0 or \
+under 1 HD has no dice.
 
 **Supplied**: the advice, which monsters follow, is the fewest dice that bring the chance of \
 falling to {wounds.advised_risk:.0%} or less.
