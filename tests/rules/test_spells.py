@@ -143,10 +143,19 @@ def test_the_undead_use_up_none_of_a_sleep():
     assert having(table, "asleep") == ["Orc 1", "Orc 2"]
 
 
-def test_sleep_lasts_4d4_turns():
-    table = caster("classic", "sleep", foes="--hd 1")
-    assert "4d4" in table.do("cast Zed sleep Orc --rolls 2,5")
-    table.do("wait 49min")
+@pytest.mark.parametrize(
+    ("kind", "spell", "rolls", "said", "turns"),
+    [
+        ("magic-user", "sleep", "2,5", "4d4", 5),
+        ("magic-user", "web", "3", "2d4", 3),
+        ("magic-user", "hold person", "1", "save", 5),
+        ("cleric", "hold person", "1", "save", 9),
+    ],
+)
+def test_how_long_a_foe_is_helpless(kind, spell, rolls, said, turns):
+    table = caster("classic", spell, kind=kind, level=5, foes="--hd 1")
+    assert said in table.do(f'cast Zed "{spell}" Orc --rolls {rolls}')
+    table.do(f"wait {10 * turns - 1}min")
     assert table["Orc"].helpless
     table.do("wait 1min")
     assert not table["Orc"].helpless
@@ -277,6 +286,12 @@ def test_bless_adds_1_to_hit_and_to_damage(health):
     needs = 12 if health == "ostravia" else 10
     assert lost(table, f"attack Ann Orc1 --rolls {needs - 2}") == {}
     assert lost(table, f"attack Ann Orc1 --rolls {needs - 1},1") == {"Orc 1": 2}
+
+
+@pytest.mark.parametrize(("roll", "holds"), [(8, True), (9, False)])
+def test_bless_adds_1_to_morale(roll, holds):
+    table = caster("classic", "bless", "cast Zed bless Orc", foes="--hd 1 --morale 7")
+    assert ("holds" in table.do(f"morale Orc --rolls {roll}")) == holds
 
 
 @everywhere
