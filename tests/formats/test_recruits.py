@@ -5,6 +5,7 @@ from gm import Table
 
 from hitdice.errors import Refused
 from hitdice.formats.monster_orders import add_monsters
+from hitdice.formats.party.export import party_csv
 from hitdice.formats.party.orders import add_party
 from hitdice.formats.party.unclear_words import Readings
 from hitdice.formats.statlines import read_monsters
@@ -148,3 +149,16 @@ def test_an_effect_deals_no_damage(offence, harmless):
 def test_the_dead_stay_dead():
     table = imported("Name,Class,Status\nAda,fighter,Dead\nBo,thief,dead tired\n", "wounds")
     assert [each.alive for each in table.world.creatures] == [False, True]
+
+
+@pytest.mark.parametrize("system", systems())
+def test_an_export_keeps_powers_spells_and_casting(system):
+    table = Table(
+        system,
+        'add Zed --class magic-user --level 3 --spells "sleep, sleep, knock 2" --casting "at once" '
+        '--powers "regeneration 3, poison on=bite/claw bonus=2"',
+    )
+    zed = imported(party_csv(table.world).decode(), system)["Zed"].sheet
+    assert zed.spells == ("sleep", "sleep", "knock 2")
+    assert zed.powers == ("regeneration 3", "poison on=bite/claw bonus=2")
+    assert zed.habits == (("casting", "at once"),)

@@ -96,6 +96,7 @@ def encounters(current: CurrentCampaign) -> None:
     from hitdice.formats.lab_request import LabRequest
     from hitdice.formats.lab_studies import answer
     from hitdice.formats.results.figures import words
+    from hitdice.formats.results.left_out import warning
 
     world = current.campaign.world
     if not (saved := world.all(Encounter)):
@@ -110,6 +111,8 @@ def encounters(current: CurrentCampaign) -> None:
             say(str(error), "yellow", indent=2)
             continue
         assert isinstance(odds, Answer)
+        if odds.left_out:
+            say(warning(odds), "yellow", indent=2, hang=2)
         figures = {"the party wins": odds.outcomes["party"]} | odds.chances
         rows = [(name, words(e), terminal.bar(float(e.value))) for name, e in figures.items()]
         terminal.table(rows, right={1}, indent=2)

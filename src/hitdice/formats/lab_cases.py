@@ -13,6 +13,7 @@ from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
 from hitdice.formats import rule_changes
 from hitdice.formats.lab_request import SCENARIOS, LabRequest, form_of
+from hitdice.formats.live_odds import fight_on_or_run
 from hitdice.formats.scenario.building import HOUSE_RULES, stage
 from hitdice.formats.scenario.file import HEALTH, Scenario, find_scenario
 from hitdice.formats.variants import find_variant
@@ -107,6 +108,8 @@ def _scenario_case(request: LabRequest, args: dict[str, str], changes: list[Chan
     if "party" in args:
         changes = [("party", args["party"]), *changes]
     staged = stage(scenario, changes, request.campaign, encounter, request.its_rules)
+    if staged.is_under_way and request.mode == "odds":
+        return Prepared(partial(fight_on_or_run, staged), staged.title, staged.unused)
     return Prepared(staged.answer, staged.title, staged.unused)
 
 

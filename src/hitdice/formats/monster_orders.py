@@ -14,6 +14,8 @@ from hitdice.names import fold
 from hitdice.rules.core import Rules, TableRules, World, weapon_named
 
 AVERAGE_SCORE = 10
+_UNREAD = "Not understood: "
+_BY_WEAPON = re.compile(r"(or )?(by )?weapon( type)?", re.I)
 _PLAIN_PLURAL = re.compile(r"([^\Weious]|[^\Whiosvx]e)(?<!cyclop)s$", re.I)
 
 
@@ -28,14 +30,17 @@ def monster_args(monster: Monster, rules: Rules) -> dict[str, str]:
         raise Refused("It has neither hit dice nor hit points; add HD to its line.")
     save = re.fullmatch(r"(\d{1,2})\+?", monster.save or "")
     speed = re.match(r"(\d?\d[05]) ?(?:'|’|ft|feet)", monster.movement or "")
+    effects = (e.note for e in monster.attacks or () if e.note and not _BY_WEAPON.fullmatch(e.note))
+    unread = (e.removeprefix(_UNREAD) for e in monster.reading if e.startswith(_UNREAD))
     printed = {
         "Hit dice": most and f"{least} to {most}, played as {least}",
         "Class": not kind and monster.character_class,
-        "Attack effects": ", ".join(dict.fromkeys(e.note for e in monster.attacks or () if e.note)),
+        "Attack effects": ", ".join(dict.fromkeys(effects)),
         "Or attacks": " or ".join(_routine(each, rules) for each in monster.alternatives),
         "Saves": not save and monster.save,
         "Move": not (speed and speed[0] == monster.movement) and monster.movement,
         "Special": monster.special,
+        "Not understood": "; ".join(unread),
     }
     return given_args(
         {

@@ -14,7 +14,7 @@ from hitdice.errors import Refused
 from hitdice.formats.reference import by_book
 from hitdice.formats.variants import with_variants
 from hitdice.forms.words import split_line
-from hitdice.rules.core import ACTIONS, Action, Field, World, action_named
+from hitdice.rules.core import ACTIONS, Action, Creature, Field, World, action_named, moves_of
 from hitdice.rules.core.game_forms import EDGE
 from hitdice.web.card_actions import offers, shortcuts_for, suited
 from hitdice.web.open_campaigns import campaign_of
@@ -31,7 +31,7 @@ OWN_QUICK = {
     ("parley", "resistance"): tuple("123456789"),
 }
 UP_FRONT = {
-    "add": ("class", "level", "scores", "armour", "shield", "attacks", "medical"),
+    "add": ("class", "level", "scores", "armour", "shield", "attacks", "spells", "medical"),
     "parley": ("approach", "score"),
     "argue": ("tactic", "approach"),
 }
@@ -114,6 +114,15 @@ def _quick(action: Action, control: dict[str, Any]) -> tuple[str, ...]:
     return tuple(words) if len(words) <= most and not control["value"] else ()
 
 
+def _own_words(owner: Creature, field: str, known: list[str]) -> list[str]:
+    """The moves that a creature has now, or the spells among them, in its mind or on a scroll."""
+    moves = list(dict.fromkeys(each.name for each in moves_of(owner)))
+    if field == "move":
+        return moves
+    spells = dict.fromkeys((*owner.sheet.spells, *known))
+    return [each for each in spells if each in moves or f"scroll of {each}" in moves]
+
+
 def _as_last_time(world: World, action: Action, who: str, log: list[Entry]) -> dict[str, str]:
     orders = (each.order for each in reversed(log) if each.order)
     same = (e.args for e in orders if e.action == action.name and e.args.get(action.about) == who)
@@ -135,6 +144,9 @@ def _control(
             picked = [each.name for each in world.group(value)]
     present = [e for e in world.creatures if e.in_party or not e.out or e.name in picked]
     words = [*field.options, *(field.among.words(world.rules) if field.among else ())]
+    owner = given.get("by") or given.get("caster") or ""
+    if field.name in ("move", "spell") and owner in world:
+        words = _own_words(world[owner], field.name, words)
     if field.among and field.among.creatures:
         words += [each.name for each in present]
     sides: dict[str, list[str]] = {}

@@ -15,6 +15,7 @@ from hitdice.web import (
     form_odds,
     gm_screen,
     lab,
+    live_odds,
     log_page,
     monsters,
     party,
@@ -31,6 +32,7 @@ from hitdice.web.pages import HERE, refusal, route
 _GM = [
     route("/", gm_screen.screen),
     route("/events", gm_screen.events),
+    route("/live-odds", live_odds.odds),
     route("/menu", action_form.menu),
     route("/form", action_form.form),
     route("/odds", form_odds.odds, "POST"),

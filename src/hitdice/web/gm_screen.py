@@ -12,6 +12,8 @@ from hitdice.campaign import Entry, Question, read_line, risks
 from hitdice.campaign.creature_cards import card, under_way
 from hitdice.engine import Choice, Event
 from hitdice.rules.core import Creature, World, action_named
+from hitdice.rules.fight.lineup import Lineup
+from hitdice.rules.fight.tactics import FightRules
 from hitdice.web.card_actions import Offer, Shortcut, entrances, on_the_card, suited
 from hitdice.web.live_updates import stream
 from hitdice.web.open_campaigns import OpenCampaign, campaign_of, keys_of
@@ -29,8 +31,8 @@ SHORTCUTS = ("fight", "parley", "rest party", "roll", "timer", "note")
 def board(opened: OpenCampaign) -> str:
     version, world = opened.campaign.snapshot()
     questions, actions = opened.campaign.questions(), suited(world)
-    panels = [panel for each in world.ongoing if (panel := each.panel(world))]
-    acting = {row.creature for panel in panels for row in panel.rows if row.current}
+    panels = [(panel, each) for each in world.ongoing if (panel := each.panel(world))]
+    acting = {row.creature for panel, _ in panels for row in panel.rows if row.current}
     cards: dict[str, list[Markup]] = {side: [] for side in SIDES}
     for each in sorted(world.creatures, key=lambda each: each.out):
         offered = on_the_card(world, each, actions)
@@ -45,7 +47,11 @@ def board(opened: OpenCampaign) -> str:
         world=world,
         sides=SIDES,
         cards=cards,
-        panels=[(each, [_button(world, line) for line in each.lines]) for each in panels],
+        panels=[
+            (panel, [_button(world, line) for line in panel.lines], isinstance(of, Lineup))
+            for panel, of in panels
+        ],
+        live_odds=world.rules[FightRules].live_odds,
         marks=under_way(world),
         shortcuts=SHORTCUTS,
         entries=entries,

@@ -9,6 +9,8 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
 from hitdice.campaign import Fate, percent
+from hitdice.formats.results.figures import roughly
+from hitdice.formats.results.left_out import warning
 from hitdice.rules.core import counted, date, span
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "link"])
@@ -66,6 +68,8 @@ def unbroken(odds: object) -> str:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     "percent": percent,
+    "roughly": roughly,
+    "warning": warning,
     "span": span,
     "date": date,
     "counted": counted,

@@ -74,6 +74,8 @@ def save(path: Path, contents: bytes) -> None:
 
 
 def show(told: Report) -> None:
+    if told.warning:
+        terminal.say(told.warning, "yellow", hang=2)
     terminal.say(told.title, "bold")
     for table in told.tables:
         for at, part in enumerate(_fitted(table)):

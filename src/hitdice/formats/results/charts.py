@@ -10,6 +10,7 @@ import vl_convert
 from hitdice.engine.answer import Answer, Figure
 from hitdice.formats.results import panels
 from hitdice.formats.results.figures import capital, words
+from hitdice.formats.results.left_out import warning
 from hitdice.formats.results.report import (
     MOST_ROWS,
     Result,
@@ -37,7 +38,8 @@ def spec(result: Result, view: View) -> dict[str, Any]:
         case Sweep():
             drawn = _sweep(result)
     told = " ".join(notes(result)).replace("± is", "±, a band or a whisker is").replace("`", "")
-    caption = wrap(visible(told), 135, max_lines=_MOST_CAPTION_LINES)
+    caption = wrap(visible(warning(result)), 135)
+    caption += wrap(visible(told), 135, max_lines=_MOST_CAPTION_LINES)
     foot = alt.Title(
         caption, orient="bottom", fontSize=11, fontWeight="normal", color="#555", offset=18
     )

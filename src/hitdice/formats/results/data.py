@@ -1,12 +1,13 @@
 """Results as JSON and CSV, with every number in full."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from math import isfinite
 from typing import Any
 
 from hitdice.engine.answer import Answer, Cell, Figure
 from hitdice.formats.results.figures import fraction
+from hitdice.formats.results.left_out import left_out, warning
 from hitdice.formats.results.report import Result, View, running
 from hitdice.lab.studies import Comparison, Sweep
 
@@ -26,19 +27,22 @@ def as_json(result: Result, view: View) -> dict[str, Any]:
                 for case in others
             }
             cases = {name: _answer(each, view) for name, each in result.answers.items()}
-            return {"title": result.title, "baseline": base, "cases": cases, "differences": gaps}
+            return _head(result) | {"baseline": base, "cases": cases, "differences": gaps}
         case Sweep():
             axes = {axis.name: [*map(_typed, axis.values)] for axis in result.axes}
             points = [
                 {"at": dict(zip(axes, map(_typed, point), strict=True))} | _answer(each, view)
                 for point, each in result.answers.items()
             ]
-            return {"title": result.title, "axes": axes, "points": points}
+            return _head(result) | {"axes": axes, "points": points}
+
+
+def _head(result: Result) -> dict[str, Any]:
+    return {"left_out": left_out(result), "title": result.title}
 
 
 def _answer(answer: Answer, view: View) -> dict[str, Any]:
-    told: dict[str, Any] = {
-        "title": answer.title,
+    told = _head(answer) | {
         "method": answer.method,
         "outcomes": _values(answer.outcomes),
         "means": _values(answer.means),
@@ -104,10 +108,22 @@ def as_csv(result: Result, view: View) -> str:
     """One row a figure. `low` and `high` are its 95% bounds, blank if it is exact."""
     from hitdice.formats.spreadsheet import write_csv
 
+    labels, numbers, rows = _csv_table(result, view)
+    if text := warning(result):
+        # Under the last label, so that the header stays first and the numbers stay numbers.
+        first: Row = [*(None for _ in labels[1:]), text, *(None for _ in numbers)]
+        rows = [first, *rows]
+    return write_csv((*labels, *numbers), rows)
+
+
+def _csv_table(
+    result: Result, view: View
+) -> tuple[tuple[str, ...], tuple[str, ...], Iterable[Row]]:
+    """The headings of its labels, those of its numbers, and its rows."""
     numbers = ("value", "low", "high")
     match result:
         case Answer():
-            return write_csv(("part", "label", *numbers), _answer_rows(result, view))
+            return ("part", "label"), numbers, _answer_rows(result, view)
         case Comparison():
             gap = ("difference", "difference low", "difference high")
             rows: list[Row] = [
@@ -120,14 +136,14 @@ def as_csv(result: Result, view: View) -> str:
                 for at, case in enumerate(result.answers)
                 for each in result.measures
             ]
-            return write_csv(("case", "measure", *numbers, *gap), rows)
+            return ("case", "measure"), (*numbers, *gap), rows
         case Sweep():
             rows = [
                 [*map(_typed, point), each, *_numbers(result.figure(point, each))]
                 for point in result.answers
                 for each in result.measures
             ]
-            return write_csv((*(axis.name for axis in result.axes), "measure", *numbers), rows)
+            return (*(axis.name for axis in result.axes), "measure"), numbers, rows
 
 
 def _answer_rows(answer: Answer, view: View) -> Iterator[Row]:

@@ -7,7 +7,8 @@ from hitdice.formats.text import unmarked as plain
 
 
 def as_markdown(report: Report) -> str:
-    parts = [f"## {plain(report.title)}"]
+    parts = [f"**{plain(report.warning)}**"] if report.warning else []
+    parts.append(f"## {plain(report.title)}")
     for table in report.tables:
         parts += ([f"### {plain(table.title)}"] if table.title else []) + [result_table(table)]
     parts.append("\n".join(f"- {plain(note)}" for note in report.notes))

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from hitdice.engine.answer import Answer, Cell, Figure, ResultTable, Series
 from hitdice.formats.results.figures import fraction
+from hitdice.formats.results.left_out import warning
 from hitdice.formats.results.side_by_side import comparison_tables, in_columns, listed, sweep_tables
 from hitdice.lab.studies import Comparison, Sweep
 
@@ -36,6 +37,8 @@ class Report(Struct, frozen=True):
     title: str
     tables: tuple[ResultTable, ...]
     notes: tuple[str, ...]
+    warning: str = ""
+    """What is left out. It comes first, above the title."""
 
 
 def report(result: Result, view: View) -> Report:
@@ -51,11 +54,11 @@ def report(result: Result, view: View) -> Report:
             ]
         case Sweep():
             tables = sweep_tables(result, view.every_row)
-    told = (*notes(result), *_left_out(result, view))
-    return Report(result.title, tuple(each for each in tables if each.rows), told)
+    told = (*notes(result), *_not_shown(result, view))
+    return Report(result.title, tuple(each for each in tables if each.rows), told, warning(result))
 
 
-def _left_out(result: Result, view: View) -> list[str]:
+def _not_shown(result: Result, view: View) -> list[str]:
     if isinstance(result, Answer):
         return []
     rest = [each for each in result.measures if each not in listed(result, view.every_row)]

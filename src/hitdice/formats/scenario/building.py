@@ -11,10 +11,11 @@ from hitdice.engine.answer import Answer
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused, Unknown
 from hitdice.formats import rule_changes
+from hitdice.formats.scenario.carrying import KIT, with_count
 from hitdice.formats.scenario.changes import applied, creature_change, why_no_effect
 from hitdice.formats.scenario.creature_keys import name_of, spec_of
 from hitdice.formats.scenario.creatures import Spec, bands, fighters
-from hitdice.formats.scenario.entries import Entry, expanded
+from hitdice.formats.scenario.entries import Entry, expanded, text_of
 from hitdice.formats.scenario.file import HEALTH, KEYS, Scenario, blaming, with_key
 from hitdice.formats.scenario.from_campaign import (
     fighting_in,
@@ -22,18 +23,18 @@ from hitdice.formats.scenario.from_campaign import (
     from_this_moment,
     is_under_way,
     party_in,
+    starting_again,
     stock_of,
 )
+from hitdice.formats.scenario.notes import without_bookkeeping
 from hitdice.formats.variants import find_variant, house_of
 from hitdice.forms.changes import Change
-from hitdice.forms.values import read_value
 from hitdice.lab.fight.fighters import left_out, typical
 from hitdice.lab.scenario import Encounter, Expedition, Fight, Fighter, Fresh, Plan
 from hitdice.names import fold, one_of
 from hitdice.rules.core import (
     CHOICES,
     DEFAULT_SYSTEM,
-    Count,
     House,
     Rules,
     Side,
@@ -46,12 +47,21 @@ from hitdice.rules.core import (
     weapon_named,
 )
 from hitdice.rules.core.sheet import Attack
+from hitdice.rules.fight.at_table import tactics_at
 from hitdice.rules.fight.tactics import Tactics
 
 HOUSE_RULES = "Under the campaign's house rules."
 _SUPPLIED = 'Numbers that the authors do not give are supplied; "hitdice rules" marks them.'
-_KIT = ("supplies", "rations", "bandages", "styptic", "cocktails")
 _COMMONEST = ("level", "hp", "hd", "ac", "attack", "damage", "count", *CHOICES)
+_OVERRIDES = {
+    "table.initiative": ("initiative",),
+    "fight.targets": ("foes_target", "target"),
+    "fight.party_targets": ("target",),
+    "fight.flee_below": ("flee_below",),
+    "fight.maul": ("maul",),
+    "fight.mercy": ("mercy",),
+}
+"""Settings, and the keys of a scenario that take their place."""
 
 
 class NeedsCampaign(Refused):
@@ -66,6 +76,10 @@ class Staged(Struct, frozen=True):
     unused: dict[Change, str]
     """For each change to a creature or a rule, why it has no effect here; empty if it has one."""
 
+    @property
+    def is_under_way(self) -> bool:
+        return isinstance(self.setting, Fight) and self.setting.under_way is not None
+
     def answer(self, solving: SolveOptions) -> Answer:
         from hitdice.lab.expedition import expedition_odds
         from hitdice.lab.fight import fight_odds
@@ -75,7 +89,8 @@ class Staged(Struct, frozen=True):
         else:
             answer = expedition_odds(self.setting, solving)
         seed = solving.seed if answer.estimated else None
-        answer = answer.but(left_out=left_out((*self.setting.party, *self.setting.foes)))
+        everyone = (*self.setting.party, *self.setting.foes)
+        answer = answer.but(left_out=left_out([*map(without_bookkeeping, everyone)]))
         return answer.but(title="".join(self.title), seed=seed).noting(*self.notes, _SUPPLIED)
 
 
@@ -104,7 +119,8 @@ def stage(
     aimed = [(each, creature_change(each, names)) for each in rest]
     to_creatures = [change for _, change in aimed if change]
     variant, unused = _with_settings(variant, [typed for typed, e in aimed if not e], names)
-    scenario = replace(scenario, tactics=_tactics(scenario, variant.rules))
+    live = world if world and is_under_way(scenario, world, encounter) else None
+    scenario = replace(scenario, tactics=_tactics(scenario, variant.rules, live))
     house = house_of(variant)
     if world:
         house = replace(house, others=(*world.house.others, *house.others))
@@ -113,10 +129,13 @@ def stage(
             [applied(each, to_creatures, house) for each in group]
             for group in _groups(scenario, house, world, encounter)
         )
+        if live and any(isinstance(each.fighter, Fresh) for each in (*party, *rows[0])):
+            party, rows = starting_again(party, live), [starting_again(rows[0], live)]
+            live = None
         setting = _setting(scenario, party, rows, world)
-        if world and is_under_way(scenario, world, encounter):
+        if live:
             assert isinstance(setting, Fight)
-            setting = from_this_moment(setting, world, scenario.given)
+            setting = from_this_moment(setting, live, scenario.given)
     foes = [each for row in rows for each in row]
     in_use = [each.rules for each in (*setting.party, *setting.foes)]
     for typed, change in aimed:
@@ -124,15 +143,15 @@ def stage(
             unused[typed] = why_no_effect(change, [*party, *foes])
         elif typed not in unused:
             unused[typed] = rule_changes.why_unused(typed[0], variant, in_use)
-        unused[typed] = unused[typed] or _overridden(typed[0], scenario.tactics)
+        unused[typed] = unused[typed] or _overridden(typed[0], scenario)
     notes = [*_notes(scenario, setting, party, foes, world)]
     for section in scenario.health.changes if scenario.health else ():
         why = rule_changes.why_unused(section, variant, in_use) if section in systems() else ""
         notes.append(why and f"{section} in {variant.name} has no effect. {why}")
-    if scenario.tactics.initiative and "initiative" in variant.changes.get("table", {}):
-        notes.append(
-            f"The scenario's own initiative, {scenario.tactics.initiative}, overrides the rules'."
-        )
+    for section, _, name in (each.partition(".") for each in _OVERRIDES):
+        if name in variant.changes.get(section, {}) and (own := _own_key(name, scenario)):
+            value = text_of(getattr(scenario.tactics, own))
+            notes.append(f"The scenario's own {own}, {value}, overrides the rules'.")
     for key in scenario.rules:
         why = rule_changes.why_unused(key, variant, in_use)
         # A file that leaves its health system open may hold settings for each.
@@ -147,19 +166,29 @@ def stage(
     return Staged(setting, (title, days, f", under {variant.name}"), told, unused)
 
 
-def _tactics(scenario: Scenario, rules: Rules) -> Tactics:
-    """The rules' own, but for the keys that the scenario gives."""
+def _tactics(scenario: Scenario, rules: Rules, live: World | None) -> Tactics:
+    """The rules' own, and the width of a `live` fight, but for the keys that the scenario gives."""
+    usual = replace(Tactics.of(rules), width=tactics_at(live).width if live else 0)
     keys = scenario.given.intersection(Tactics.__struct_fields__)
     if "target" in keys:
         keys |= {"foes_target"}
-    return replace(Tactics.of(rules), **{key: getattr(scenario.tactics, key) for key in keys})
+    return replace(usual, **{key: getattr(scenario.tactics, key) for key in keys})
 
 
-def _overridden(key: str, tactics: Tactics) -> str:
+def _own_key(setting: str, scenario: Scenario) -> str:
+    """The scenario's key that takes the place of the setting of that name, if it gives one."""
+    for path, keys in _OVERRIDES.items():
+        if fold(setting) == fold(path.partition(".")[2]):
+            given = (each for each in keys if each in scenario.given)
+            return next((each for each in given if getattr(scenario.tactics, each) is not None), "")
+    return ""
+
+
+def _overridden(key: str, scenario: Scenario) -> str:
     """Why the scenario's own keys leave a change with no effect, or nothing if they do not."""
-    name = fold(key.rpartition(".")[2])
-    if name == "initiative" and tactics.initiative:
-        return "The scenario sets its own; change `initiative` instead."
+    name, tactics = fold(key.rpartition(".")[2]), scenario.tactics
+    if own := _own_key(name, scenario):
+        return f"The scenario sets its own; change `{own}` instead."
     if name == "surprise" and tactics.surprise != "rolled":
         return "Surprise is not rolled here; add `surprise=rolled`."
     if name.startswith("morale") and not tactics.morale:
@@ -279,9 +308,8 @@ def _setting(
         )
     kit = stock_of(world, party) if world and scenario.party is None else setting.kit
     for name, text in scenario.kit:
-        item = one_of("item of kit called", name, _KIT)
-        had = kit.count(item)
-        kit = kit.add(item, read_value(f"kit.{item}", text, Count, had) - had)
+        item = one_of("item of kit called", name, KIT)
+        kit = with_count(kit, item, f"kit.{item}", text)
     return replace(setting, kit=kit)
 
 

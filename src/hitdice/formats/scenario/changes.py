@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hitdice.errors import Refused
 from hitdice.formats.scenario.creature_keys import rank, why_unused, with_value
 from hitdice.formats.scenario.creatures import Spec
-from hitdice.formats.scenario.entries import STATE, key_named
+from hitdice.formats.scenario.entries import TABLES, key_named
 from hitdice.formats.scenario.file import blaming
 from hitdice.forms.changes import Change, absolute, is_relative
 from hitdice.names import fold
@@ -38,14 +38,14 @@ def creature_change(change: Change, names: Collection[str]) -> CreatureChange | 
     (typed, text), known = change, {*map(fold, names)}
     whom, _, key = typed.rpartition(".")
     owner, _, part = whom.rpartition(".")
-    if fold(owner) in known and fold(part) == "state":
-        whom, key = owner, STATE + fold(key)
+    if fold(owner) in known and fold(part) in TABLES:
+        whom, key = owner, f"{fold(part)}.{key.lower()}"
     elif fold(whom) not in known:
         return None
-    elif (key := key_named(key)) in ("state", "line", *systems()):
+    elif (key := key_named(key)) in (*TABLES, "line", *systems()):
         raise Refused(
             f"{typed} cannot be changed whole; name one value, "
-            f"such as {whom}.level or {whom}.state.hp."
+            f"such as {whom}.level, {whom}.state.hp or {whom}.carries.arrows."
         )
     if not is_relative(text):
         absolute(typed, text, 0)  # Refuses `=+1`, in the words that were typed.

@@ -7,8 +7,17 @@ from msgspec.structs import replace
 from hitdice.engine import play
 from hitdice.engine.choices import advice_or_first
 from hitdice.errors import Refused
+from hitdice.formats.scenario.carrying import carrying
 from hitdice.formats.scenario.creatures import Spec
-from hitdice.formats.scenario.entries import ATTACK_KEYS, READING, ROUTINE, SHEET_KEYS, STATE, Entry
+from hitdice.formats.scenario.entries import (
+    ATTACK_KEYS,
+    CARRIES,
+    READING,
+    ROUTINE,
+    SHEET_KEYS,
+    STATE,
+    Entry,
+)
 from hitdice.formats.variants import find_variant
 from hitdice.forms.changes import absolute, is_relative
 from hitdice.forms.scalars import read_amount, read_dice, read_name, read_number
@@ -119,6 +128,8 @@ def with_value(spec: Spec, key: str, text: str, house: House) -> Spec:
         return spec.with_sheet(habits=tuple(sorted(habits.items())))
     if key.startswith(STATE):
         return replace(spec, state=(*spec.state, (key, text)))
+    if key.startswith(CARRIES):
+        return carrying(spec, key.removeprefix(CARRIES), text)
     match key:
         case "name":
             return spec.with_sheet(name=read_name(text), group=spec.name)
@@ -140,7 +151,7 @@ def with_value(spec: Spec, key: str, text: str, house: House) -> Spec:
             spec = spec.with_sheet(hd=_hit_dice_in_play(spec))
         case "health":
             fresh = _afresh(spec)
-            return replace(fresh, fighter=Fresh(fresh.fighter.sheet, rules_named(house, text)))
+            return replace(fresh, fighter=replace(fresh.fighter, rules=rules_named(house, text)))
     spec = _afresh(spec) if key in _MAKE_HEALTH else spec
     was, now = spec.fighter.sheet, edited(spec.example(), key, text).sheet
     if key == "class" and not (was.class_ or was.level):

@@ -14,6 +14,7 @@ from hitdice.rules.core import ABILITIES, CHOICES, Rules, Sheet, systems
 Entry = dict[str, str]
 """Text by key. A table within it is flattened, to keys such as `state.hp` and `olog.class`."""
 STATE = "state."
+CARRIES = "carries."
 READING = "reading"
 """The key of the note on how a stat line was read."""
 ROUTINE = "routine"
@@ -23,7 +24,12 @@ _NOT_WRITTEN = ("side", "hidden", "group", "habits", "adjusted", "xp", "name", "
 SHEET_KEYS = (*(e for e in Sheet.__struct_encode_fields__ if e not in _NOT_WRITTEN), *ABILITIES)
 """The keys that go straight on a sheet."""
 ATTACK_KEYS = ("attacks", "weapon", "damage")
-_OTHER_KEYS = ("name", "count", "hp", "health", "line", "state")
+TABLES = {
+    "state": "what `set` changes, such as { filled = 1 }",
+    "carries": "how many of each item, such as { arrows = 12 }",
+}
+"""The keys that hold a table, and what it is of."""
+_OTHER_KEYS = ("name", "count", "hp", "health", "line", *TABLES)
 _OTHER_SPELLINGS = {"armor": "armour", "hit-points": "hp", "hit-dice": "hd"}
 
 
@@ -56,10 +62,10 @@ def read_entry(written: Any) -> Entry:
                     f"{key} holds keys that apply only under it, such as {{ level = 2 }}."
                 )
             entry |= {f"{key}.{inner}": text for inner, text in read_entry(value).items()}
-        elif key == "state":
+        elif key in TABLES:
             if not isinstance(value, dict):
-                raise Refused("state is a table of what `set` changes, such as { filled = 1 }.")
-            entry |= {STATE + inner: text_of(each) for inner, each in value.items()}
+                raise Refused(f"{key} is a table of {TABLES[key]}.")
+            entry |= {f"{key}.{inner}": text_of(each) for inner, each in value.items()}
         else:
             entry[key] = text_of(value)
     return entry
@@ -78,10 +84,7 @@ def text_of(value: Any) -> str:
 
 def monster_entry(monster: Monster, rules: Rules) -> Entry:
     entry = monster_args(monster, rules)
-    reading = f"{entry['name']} is read so: {'; '.join(monster.reading)}."
-    if unplayed := entry.get("notes"):
-        reading += f" Not played: {unplayed}."
-    return entry | {READING: reading}
+    return entry | {READING: f"{entry['name']} is read so: {'; '.join(monster.reading)}."}
 
 
 def expanded(entries: Iterable[Entry], rules: Rules, stat_ac: Direction | None) -> list[Entry]:

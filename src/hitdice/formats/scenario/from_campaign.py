@@ -9,10 +9,15 @@ from hitdice.formats.scenario.creatures import Spec
 from hitdice.formats.scenario.file import Scenario
 from hitdice.lab.scenario import Fight, Fighter, Fresh, UnderWay
 from hitdice.rules.core import Common, Creature, House, Pack, Side, World
-from hitdice.rules.fight.at_table import position_of, tactics_at
-from hitdice.rules.fight.circumstances import SIDES
+from hitdice.rules.fight.at_table import position_of
+from hitdice.rules.fight.circumstances import SIDES, is_present
 from hitdice.rules.fight.encounters import encounter_named
 from hitdice.rules.fight.lineup import Lineup
+
+_NEW_FIGHT = (
+    "Someone has to be made afresh, so this is not the fight under way: it is a new one, with "
+    "everyone in full health, and without the dead and the fled."
+)
 
 
 def party_in(world: World, house: House) -> list[Spec]:
@@ -67,13 +72,20 @@ def fighting_in(world: World, house: House, side: Side) -> list[Spec]:
     return [Spec(_under(house, world, each), side, count="") for each in members]
 
 
+def starting_again(specs: Sequence[Spec], world: World) -> list[Spec]:
+    """Those of the fight at the table who are neither out nor gone, all made afresh."""
+    everyone = (each for side in position_of(world).sides for each in side)
+    left = {each.name for each in everyone if is_present(each) and not each.out}
+    again = []
+    for spec in (each for each in specs if each.name in left):
+        if isinstance(spec.fighter, Creature):
+            spec = replace(spec, fighter=Fresh(spec.fighter.sheet, spec.fighter.rules))
+        again.append(spec.noting(_NEW_FIGHT))
+    return again
+
+
 def from_this_moment(fight: Fight, world: World, given: frozenset[str]) -> Fight:
     if settled := given & {"initiative", "surprise", "distance"}:
         raise Refused(f"The fight is under way, so its {min(settled)} is settled.")
     position = position_of(world)
-    width = fight.tactics.width if "width" in given else tactics_at(world).width
-    return replace(
-        fight,
-        tactics=replace(fight.tactics, width=width),
-        under_way=UnderWay(position.records, position.order, position.waiting),
-    )
+    return replace(fight, under_way=UnderWay(position.records, position.order, position.waiting))

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum
+from itertools import takewhile
 from typing import NamedTuple
 
 from hitdice.formats.statlines.labels import Label, find_labels
 
 LONGEST_FIELD = 400  # whatever lies beyond is prose, and no pattern ever sees it
 _OWN_LABEL = re.compile(r"[A-Z][\w /%.'-]{0,30}:")
+_HEADED_SENTENCE = re.compile(r"\W{0,2}([A-Z][\w /'-]{0,40}): .*\.")
 _TABLE_HEAD = re.compile(r"(?:stat|attribute|field|value|stat block)s?(?: \| \w+)?:?", re.I)
 _SENTENCE_END = re.compile(r"(?<!\b(?:St|Mr|Dr|Lt|vs|ft))(?<!\b(?:Mrs|Sgt))[.!?] (?=[A-Z\d])")
 
@@ -60,7 +62,7 @@ def find_blocks(text: str) -> list[Block]:
     blocks = []
     for group in _groups(marks, between):
         fields = [_field(marks[at], between[at + 1], last=at == group[-1]) for at in group]
-        fields = _with_bare_attack(fields)
+        fields = _with_bare_attack(fields) + _headed_specials(between[group[-1] + 1])
         blocks.append(Block(_title(between[group[0]], opens_page=group[0] == 0), fields))
     named = [block for block in blocks if any(map(block.get, ("ac", "hd", "hp")))]
     whole = [block for block in named if _is_whole(block)]
@@ -85,6 +87,13 @@ def _with_bare_attack(fields: list[Field]) -> list[Field]:
         found = [field._replace(rest=""), Field("damage", "", attack, "")]
         return [*fields[:at], *found, *fields[at + 1 :]]
     return fields
+
+
+def _headed_specials(after: str) -> list[Field]:
+    """The headings of lines such as `Undead: Makes no noise.` straight under a block."""
+    lines = takewhile(bool, after.split("\n")[1:])
+    headed = filter(None, map(_HEADED_SENTENCE.fullmatch, lines))
+    return [Field("special", "", each[1], "") for each in headed]
 
 
 def _is_whole(block: Block) -> bool:

@@ -19,6 +19,8 @@ from hitdice.formats.statlines.name_and_hit_dice import (
 from hitdice.formats.statlines.records import Direction, Monster, Routine
 
 BEST_MORALE = 12
+_MAGIC = {"spells": "spells", "mr": "magic resistance", "magicresistance": "magic resistance"}
+"""The asides that matter in a fight, by label."""
 _SEVERAL = re.compile(r"-?\d[-+/\d]*(?: ?[(\[][^()\[\]]*[)\]])? -?\d+(?![\d/]| ?hp)")
 # The GLOG's `Attack 13` is a target, where `10 tentacles` and `12 x bite` are counts.
 _ROLL_UNDER = re.compile(r"(\d\d)(?:$|, ?| (?!x |to |[a-z]+s\b)| (?=[A-Z]))")
@@ -37,7 +39,6 @@ def read_block(block: Block, direction: Direction | None, dialect: Dialect | Non
     character_class, level = read_class(block)
     routines, attack_bonus, attack_reading = _read_offence(block, dialect)
     morale, morale_on_2d6, morale_reading = _read_morale(block.get("morale"), dialect)
-    specials = [field.value for field in block.fields if field.key == "special"]
     reading = [ac_reading, *_toughness_reading(block, toughness, level)]
     if level is not None:
         reading.append(f"Level {level} {character_class or ''}".strip())
@@ -59,11 +60,22 @@ def read_block(block: Block, direction: Direction | None, dialect: Dialect | Non
         morale=morale,
         morale_on_2d6=morale_on_2d6,
         movement=block.get("move") or None,
-        special="; ".join(each for each in specials if each.lower() not in ("", "nil", "none"))
-        or None,
+        special="; ".join(_specials(block)) or None,
         dialect=dialect.name if dialect else None,
         reading=(*reading, *attack_reading, *morale_reading, *_left_over(block, level)),
     )
+
+
+def _specials(block: Block) -> list[str]:
+    found = []
+    for key, label, value, _ in block.fields:
+        if value.lower() in ("", "nil", "none", "standard"):
+            continue
+        if key == "special":
+            found.append(value)
+        elif label in _MAGIC:
+            found.append(f"{_MAGIC[label]} ({value})")
+    return found
 
 
 def _toughness_reading(block: Block, toughness: Toughness, level: int | None) -> list[str]:

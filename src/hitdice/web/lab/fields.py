@@ -17,6 +17,7 @@ from hitdice.forms.words import read_words
 from hitdice.lab.scenario import MOST_DAYS, Plan
 from hitdice.rules.core import CHOICES, DEFAULT_SYSTEM, Among, Field, by_the_book, systems
 from hitdice.rules.core.questions import Question
+from hitdice.rules.core.trait import HOUSE_RULES
 from hitdice.rules.fight.tactics import Tactics
 
 Given = Mapping[str, str]
@@ -40,6 +41,8 @@ _HELP = {
     "morale": "Foes check it, and may run.",
     "flee_below": "A share of full health, such as 25%.",
     "mercy": "Foes who win spare the fallen.",
+    "width": "How many of each side are in melee; 0 is all.",
+    "distance": "Opening rounds of missiles and spells only.",
     "heal_below": "Tend anyone under this share of full health.",
     "lunch": "The hurt take a short rest at midday.",
     "safe_nights": "The party sleeps in safety.",
@@ -56,13 +59,19 @@ _HABITS = (
     ),
     Field("party.dive", "one-of", "Under ostravia.", options=("advised", "best", "yes", "no")),
 )
+_HOUSE_RULES = Field(
+    "house_rules", "text", "With commas between, or none.", among=Among(lambda rules: HOUSE_RULES)
+)
 _SIDES = (Field("party.level", "number", least=0), Field("foes.count", "text"))
 _DAYS = (
     Field("days", "number", least=1, most=MOST_DAYS),
     Field("fights_a_day", "dice", "A number or dice."),
 )
 _KIT = (Field("kit.supplies", "number", least=0), Field("kit.rations", "number", least=0))
-_OF_CREATURES = ("level", "count", "hd", "hp", "ac", "attack", "damage", "armour", "class")
+_OF_CREATURES = (
+    *("level", "count", "hd", "hp", "ac", "attack", "damage", "armour", "class"),
+    *("powers", "spells"),
+)
 
 
 def _of_struct(kind: type) -> Iterator[Field]:
@@ -85,7 +94,8 @@ def _of_struct(kind: type) -> Iterator[Field]:
 
 def scenario_fields(question: str) -> dict[str, tuple[Field, ...]]:
     """In groups, as the form has them."""
-    groups = {"party": _SIDES[:1], "foes": _SIDES[1:], "Tactics": (*_of_struct(Tactics), *_HABITS)}
+    tactics = (*_of_struct(Tactics), _HOUSE_RULES, *_HABITS)
+    groups = {"party": _SIDES[:1], "foes": _SIDES[1:], "Tactics": tactics}
     if question == "expedition":
         groups |= {"foes": _DAYS, "Rest and healing": (*_of_struct(Plan), *_KIT)}
     return groups

@@ -20,6 +20,7 @@ _SHORT = 9
 
 class Solved(NamedTuple):
     pickled: bytes
+    warning: str
     title: str
     tables: str
     """As HTML."""
@@ -38,7 +39,7 @@ def solve(request: LabRequest, look: Look, pickled: bytes | None, progress: Prog
     long = [each for each in told.tables if each.bars and len(each.rows) > _SHORT]
     tables, lists = _html([each for each in told.tables if each not in long]), _html(long)
     measures = () if isinstance(whole, Answer) else whole.measures
-    return Solved(pickled, told.title, tables, lists, told.notes, measures)
+    return Solved(pickled, told.warning, told.title, tables, lists, told.notes, measures)
 
 
 def _html(tables: list[ResultTable]) -> str:

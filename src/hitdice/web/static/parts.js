@@ -21,6 +21,8 @@ function morph(old, next) {
   if (old.nodeName !== next.nodeName || old.id !== next.id || !old.attributes) {
     return old.replaceWith(next);
   }
+  // What was loaded in a placeholder's stead stays until the placeholder's id changes.
+  if ("placeholder" in next.dataset) return;
   if (old.nodeName === "DETAILS") next.open = old.open;
   for (const { name } of [...old.attributes]) if (!next.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of next.attributes) {

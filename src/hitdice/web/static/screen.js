@@ -1,5 +1,6 @@
 // The GM's screen: opening forms, asking for their odds, and the keyboard.
 import "./live.js";
+import "./live-odds.js";
 import { forecast } from "./forms.js";
 import { ask } from "./parts.js";
 

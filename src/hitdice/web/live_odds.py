@@ -1,0 +1,38 @@
+"""The odds of the fight under way, which the GM's screen asks for once it is drawn."""
+
+from functools import partial
+
+from starlette.responses import Response
+
+from hitdice.errors import Refused
+from hitdice.formats import lab_studies
+from hitdice.formats.lab_request import LabRequest
+from hitdice.rules.fight.lineup import Lineup
+from hitdice.rules.fight.tactics import FightRules
+from hitdice.web.lab.address import queue_of
+from hitdice.web.lab.job_queue import Job
+from hitdice.web.open_campaigns import campaign_of
+from hitdice.web.pages import PageRequest, page
+
+_CHECK_SECONDS = 0.1
+
+
+def odds(visit: PageRequest) -> Response:
+    """The part's id holds the campaign's version, so no other version's screen can show it."""
+    campaign, queue = campaign_of(visit).campaign, queue_of(visit)
+    version, world = campaign.snapshot()
+    settings = world.rules[FightRules]
+    if not (settings.live_odds and world.first(Lineup)):
+        return Response(status_code=204)
+    part = partial(page, "parts/live-odds.html", version=version, mercy=settings.mercy)
+    work = partial(lab_studies.answer, LabRequest("fight", campaign=world, paths=False))
+    try:
+        job = queue.start(queue.solvers, Job((version, world)), work)
+    except Refused as refusal:
+        return part(reason=str(refusal))
+    while not job.over.wait(_CHECK_SECONDS):
+        if campaign.snapshot()[0] != version:
+            job.cancel()
+    if job.cancelled:
+        return Response(status_code=204)
+    return part(reason=job.reason, answer=job.result)
