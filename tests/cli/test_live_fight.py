@@ -110,3 +110,12 @@ def test_house_rules_come_from_a_change_or_from_a_variants_top_line(run):
     # A hit comes 19 times in 20. It takes two; with cleave, the second is tried in the same round.
     rounds = [2 / 0.95, *[2 / 0.95 - 1] * 3]
     assert [each["means"]["rounds"] for each in cases] == pytest.approx(rounds)
+
+
+def test_those_who_are_already_dead_are_not_counted_again(fighting):
+    fighting("add Bo --hp 1")
+    fighting("join Bo")
+    fighting("damage Bo 9")
+    told = fighting("odds fight --json").json
+    assert told["means"]["deaths"] == pytest.approx(2 / 3)
+    assert "Bo dies" not in on_or_run(told)

@@ -178,10 +178,7 @@ def test_the_drained_are_counted(power, fails):
     check(asked, {"drained": hit * fails})
 
 
-SIMULATED = pytest.mark.xfail(strict=True, reason="The aftermath is too much to solve.")
-
-
-@pytest.mark.parametrize("score_loss", ["false", pytest.param("true", marks=SIMULATED)])
+@pytest.mark.parametrize("score_loss", ["false", "true"])
 def test_someone_bleeds_out_while_the_medic_fights_on(score_loss):
     # Bo has a minute, so Doc has six blows, each of which ends the fight on 17 or more.
     table = Table(

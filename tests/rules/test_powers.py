@@ -10,11 +10,9 @@ from hitdice.rules.fight.state import Fight
 TENS = "--scores 10,10,10,10,10,10"
 # Under every system a 12 hits, and is no critical hit. A save passes on 20 and fails on 1.
 everywhere = pytest.mark.parametrize("health", SYSTEMS)
-STUCK = pytest.mark.xfail(strict=True, reason="It rises with 3 HP, and then counts as whole.")
 
 
 def facing(health, powers, *lines, kind="fighter", attacks="bite 1d4"):
-    """The beast has its dice's mean, as `rested` has no maximum for it to regenerate to."""
     return Table(
         health,
         f'add Ann --class {kind} --level 3 {TENS} --hp 12 --attacks "sword 1d8"',
@@ -220,6 +218,18 @@ def test_regeneration_comes_at_the_end_of_each_round_and_stops_at_full(health):
     assert seen == [hurt, left, 0, 0]
 
 
+@pytest.mark.parametrize("hp", [4, 12])
+def test_with_no_maximum_it_regenerates_to_what_it_had(hp):
+    table = facing("rested", "regeneration 3", f"set Beast hp {hp}", "damage Beast 2", "wait 1turn")
+    assert vigour(table, "Beast") == hp
+
+
+def test_regeneration_stops_at_a_maximum_that_has_fallen():
+    table = facing("classic", "regeneration 3", "damage Beast 5", "set Beast max_hp 4")
+    assert table.do("wait 1turn").count("regenerates") <= 2
+    assert vigour(table, "Beast") == 4
+
+
 def test_plain_regeneration_does_not_raise_the_dead():
     table = facing("classic", "regeneration 3", "damage Beast 7", "wait 1turn")
     assert not table["Beast"].alive
@@ -255,9 +265,7 @@ def test_a_troll_rises_in_2d6_rounds(health):
     assert table["Beast"].standing
 
 
-@pytest.mark.parametrize(
-    "health", [pytest.param(e, marks=[STUCK] * (e == "rested")) for e in SYSTEMS]
-)
+@everywhere
 def test_a_troll_that_was_felled_mends_in_full(health):
     table = facing(health, "troll regeneration")
     full = vigour(table, "Beast")

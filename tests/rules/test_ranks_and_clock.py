@@ -71,12 +71,16 @@ def test_a_friend_staunches_a_fatal_wound_in_a_fight(line, roll, left):
     table.do(f"{line} --rolls {roll}")
     assert table["Ann"].health.fatal_wounds == left
     refused(table, "hit Orc1 --by Bo", "Bo")
+    assert fight(table).up == "Cy"
 
 
-FREE = pytest.mark.xfail(strict=True, reason="The `cocktail` action costs no action in a fight.")
+def test_nobody_both_attacks_and_staunches_in_a_round():
+    table = three_a_side("olog", IN_ORDER, "damage Cy 13 --rolls 10,3", "hit Orc1 --rolls 2")
+    refused(table, "staunch Cy --by Ann", "has had a turn")
+    assert "Bo" in table.do("staunch Cy --rolls 10")
 
 
-@pytest.mark.parametrize("line", ["use cocktail", pytest.param("cocktail", marks=FREE)])
+@pytest.mark.parametrize("line", ["use cocktail", "cocktail"])
 def test_a_cocktail_in_a_fight_takes_the_turn(line):
     table = three_a_side("olog", "give Ann cocktails 1", IN_ORDER, "damage Ann 8")
     table.do(f"{line} Ann --rolls [5]")
@@ -220,11 +224,15 @@ def test_nobody_shoots_once_the_arrows_are_gone(health):
     refused(table, "hit Orc1", "arrows")
 
 
-@pytest.mark.xfail(strict=True, reason="Only arrows in the archer's own pack are used up.")
 def test_a_shot_uses_an_arrow_from_the_partys_stores():
     table = three_a_side("classic", "give party arrows 5", IN_ORDER, arms=["bow"] * 3)
     table.do("hit Orc1 --rolls 2")
     assert table.world.stock("arrows", *table.world.party) == 4
+
+
+def test_the_stores_may_hold_too_few_arrows_to_go_round():
+    table = three_a_side("classic", "give party arrows 2", IN_ORDER, arms=["bow"] * 3)
+    assert [attacks(table.do("auto")) for _ in range(3)] == [1, 1, 0]
 
 
 @pytest.mark.parametrize(("roll", "lives"), [(10, True), (11, False)])
@@ -234,7 +242,6 @@ def test_tending_stabilises_with_supplies_and_an_int_check(roll, lives):
     assert (table["Ann"].alive, table.world.stock("supplies")) == (lives, 0)
 
 
-@pytest.mark.xfail(strict=True, reason="The hour of treatment passes although none is given.")
 def test_tending_takes_one_turn_if_stabilising_fails():
     table = three_a_side("wounds", "set Bo medical yes", "give party supplies 1", "damage Ann 3")
     start = table.world.clock

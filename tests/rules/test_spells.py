@@ -381,3 +381,8 @@ def test_turning_takes_the_weakest_first_and_they_leave_the_fight():
 def test_only_a_cleric_turns_and_only_the_undead():
     refused(caster("classic", "", foes="--hd 1 --powers undead"), "turn-undead Zed", "cleric")
     refused(caster("classic", "", kind="cleric", foes="--hd 1"), "turn-undead Zed Orc", "Orc")
+
+
+def test_a_spell_is_known_by_its_first_words():
+    table = caster("classic", "charm person", "cast Zed charm Orc1 --rolls 1")
+    assert having(table, "charmed") == ["Orc 1"]

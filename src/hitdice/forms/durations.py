@@ -43,8 +43,9 @@ class RolledTime(Struct, frozen=True):
     unit: str
     unit_seconds: int
 
-    def roll(self, dice: Dice) -> Duration:
-        return Duration(dice.roll(self.notation, why=f"how many {self.unit}s") * self.unit_seconds)
+    def roll(self, dice: Dice, until: str = "") -> Duration:
+        why = f"how many {self.unit}s {until}".rstrip()
+        return Duration(dice.roll(self.notation, why=why) * self.unit_seconds)
 
 
 def is_unit(word: str) -> bool:

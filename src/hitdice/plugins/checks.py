@@ -24,6 +24,7 @@ from hitdice.rules.core import (
     Settings,
     Trait,
 )
+from hitdice.rules.core.powers import presets_of
 from hitdice.rules.core.settings import SECTIONS
 from hitdice.rules.core.trait import POWERS
 
@@ -148,7 +149,7 @@ def _names(trait: Any) -> Iterator[tuple[str, str]]:
         if name := vars(trait).get(kind):
             yield kind, fold(name)
     if vars(trait).get("power"):
-        yield from (("power", fold(name)) for name in trait.presets)
+        yield from (("power", fold(name)) for name in presets_of(trait))
 
 
 def _check_spelling(own: Any) -> None:

@@ -119,7 +119,8 @@ def _method(answers: Sequence[Answer]) -> list[str]:
         told = [f"{where}: {trials}, seed {seeds.replace(',', '')}; ± is the 95% margin."]
     if cut_off := max(each.cut_off for each in answers):
         told.append(
-            f"Dice that explode were cut off, leaving out a chance of {float(cut_off):.1e}."
+            "Dice that explode, and fights that outlast a long timer, were cut off, leaving out "
+            f"a chance of {float(cut_off):.1e}."
         )
     return told
 

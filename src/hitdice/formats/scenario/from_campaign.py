@@ -10,14 +10,31 @@ from hitdice.formats.scenario.file import Scenario
 from hitdice.lab.scenario import Fight, Fighter, Fresh, UnderWay
 from hitdice.rules.core import Common, Creature, House, Pack, Side, World
 from hitdice.rules.fight.at_table import position_of
-from hitdice.rules.fight.circumstances import SIDES, is_present
+from hitdice.rules.fight.circumstances import PARTY, SIDES, is_present
 from hitdice.rules.fight.encounters import encounter_named
+from hitdice.rules.fight.failed_saves import failures
 from hitdice.rules.fight.lineup import Lineup
+from hitdice.rules.fight.quivers import with_quivers_filled
 
 _NEW_FIGHT = (
     "Someone has to be made afresh, so this is not the fight under way: it is a new one, with "
     "everyone in full health, and without the dead and the fled."
 )
+
+
+def as_the_odds_take(world: World) -> World:
+    """Ready for a fight; or, in one, without the party's dead, whom it can no longer cost."""
+    if not (fight := world.first(Lineup)):
+        return with_quivers_filled(world)
+    lost = {each.name for each in position_of(world).sides[PARTY] if _is_dead_for_good(each)}
+    order = tuple(each for each in fight.order if each.name not in lost)
+    record = replace(fight.party, fallen=max(0, fight.party.fallen - len(lost)), left_out=len(lost))
+    return world.swap(fight, fight.but(order=order, party=record))
+
+
+def _is_dead_for_good(creature: Creature) -> bool:
+    may_rise = failures(creature) or any(each.due(creature) for each in creature.traits)
+    return not creature.alive and not may_rise
 
 
 def party_in(world: World, house: House) -> list[Spec]:

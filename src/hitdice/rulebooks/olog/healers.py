@@ -7,6 +7,7 @@ from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.rulebooks.olog.body import TEMPLATES, Body
 from hitdice.rules.core import Common, Creature, Task, World, free_hands, ready
+from hitdice.rules.fight.turns import has_acted
 
 
 class Occupied(Task, frozen=True, kw_only=True):
@@ -24,6 +25,7 @@ class Occupied(Task, frozen=True, kw_only=True):
 
 def spend_round(world: World, actor: Creature, deed: str) -> World:
     ready(world, actor)
+    world.forbid(has_acted(world, actor) and f"{actor} has had a turn this round.")
     return world.with_(
         Occupied(actor=actor.name, deed=deed, left=actor.rules[Common].round_seconds)
     )
@@ -46,4 +48,4 @@ def ally(
     free = [each for each in free_hands(world, patient) if or_self or each.name != patient.name]
     if not free:
         raise Refused(f"Nobody is free to see to {patient}; `wait`, or name someone with --by.")
-    return max(free, key=rank)
+    return max(free, key=lambda each: (not has_acted(world, each), rank(each)))

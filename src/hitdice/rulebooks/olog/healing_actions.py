@@ -38,6 +38,7 @@ from hitdice.rules.core import (
 )
 from hitdice.rules.fight.effects import saving_throw
 from hitdice.rules.fight.failed_saves import at_stake
+from hitdice.rules.fight.lineup import Lineup
 
 GRAZED = "damage Wick 2"
 DYING = ("set Wick hp -1", "set Wick fatal-wounds 2")
@@ -150,11 +151,13 @@ def cocktail(
 ) -> World:
     """Drink a herbal cocktail. Any but the day's first calls for a Save against nausea.
 
-    A modifier, advantage or disadvantage applies to that Save.
+    In a fight it takes the giver's turn. A modifier, advantage or disadvantage applies to the Save.
 
     by: Who gives it; without this, the patient, or an ally if they are down.
     """
     given = _giver(world, patient, by)
+    if any(each.keeps_up(given.giver.name) for each in world.all(Lineup)):
+        world = spend_round(world, given.giver, "opening a cocktail")
     world = world.use(COCKTAILS, 1, given.giver, patient)
     given = dice.call(care.drink, Care.of(world[patient.name], world[given.giver.name]))
     world = world.put(*given.both)

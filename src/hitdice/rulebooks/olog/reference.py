@@ -244,7 +244,8 @@ Only a patient who uses `olog` takes the strain.
 
 **Supplied**: the odds, `auto` and `tend` play by these habits. In a fight and after it, a Medic \
 first gives a Second Opinion on a failure that felled someone or did more than damage. Next, \
-allies staunch fatal wounds every round, starting with whoever has least time. \
+allies staunch fatal wounds, starting with whoever has least time: while the fight lasts, one try \
+a round at each wound, and any number in the patient's last round or once it is over. \
 First aid follows the fight if the patient is down \
 or lacks 2 HP or more, and their strain, with any penalty for treating themselves, is \
 {olog.first_aid.advised_strain} or less. A Medic treats themselves, repeats with Gentle Hands on \

@@ -15,7 +15,7 @@ class Regeneration(Trait, frozen=True):
     presets: ClassVar[Mapping[str, str]] = {
         "troll regeneration": "3 delay=3 unmended=fire/acid rises=2d6rounds"
     }
-    state: ClassVar[tuple[str, ...]] = ("waited", "burnt", "rising", "destroyed")
+    state: ClassVar[tuple[str, ...]] = ("full", "waited", "burnt", "rising", "destroyed")
 
     points: Positive = 3
     delay: Count = 0
@@ -25,6 +25,8 @@ class Regeneration(Trait, frozen=True):
     rises: str = ""
     """How long after any other death it rises."""
 
+    full: int = 0
+    """Its full vigour before it was hurt, which a health system with no maximum forgets."""
     waited: int = 0
     burnt: int = 0
     rising: int | None = None
@@ -38,17 +40,29 @@ class Regeneration(Trait, frozen=True):
             return Mark("will rise", self.rising, secret=True)
         return Mark(f"regeneration {self.points}")
 
+    def damage(
+        self, dice: Dice, creature: Creature, damage: int, blow: Blow
+    ) -> tuple[Creature, int]:
+        return creature.swap(self, self.but(full=self._vigour(creature)[1])), damage
+
     def hurt(self, dice: Dice, creature: Creature, damage: int, blow: Blow) -> Creature:
         if set(self.unmended).isdisjoint(blow.tags):
             return creature
         if not creature.alive:
             return creature.swap(self, self.but(rising=None, destroyed=True))
+        burnt = min(self.burnt + damage, self._lost(creature))
+        return creature.swap(self, self.but(burnt=burnt))
+
+    def _vigour(self, creature: Creature) -> tuple[int, int]:
         now, full = creature.system.vigour(creature)
-        return creature.swap(self, self.but(burnt=min(self.burnt + damage, full - now)))
+        return now, max(now, self.full or full)
+
+    def _lost(self, creature: Creature) -> int:
+        now, full = self._vigour(creature)
+        return full - now
 
     def _mendable(self, creature: Creature) -> int:
-        now, full = creature.system.vigour(creature)
-        return full - now - self.burnt
+        return self._lost(creature) - self.burnt
 
     def due(self, creature: Creature) -> int | None:
         length = creature.rules[Common].round_seconds
@@ -58,27 +72,29 @@ class Regeneration(Trait, frozen=True):
 
     def pass_time(self, dice: Dice, creature: Creature, seconds: int) -> Creature:
         if self.due(creature) is None:
-            return self._at_rest(creature) if self.waited or self.burnt else creature
+            return self._at_rest(creature) if self.full or self.waited or self.burnt else creature
         if not creature.alive:
             return self._while_dead(dice, creature, seconds)
         length = creature.rules[Common].round_seconds
         if self.waited + seconds < (self.delay + 1) * length:
             return creature.swap(self, self.but(waited=self.waited + seconds))
         dice.say(f"{creature} regenerates.", creature, public=True)
-        creature = creature.system.regenerate(dice, creature, self._amount(creature))
-        waited = self.delay * length if self._mendable(creature) > 0 else 0
-        return creature.swap(self, self.but(waited=waited))
-
-    def _amount(self, creature: Creature) -> int:
-        return min(self.points, self._mendable(creature)) if self.burnt else self.points
+        points = min(self.points, self._mendable(creature))
+        mended = creature.system.regenerate(dice, creature, points)
+        if mended == creature:  # Its maximum has fallen since it was hurt.
+            return creature.swap(self, self.but(full=0, waited=0))
+        if self._mendable(mended) > 0:
+            return mended.swap(self, self.but(waited=self.delay * length))
+        return self._at_rest(mended)
 
     def _at_rest(self, creature: Creature) -> Creature:
         """Burns that have healed by other means no longer count."""
-        now, full = creature.system.vigour(creature)
-        return creature.swap(self, self.but(waited=0, burnt=min(self.burnt, full - now)))
+        burnt = min(self.burnt, self._lost(creature))
+        return creature.swap(self, self.but(full=self.full if burnt else 0, waited=0, burnt=burnt))
 
     def _while_dead(self, dice: Dice, creature: Creature, seconds: int) -> Creature:
-        left = (self.rising or roll_time(dice, creature.rules, self.rises)) - seconds
+        left = self.rising or roll_time(dice, creature.rules, self.rises, f"until {creature} rises")
+        left -= seconds
         if left > 0:
             return creature.swap(self, self.but(rising=left))
         dice.say(f"{creature} rises again.", creature, public=True)

@@ -126,8 +126,7 @@ class Rested(RestedSettings, frozen=True):
         return self.heal(dice, creature, cure_roll(dice, self.spells, spell, caster))
 
     def regenerate(self, dice: Dice, creature: Sleeper, points: int) -> Sleeper:
-        hp, full = self.vigour(creature)
-        return healing.become(dice, self, creature, min(full, hp + points))
+        return healing.become(dice, self, creature, creature.health.hp + points)
 
     def level_down(self, dice: Dice, before: Sleeper, after: Sleeper) -> Sleeper:
         return self.mend(after)

@@ -110,7 +110,7 @@ def cast(
 
 def _ways(world: World, caster: Creature, spell: str, scroll: bool) -> list[Cast]:
     """The forms of the spell from memory, or else from a scroll."""
-    name = spell_named(caster.rules, memory.read_spell(caster.rules, spell))[0]
+    name = spell_named(caster.rules, memory.read_spell(caster.rules, _in_full(caster, spell)))[0]
     casting = caster.trait(Spellcasting) or Spellcasting()
     ways = [
         each
@@ -126,3 +126,9 @@ def _ways(world: World, caster: Creature, spell: str, scroll: bool) -> list[Cast
         world.forbid(f"{caster} has cast {name}, and gets it back only with a night's rest.")
     world.forbid(f"{caster} has not memorised {name}; they can `memorise` it.")
     return list(ways_to_cast(caster.rules, name))
+
+
+def _in_full(caster: Creature, typed: str) -> str:
+    """The one spell of the caster's that starts with those words, or else just the words."""
+    own = {each for each in caster.sheet.spells if f"{fold(each)}-".startswith(f"{fold(typed)}-")}
+    return own.pop() if len(own) == 1 else typed

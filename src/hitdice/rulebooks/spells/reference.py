@@ -84,7 +84,7 @@ def _conditions(book: SpellRules) -> dict[str, str]:
         "weapon that cuts or pierces in melee, but not teeth or claws, and by habit nobody "
         "spends a turn on waking a friend.",
         "shielded": f"The caster's AC is at least {book.shield_ac}, and "
-        f"{book.shield_missile_ac} against missiles.",
+        f"{book.shield_missile_ac} against missiles. By habit, only if that is a gain.",
         "protected from evil": f"Saves are at {signed(book.protection)}, and attacks on the "
         f"caster at {signed(-book.protection)}. **Ruling**: that is against every foe.",
         "blessed": f"Attacks, damage and morale are at {signed(book.blessing)}.",

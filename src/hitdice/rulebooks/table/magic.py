@@ -20,6 +20,7 @@ from hitdice.rules.core import (
     ready,
     span,
 )
+from hitdice.rules.fight.using import make_move
 
 
 class ReadingMagic(Task, frozen=True, kw_only=True):

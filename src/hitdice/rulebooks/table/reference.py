@@ -160,8 +160,8 @@ def _magic(rules: Rules) -> str:
 ## Magic
 
 A {" or ".join(magic.casters)} can `read-magic` and `detect-magic` at will, which takes at least \
-{counted(magic.at_will_minutes, "minute")}, or at once with `--cast`. **Ruling**: `--cast` needs \
-the spell to be known, and spends no slot; `rules spells` has those that do.
+{counted(magic.at_will_minutes, "minute")}, or at once with `--cast`. **Ruling**: `--cast` spends \
+the spell if it is memorised, and otherwise needs only that it be known.
 
 `learn` and `forget` keep the list of known spells, with material components as a note on each.
 

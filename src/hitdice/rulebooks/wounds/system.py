@@ -172,9 +172,10 @@ class Wounds(Track, frozen=True):
             return recovery.treated(dice, self, creature), kit.add(SUPPLIES, -self.supplies_used)
         return creature, kit
 
-    def aid_time(self, creature: Wounded) -> int:
-        turns = self.stabilise_turns if creature.health.bleeding else 0
-        return turns * creature.rules[Common].turn_seconds + self.treatment_minutes * MINUTE
+    def aid_time(self, before: Wounded, after: Wounded) -> int:
+        turns = self.stabilise_turns if before.health.bleeding else 0
+        minutes = self.treatment_minutes if after.health.treated else 0
+        return turns * before.rules[Common].turn_seconds + minutes * MINUTE
 
     def neglect(self, creature: Wounded) -> str:
         if not self.untreated(creature):

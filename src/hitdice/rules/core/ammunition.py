@@ -1,4 +1,4 @@
-"""Arrows and bolts. They are counted only for someone who carries some, or has shot their last."""
+"""Arrows and bolts. They are counted only for someone who has some, or has shot their last."""
 
 from hitdice.dice import Dice
 from hitdice.names import fold
@@ -17,7 +17,7 @@ class RanOut(Trait, frozen=True):
         return None if creature.pack.count(self.item) else Mark(f"out of {self.item}")
 
 
-def _item(creature: Creature, attack: Attack) -> str:
+def ammunition_for(creature: Creature, attack: Attack) -> str:
     name = fold(weapon_named(creature.rules, attack.name)[0])
     listed = creature.rules[TableRules].ammunition.items()
     return next((item for ending, item in listed if name.endswith(fold(ending))), "")
@@ -25,12 +25,12 @@ def _item(creature: Creature, attack: Attack) -> str:
 
 def lacking(creature: Creature, attack: Attack) -> str:
     """What it has run out of for that attack, if anything."""
-    item = _item(creature, attack) if creature.held else ""
+    item = ammunition_for(creature, attack) if creature.held else ""
     return item if RanOut(item) in creature.held and not creature.pack.count(item) else ""
 
 
 def shot(dice: Dice, creature: Creature, attack: Attack) -> Creature:
-    item = _item(creature, attack) if creature.pack.items else ""
+    item = ammunition_for(creature, attack) if creature.pack.items else ""
     if not item or not creature.pack.count(item):
         return creature
     creature = creature.but(pack=creature.pack.add(item, -1))

@@ -149,12 +149,12 @@ def _damaged(
     dice: Dice, creature: Creature, damage: int, blow: Blow, turned: int
 ) -> tuple[Creature, tuple[Effect, ...]]:
     taken = max(0, damage - turned)
-    if dice.telling and (damage or not blow.riders):
-        less = f" ({damage} less {turned} turned aside)" if turned else ""
-        dice.say(f"{creature} takes {taken or 'no'} damage{less}.", creature)
     for each in creature.traits:
         if taken:
             creature, taken = each.damage(dice, creature, taken, blow)
+    if dice.telling and (damage or not blow.riders):
+        less = f" ({damage} less {turned} turned aside)" if turned else ""
+        dice.say(f"{creature} takes {taken or 'no'} damage{less}.", creature)
     if taken:
         creature = _hurt(dice, creature, taken, blow, merges=bool(turned))
     # A touch deals no damage, so there is none to turn aside.

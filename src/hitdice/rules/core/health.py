@@ -170,9 +170,9 @@ class Health(Rolls[H], frozen=True):
         """All that a sensible party does for it straight after a fight, and the kit left over."""
         return creature, kit
 
-    def aid_time(self, creature: Creature[H]) -> int:
-        """The seconds that `aid` takes, if it does anything."""
-        return creature.rules[Common].turn_seconds
+    def aid_time(self, before: Creature[H], after: Creature[H]) -> int:
+        """The seconds that `aid` took, given that it did something or used something up."""
+        return before.rules[Common].turn_seconds
 
     def tend(self, creature: Creature[H], healer: Creature) -> tuple[Creature[H], Creature]:
         """What a healer does for someone else before a night's rest."""

@@ -31,10 +31,10 @@ def saving_throw(dice: Dice, creature: Creature, danger: str, edge: Edge) -> tup
     return creature, passed
 
 
-def roll_time(dice: Dice, rules: Rules, text: str) -> int:
+def roll_time(dice: Dice, rules: Rules, text: str, until: str = "") -> int:
     """The seconds in a time such as `2d4turns`."""
     time = read_time(text, rules[Common].round_seconds, rules[Common].turn_seconds)
-    return time.roll(dice) if isinstance(time, RolledTime) else time
+    return time.roll(dice, until) if isinstance(time, RolledTime) else time
 
 
 def check_time(text: str) -> None:
@@ -69,10 +69,10 @@ class Afflict(Effect, frozen=True):
 
     def land(self, dice: Dice, target: Creature) -> Creature:
         left = roll_time(dice, target.rules, self.lasts) if self.lasts else None
-        if dice.telling:
-            dice.say(f"{target} is {self.name}{f' for {span(left)}' if left else ''}.", target)
         if old := target.condition(self.name):
             left = left and old.left and max(left, old.left)
+        if dice.telling:
+            dice.say(f"{target} is {self.name}{f' for {span(left)}' if left else ''}.", target)
         return target.with_condition(Condition(self.name, left, self.modifier, self.helpless))
 
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hitdice.dice import Dice, Why
 from hitdice.rules.core import EVEN, Common, Creature, Edge, Status
@@ -15,17 +16,20 @@ class MoraleRecord(Struct, frozen=True, omit_defaults=True):
     fallen: int = 0
     """The most that have been down at once."""
     passes: int = 0
+    left_out: int = 0
+    """The dead whom the odds leave out of the side, and who still count for its morale."""
 
 
 def is_due(most_passes: int, record: MoraleRecord, fallen: int, size: int) -> bool:
     """Whether a side tests now: when its first member falls, and when half have."""
     if fallen >= size or record.passes >= most_passes:
         return False
-    return record.fallen == 0 < fallen or 2 * record.fallen < size <= 2 * fallen
+    before, fallen, size = (each + record.left_out for each in (record.fallen, fallen, size))
+    return before == 0 < fallen or 2 * before < size <= 2 * fallen
 
 
 def with_fallen(record: MoraleRecord, fallen: int) -> MoraleRecord:
-    return MoraleRecord(max(record.fallen, fallen), record.passes)
+    return replace(record, fallen=max(record.fallen, fallen))
 
 
 def has_nerve(creature: Creature) -> bool:
@@ -98,7 +102,7 @@ def breaks(creature: Creature, test: Test, led: int | None) -> bool:
 
 
 def after_test(record: MoraleRecord, test: Test) -> MoraleRecord:
-    return MoraleRecord(record.fallen, record.passes + 1) if test.held else record
+    return replace(record, passes=record.passes + 1) if test.held else record
 
 
 def gives_up(below: float, creature: Creature) -> bool:

@@ -24,6 +24,7 @@ from hitdice.rules.fight.encounters import Encounter, meet, saved_as
 from hitdice.rules.fight.initiative import enter, initiative
 from hitdice.rules.fight.lineup import Place
 from hitdice.rules.fight.outline import CERTAIN
+from hitdice.rules.fight.quivers import with_quivers_filled
 from hitdice.rules.fight.state import Fight, fight_in
 from hitdice.rules.fight.tactics import Distance, Width
 
@@ -49,7 +50,7 @@ def fight(
 
     Then `hit` attacks for whoever is up, `foes` plays the monsters and `next` moves on. Any other
     action can be used at any time, in turn or out of it. A modifier or advantage goes to the
-    party's initiative.
+    party's initiative. Archers who carry no arrows split those in the party's stores.
 
     against: A saved encounter, or creatures on the table. Left out, it is every foe in sight.
     surprise: The side that loses the first round; `roll` rolls for both, or name one to roll for.
@@ -67,7 +68,7 @@ def fight(
     world, foes = _named(dice, world, against) if against else (world, _in_sight(dice, world))
     if friends := [each for each in foes if each.in_party]:
         raise Refused(f"{friends[0]} is in the party; `set` their side to foes first.")
-    world = world.put(*(each.with_sheet(side="foes") for each in foes))
+    world = with_quivers_filled(world.put(*(each.with_sheet(side="foes") for each in foes)))
     names = {e.name for e in (*world.party, *foes)} - {each.name for each in without or ()}
     fighters = tuple(each for each in world.creatures if each.name in names and not each.out)
     for side, hint in zip(SIDES, ("", "; `add` some, or name a saved encounter"), strict=True):

@@ -4,7 +4,7 @@ from collections import Counter
 
 from hitdice.dice import Dice
 from hitdice.errors import Refused
-from hitdice.rules.core import Common, Creature, Pack, World, action, pass_time, task_of
+from hitdice.rules.core import Common, Creature, Pack, World, action, pass_time, span, task_of
 from hitdice.rules.fight import aftermath, at_table, sequence
 from hitdice.rules.fight.aftermath import Sketch
 from hitdice.rules.fight.state import Fight
@@ -30,13 +30,17 @@ def tend(dice: Dice, world: World) -> World:
         for place in sorted(range(len(party)), key=lambda place: not sketches[place].dying):
             patient, (healer, waits) = world[party[place]], turns[place]
             if waits == waited and patient.alive:
-                world = _tended(dice, world, patient, None if healer is None else party[healer])
-                if world[patient.name] != patient:
-                    worked[healer] += patient.system.aid_time(patient)
+                later = _tended(dice, world, patient, None if healer is None else party[healer])
+                if later != world:
+                    worked[healer] += patient.system.aid_time(patient, later[patient.name])
+                world = later
     if world == before:
         dice.say("There is nothing that the party can do for anyone.", public=True)
     left = max(worked.values(), default=0) - (world.clock - start)
-    return pass_time(dice, world, left) if left > 0 else world
+    world = pass_time(dice, world, left) if left > 0 else world
+    if world.clock > before.clock:
+        dice.say(f"The tending took {span(world.clock - before.clock)}.", public=True)
+    return world
 
 
 def give_urgent_aid(dice: Dice, world: World) -> World:
@@ -46,9 +50,9 @@ def give_urgent_aid(dice: Dice, world: World) -> World:
 
 def _round_of_aid(dice: Dice, state: tuple[World, bool]) -> tuple[World, bool]:
     world, given = at_table.run(dice, state[0], sequence.round_of_aid, others=state[0].party)
-    return pass_time(dice, world, world.rules[Common].round_seconds) if given else world, bool(
-        given
-    )
+    if given:
+        world = pass_time(dice, world, world.rules[Common].round_seconds)
+    return world, bool(given)
 
 
 def _sketch(world: World, creature: Creature) -> Sketch:

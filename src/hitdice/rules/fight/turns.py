@@ -24,7 +24,7 @@ from hitdice.rules.core import (
 from hitdice.rules.core.ammunition import lacking
 from hitdice.rules.core.world import settle
 from hitdice.rules.fight import at_table, sequence
-from hitdice.rules.fight.attacking import Routine
+from hitdice.rules.fight.attacking import Routine, usable
 from hitdice.rules.fight.attacks import WeaponName, carry_out, orders, verdict_of, weapons
 from hitdice.rules.fight.circumstances import may_act, side_of
 from hitdice.rules.fight.outline import Outline
@@ -121,9 +121,15 @@ def whose_turn(world: World, named: Creature | None) -> Creature:
     if place.gone:
         raise Refused(f"{actor} has left the fight; they can `join` again.")
     if place.done:
-        world.forbid(f"{actor} has had a turn this round; `attack` works at any time.")
+        world.forbid(f"{actor} has had a turn this round.")
     world.forbid(fight.is_surprised(actor) and f"{actor} is surprised this round.")
     return actor
+
+
+def has_acted(world: World, creature: Creature) -> bool:
+    fight = world.first(Fight)
+    place = fight and fight.place(creature.name)
+    return bool(place and place.done and not place.gone)
 
 
 def _attacks(world: World, attacker: Creature, weapon: str) -> tuple[Attack, ...]:
@@ -169,7 +175,7 @@ def auto(dice: Dice, world: World, *, by: Creature | None = None) -> World:
 def _by_habit(dice: Dice, world: World, actor: Creature, outline: Outline) -> World:
     after, _ = at_table.run(dice, world, sequence.take_turn, actor, outline=outline)
     if dice.telling and after == world and not attacks_of(world, actor):
-        why = "cannot reach anyone" if actor.sheet.attacks else "has no attacks"
+        why = "cannot reach anyone" if usable(actor) else "can make no attack"
         dice.say(f"{actor} {why}.", actor, public=False)
     return after
 

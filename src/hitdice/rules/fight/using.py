@@ -79,6 +79,8 @@ def make_move(dice: Dice, world: World, actor: Creature, move: Move, targets: Gr
         world = world.put(actor := out_of_any_round(actor))
     ready(world, actor)
     world.forbid(moving.barred(at_table.placed(world, actor), move))
+    if move.aim == "self":
+        targets = targets or (actor,)
     if targets:
         _check_targets(world, actor, move, targets)
         move = replace(move, most=EVERYONE) if move.area else move
@@ -86,7 +88,9 @@ def make_move(dice: Dice, world: World, actor: Creature, move: Move, targets: Gr
     else:
         others = _around(world, actor)
         if not _wanted(dice, world, actor, move):
-            raise Refused(f"Nobody is a natural target for {move.name}; name one.")
+            if any(move.reaches(at_table.placed(world, each)) for each in world.creatures):
+                raise Refused(f"By habit {actor} would not use {move.name} here; name a target.")
+            raise Refused(f"{move.name.capitalize()} can do nothing to anyone here.")
         world, _ = at_table.run(dice, world, sequence.make_move, actor, move, others=others)
     return end_turns(dice, world, actor.name) if in_fight else world
 

@@ -130,7 +130,7 @@ class Casualties:
         untimed.update(who.frozen)
         later = {e: (e[0], e[1]._replace(waits=e[1].waits + 1)) for e in cases if e[0] in untimed}
         every = [*cases, *(each for each in later.values() if each not in cases)]
-        odds = Odds(self._numbers, advised, size.paths_afterwards(self._solved.space.limit))
+        odds = Odds(self._numbers, advised, size.paths_afterwards(self._solved.fight))
         pulse = partial(self._solved.watching("Tending the hurt"), None)
         rows = dict(zip(every, fates(every, odds, pulse), strict=True))
         for case, delayed in later.items():

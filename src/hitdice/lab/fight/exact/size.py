@@ -29,8 +29,8 @@ def paths(limit: SizeLimit, pressed: bool) -> int:
     return PATHS_IF_QUICK if limit is QUICKLY else PATHS
 
 
-def paths_afterwards(limit: SizeLimit) -> int:
-    return PATHS_IF_QUICK if limit is QUICKLY else PATHS_AFTERWARDS
+def paths_afterwards(fight: Fight) -> int:
+    return PATHS_IF_QUICK if fight.under_way else PATHS_AFTERWARDS
 
 
 def few_enough_orders(fight: Fight) -> bool:
