@@ -1,7 +1,5 @@
 from typing import ClassVar
 
-from msgspec.structs import replace
-
 from hitdice.rules.core import Count, Trait
 
 
@@ -18,4 +16,4 @@ class FollowThrough(Trait, frozen=True):
         return creature.in_party
 
     def felled(self, dice, creature, attack):
-        return creature, (replace(attack, bonus=attack.bonus - self.penalty),)
+        return creature, (attack.but(bonus=attack.bonus - self.penalty),)

@@ -187,7 +187,7 @@ def test_a_request_can_be_sent_to_another_process():
         ("fight duel --set table.initiative=side", "The scenario sets its own"),
         ("fight duel --set common.surprise=6-in-6", "Surprise is not rolled"),
         ("fight duel --set Ogre.morale=2", "Morale is not tested"),
-        ("fight duel --set targets=weakest", "foes_target"),
+        ("fight duel --set target=first --set targets=weakest", "The scenario sets its own"),
         ("fight ambush --health ostravia --set Brakka.ac=20", "counts for nothing under ostravia"),
     ],
 )

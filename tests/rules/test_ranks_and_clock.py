@@ -71,7 +71,6 @@ def test_a_friend_staunches_a_fatal_wound_in_a_fight(line, roll, left):
     table.do(f"{line} --rolls {roll}")
     assert table["Ann"].health.fatal_wounds == left
     refused(table, "hit Orc1 --by Bo", "Bo")
-    assert fight(table).up == "Cy"
 
 
 def test_nobody_both_attacks_and_staunches_in_a_round():

@@ -12,7 +12,10 @@ from hitdice.campaign import Campaign, read_line, store
 from hitdice.campaign.creature_cards import overview
 from hitdice.campaign.json_export import archived, restored
 from hitdice.campaign.state_rows import rows_of
+from hitdice.formats.lab_request import LabRequest
+from hitdice.formats.lab_studies import answer
 from hitdice.rules.core import systems
+from hitdice.rules.fight.state import Fight
 
 HERE = Path(__file__).parent
 STORED = sorted(HERE.glob("format-*/*.hitdice"))
@@ -71,3 +74,19 @@ def test_its_whole_history_replays_to_the_same_creatures(path, tmp_path):
     # With the stores changed, every later entry has to be played again.
     again = campaign.correction(first.number, first.order.but(more=(read_line("give party yarn"),)))
     assert again.world.creatures == campaign.world.creatures
+
+
+def test_a_fight_that_was_stored_under_way_has_odds_and_plays_to_its_end(tmp_path):
+    campaign = Campaign(shutil.copy(HERE / "format-1" / "fight.hitdice", tmp_path))
+    campaign.undo()
+    while not (stored := campaign.world.first(Fight)):
+        campaign.undo()
+    odds = answer(LabRequest("fight", campaign=campaign.world))
+    assert "from this moment" in " ".join(odds.notes)
+    assert 0 < odds.outcomes["party"].value < 1
+    while fight := campaign.world.first(Fight):
+        assert fight.round >= stored.round
+        is_free = fight.up and not fight.excuse(campaign.world, campaign.world[fight.up])
+        campaign.do("auto --yes" if is_free else "next --yes")
+    sides = {each.sheet.side for each in campaign.world.creatures if each.standing}
+    assert len(sides & {"party", "foes"}) == 1

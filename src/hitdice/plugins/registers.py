@@ -62,12 +62,12 @@ def _added(register: Register, before: Any) -> Iterator[Entry]:
 
 def _clear_caches() -> None:
     """They hold what names meant before, such as that a power is unknown."""
-    for _, value in _globals():
+    for _, value in _globals("hitdice.campaign."):
         if hasattr(value, "cache_clear"):
             value.cache_clear()
 
 
-def _globals() -> Iterator[tuple[str, Any]]:
+def _globals(*other_packages: str) -> Iterator[tuple[str, Any]]:
     for name, module in list(sys.modules.items()):
-        if name.startswith(("hitdice.rules.", "hitdice.rulebooks.")):
+        if name.startswith(("hitdice.rules.", "hitdice.rulebooks.", *other_packages)):
             yield from vars(module).items()

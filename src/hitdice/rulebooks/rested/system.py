@@ -126,7 +126,10 @@ class Rested(RestedSettings, frozen=True):
         return self.heal(dice, creature, cure_roll(dice, self.spells, spell, caster))
 
     def regenerate(self, dice: Dice, creature: Sleeper, points: int) -> Sleeper:
-        return healing.become(dice, self, creature, creature.health.hp + points)
+        # With no maximum here, whatever regenerates knows for itself when to stop.
+        return healing.become(
+            dice, self, creature.with_health(worn=False), creature.health.hp + points
+        )
 
     def level_down(self, dice: Dice, before: Sleeper, after: Sleeper) -> Sleeper:
         return self.mend(after)

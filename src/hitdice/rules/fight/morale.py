@@ -87,7 +87,8 @@ def take_test(dice: Dice, creature: Creature, test: Test, led: int | None) -> tu
     if nerve in test.held | test.broke:
         return creature, test
     held = holds(dice, creature, test.edge, led)
-    dice.say(f"Morale {'holds' if held else 'breaks'}: {creature} and any like it.", public=False)
+    who = f"{creature} and the like" if creature.sheet.group else creature
+    dice.say(f"Morale {'holds' if held else 'breaks'}: {who}.", public=False)
     if held:
         return creature, Test(test.edge, test.held | {nerve}, test.broke)
     return creature, Test(test.edge, test.held, test.broke | {nerve})

@@ -77,8 +77,6 @@ class Fight(Lineup, frozen=True, kw_only=True):
             return begin_round(dice, world.swap(fight, later), waited // length)
         if fight.up and all(each.name != fight.up for each in fight.present(world)):
             return world.swap(fight, fight.onward(dice, world))
-        if fight.up and (task := task_of(world, fight.up)) and task.left:
-            return world.swap(fight, fight.marked(fight.up, done=True).onward(dice, world))
         return world
 
     def panel(self, world: World) -> Panel:

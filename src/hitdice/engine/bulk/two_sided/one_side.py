@@ -46,7 +46,7 @@ def side_needed(step: Step, values: Any) -> int | None:
     if isinstance(step, steps.ApplyToAll | flat.Scores):
         return step.side
     group = _group_of(step)
-    return group and _side_of(group, values)
+    return _side_of(group, values) if group else None
 
 
 def _group_of(step: Step) -> Group | None:
