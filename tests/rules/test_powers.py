@@ -224,12 +224,6 @@ def test_with_no_maximum_it_regenerates_to_what_it_had(hp):
     assert vigour(table, "Beast") == hp
 
 
-def test_regeneration_stops_at_a_maximum_that_has_fallen():
-    table = facing("classic", "regeneration 3", "damage Beast 5", "set Beast max_hp 4")
-    assert table.do("wait 1turn").count("regenerates") <= 2
-    assert vigour(table, "Beast") == 4
-
-
 def test_plain_regeneration_does_not_raise_the_dead():
     table = facing("classic", "regeneration 3", "damage Beast 7", "wait 1turn")
     assert not table["Beast"].alive

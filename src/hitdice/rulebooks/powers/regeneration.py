@@ -26,7 +26,7 @@ class Regeneration(Trait, frozen=True):
     """How long after any other death it rises."""
 
     full: int = 0
-    """Its full vigour before it was hurt, which a health system with no maximum forgets."""
+    """Its vigour before it was hurt, if the health system has no maximum."""
     waited: int = 0
     burnt: int = 0
     rising: int | None = None
@@ -43,7 +43,9 @@ class Regeneration(Trait, frozen=True):
     def damage(
         self, dice: Dice, creature: Creature, damage: int, blow: Blow
     ) -> tuple[Creature, int]:
-        return creature.swap(self, self.but(full=self._vigour(creature)[1])), damage
+        if self.full or creature.system.has_maximum:
+            return creature, damage
+        return creature.swap(self, self.but(full=creature.system.vigour(creature)[0])), damage
 
     def hurt(self, dice: Dice, creature: Creature, damage: int, blow: Blow) -> Creature:
         if set(self.unmended).isdisjoint(blow.tags):
@@ -81,8 +83,6 @@ class Regeneration(Trait, frozen=True):
         dice.say(f"{creature} regenerates.", creature, public=True)
         points = min(self.points, self._mendable(creature))
         mended = creature.system.regenerate(dice, creature, points)
-        if mended == creature:  # Its maximum has fallen since it was hurt.
-            return creature.swap(self, self.but(full=0, waited=0))
         if self._mendable(mended) > 0:
             return mended.swap(self, self.but(waited=self.delay * length))
         return self._at_rest(mended)

@@ -46,6 +46,7 @@ def in_words(creature: Sleeper, luxury: Luxury) -> str:
 class Rested(RestedSettings, frozen=True):
     name: ClassVar[str] = "rested"
     State: ClassVar[type[Reserves]] = Reserves
+    has_maximum: ClassVar[bool] = False
     healing_adds: ClassVar[bool] = False
     measures: ClassVar[tuple[str, ...]] = ("hp", "dice")
 

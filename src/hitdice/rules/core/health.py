@@ -54,6 +54,8 @@ class Health(Rolls[H], frozen=True):
     """The numbers in `State` that say how tough a creature is, such as its HP."""
 
     has_scores: ClassVar[bool] = True
+    has_maximum: ClassVar[bool] = True
+    """Whether the hurt still know their full vigour."""
     healing_adds: ClassVar[bool] = True
     """If not, healing sets a number, whatever was there before."""
 
