@@ -1,6 +1,6 @@
 """Simulated fights under default tactics, beside release 0.1.0, in one run.
 
-python benchmarks/default_tactics.py [--runs N] [--trials N]
+python benchmarks/default_tactics.py [--runs N] [--trials N] [--only WORDS]
 
 Default tactics are individual initiative, random targets and morale. Each figure is the best time
 on the clock of a whole `odds fight` command. 0.1.0 is taken from this repository's history. It has
@@ -39,12 +39,27 @@ foes = [
   { name = "Troll", hd = "6+3", ac = 15, attacks = "2 claw 1d6, bite 1d10", morale = 10<, powers = ["troll regeneration"]> },
 ]
 """  # noqa: E501
+SLEEP = f"""
+party = [
+  {{ name = "Fighter", count = 3, class = "fighter", armour = "chain", weapon = "sword" }},
+  {{ name = "Di", class = "magic-user", weapon = "dagger"<, spells = ["sleep"]> }},
+]
+foes = [{GOBLINS}]
+"""
+GHOULS = """
+party = "veterans"
+[[foes]]
+line = "4 Ghouls: AC 6 [13], HD 2, Att 2 × claw (1d3), 1 × bite (1d3), ML 9"
+<powers = ["undead", "ghoul paralysis"]>
+"""
 SYSTEMS = ("classic", "wounds", "rested", "ostravia", "olog")
 FIGHTS = {
     "4 against 5, classic": (f'party = "novices"\nfoes = [{GOBLINS}]', "classic"),
     "4 against 30, classic": (f'party = "heroes"\nfoes = [{HORDE}]', "classic"),
     **{f"4 against 8, {e}": (f'party = "veterans"\nfoes = [{ORCS}]', e) for e in SYSTEMS},
-    **{f"spells and powers, {e}": (MAGIC, e) for e in SYSTEMS},
+    **{f"sleep on 5 goblins, {e}": (SLEEP, e) for e in SYSTEMS},
+    **{f"4 ghouls, {e}": (GHOULS, e) for e in SYSTEMS},
+    **{f"5 spells, ghouls and a troll, {e}": (MAGIC, e) for e in SYSTEMS},
 }
 
 
@@ -60,6 +75,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--trials", type=int, default=100_000)
+    parser.add_argument("--only", default="", help="words in the titles of the fights to run")
     args = parser.parse_args()
     with TemporaryDirectory() as name:
         folder = Path(name)
@@ -70,6 +86,8 @@ def main():
             compileall.compile_dir(source, quiet=1)
         old, new = folder / "old.toml", folder / "new.toml"
         for title, (text, health) in FIGHTS.items():
+            if args.only not in title:
+                continue
             old.write_text(re.sub("<.*>", "", text))
             new.write_text(text.replace("<", "").replace(">", ""))
             cases = (folder / "src", old), (ROOT / "src", new)
