@@ -9,6 +9,7 @@ from hitdice.engine.bulk.ids import Column, Ids
 from hitdice.engine.bulk.lookup_table import LookupTable
 from hitdice.engine.bulk.narrow_table import NarrowTable
 from hitdice.engine.bulk.pure_table import PureTable
+from hitdice.engine.bulk.split_table import SplitTable
 from hitdice.engine.sampler import Sampler
 from hitdice.engine.sequence import steps
 from hitdice.engine.sequence.steps import Function, Program, Step, Value
@@ -113,7 +114,8 @@ class StepTables:
             case steps.Apply():
                 rule = self._instead.get(step.rule, step.rule)
                 outputs = (members.add, out) if step.out else (members.add,)
-                return NarrowTable(self._parts, rule, members, inputs, *outputs)
+                make = partial(NarrowTable, self._parts, rule, members, inputs, *outputs)
+                return SplitTable(make, step.kind_of, inputs[0]) if step.kind_of else make()
             case steps.ApplyToAll():
                 return self._once((steps.ApplyToAll, step.rule), partial(self._for_all, step.rule))
             case steps.Recall():

@@ -57,6 +57,7 @@ class Apply(Step, frozen=True):
     rule: Function
     who: Value
     weighed: bool = False
+    kind_of: Function | None = None
 
 
 class ApplyToAll(Step, frozen=True):

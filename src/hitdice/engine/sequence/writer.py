@@ -62,18 +62,14 @@ class Writer:
         self._body.append(steps.Apply(rule=rule, who=who, args=args))
 
     def do(
-        self,
-        rule: Function,
-        who: Value,
-        *args: Value,
-        into: Value | None = None,
-        weighed: bool = False,
+        self, rule: Function, who: Value, *args: Value, into: Value | None = None, **how: Any
     ) -> Value:
         """Like `apply`, for a rule that returns the member and a value.
 
         weighed: Best play may put another rule in its place.
+        kind_of: Sorts the first argument into kinds, which the arrays tabulate apart, for speed.
         """
-        return self._add(steps.Apply, into, rule=rule, who=who, args=args, weighed=weighed)
+        return self._add(steps.Apply, into, rule=rule, who=who, args=args, **how)
 
     def say(self, words: Function, who: tuple[Value, ...], *args: Value) -> None:
         """`words(dice, *members, *args)`, only if a story is being told."""

@@ -124,14 +124,16 @@ class Creature(Struct, Generic[H], frozen=True, cache_hash=True, dict=True):
         ]
 
     def _given(self) -> list[Trait]:
-        powers, ruled = self.powers, house_rules_of(self.rules)
-        found = [each for each in ruled if each.ruled_for(self) and each not in powers]
-        found += powers
-        found += (kind() for kind in INNATE if kind.innate(self))
+        found = self.powers
+        if ruled := house_rules_of(self.rules):
+            found = [*(e for e in ruled if e.ruled_for(self) and e not in found), *found]
+        for kind in INNATE:
+            if kind.innate(self):
+                found.append(kind())
         for each in self.conditions:
             # One with a modifier of the GM's own means only that.
-            if not each.modifier and (kind := BY_CONDITION.get(each.name.lower())):
-                found.append(kind())
+            if not each.modifier and (named := BY_CONDITION.get(each.name.lower())):
+                found.append(named())
         return found
 
     def trait(self, kind: type[T]) -> T | None:

@@ -86,6 +86,10 @@ def start_passing(move: Move, effect: Effect) -> Passing:
     return Passing(effect, move.most)
 
 
+def kind_of(passing: Passing) -> type[Effect]:
+    return type(passing.effect)
+
+
 def receive(dice: Dice, target: Creature, passing: Passing) -> tuple[Creature, Passing | None]:
     rest = passing.effect.after(target) if passing.targets_left > 1 else None
     landed = watched(land(dice, target, passing.effect))

@@ -259,7 +259,7 @@ def make_move(s: Writer, fight: Outline, actor: Value, move: Value, named: bool 
     with s.when(effect):
         passing = s.compute(moving.start_passing, move, effect)
         with s.each(targets, lowest=moving.rank) as target, s.when(passing):
-            s.do(moving.receive, target, passing, into=passing)
+            s.do(moving.receive, target, passing, into=passing, kind_of=moving.kind_of)
         sequel = s.roll(moving.sequel_of, effect)
         with s.when(sequel), s.each(aimed_at.that(moving.is_awaited, sequel)) as target:
             s.apply(moving.receive_sequel, target, sequel)
