@@ -111,14 +111,19 @@ def timeless(world):
     return world.swap(fight, later).but(clock=0)
 
 
+def just_gone(world):
+    return [e for e in world.creatures if e.sheet.side == "others" and not e.sheet.notes]
+
+
 def fought_out(worlds, memo):
     """The worlds once the fight is over, and the mean number of rounds begun meanwhile."""
 
     @cache
     def step(world):
         line = next_line(world)
+        long_gone = [each.with_sheet(notes="long gone") for each in just_gone(world)]
         return [
-            (timeless(e), p, e.clock > 0 and bool(e.first(Fight)))
+            (timeless(e.put(*long_gone) if e.clock else e), p, e.clock > 0 and bool(e.first(Fight)))
             for e, p in done(world, line, memo)
         ]
 
@@ -164,7 +169,7 @@ def at_the_table(world, first_line):
         held = "foes" if any(map(is_fighting, foes)) else holder(end.party, foes)
         figures[held] += chance
         won = held == "party"
-        if won and any(each.sheet.side == "others" for each in end.creatures):
+        if won and just_gone(end):
             figures["win by rout"] += chance
         party = end.but(creatures=end.party)
         for tended, share in done(party, "tend", memo) if won else [(party, 1)]:

@@ -119,3 +119,10 @@ def test_those_who_are_already_dead_are_not_counted_again(fighting):
     told = fighting("odds fight --json").json
     assert told["means"]["deaths"] == pytest.approx(2 / 3)
     assert "Bo dies" not in on_or_run(told)
+
+
+def test_someone_who_is_giving_aid_drops_it_to_run(keep):
+    for line in ("add Orc --hd 3", "fight", "damage Wick 3 --spend 0", "stabilise Wick --by Mira"):
+        keep(line)
+    assert on_or_run(keep("odds fight --trials 200 --json").json)["Mira dies"][1] == 0
+    assert "Mira stays behind" in keep("flee party").out

@@ -68,3 +68,16 @@ def test_long_notes_are_cut_short_but_everyone_is_named():
     line = warning(Answer(title="", outcomes={"yes": Figure(1)}, left_out=notes))
     assert len(line) < 600
     assert all(f"{name}: a long story" in line for name in names)
+
+
+def test_a_note_is_not_named_once_the_creature_has_that_power():
+    line = "Ghoul: AC 6 [13], HD 2, Att 2 × claw (1d3 + paralysis)"
+    text = f'[[foes]]\nline = "{line}"\npowers = ["ghoul paralysis"]\n[[party]]\nclass = "fighter"'
+    assert not answer(LabRequest("fight", scenario=parse_scenario(text), trials=20)).left_out
+
+
+def test_a_cure_is_named_where_the_health_system_has_none():
+    al = '{ name = "Al", spells = ["cure light wounds"] }'
+    text = f'health = "olog"\nfoes = [{{ hd = 1 }}]\nparty = [{al}]'
+    told = answer(LabRequest("fight", scenario=parse_scenario(text), trials=20))
+    assert told.left_out == ("Al: the spell cure light wounds",)

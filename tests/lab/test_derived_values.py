@@ -161,6 +161,15 @@ def test_rout_against_slaughter():
     )
 
 
+def test_a_foe_who_left_in_an_earlier_round_makes_no_rout():
+    # The charm takes the first foe at once or never, and the second cannot die in that round.
+    caster = COIN | {"spells": ["charm person"], "casting": "at once", "hp": 2}
+    foes = {"count": 2, "hd": 2, "hp": 1, "attacks": "none"}
+    answer = fight_odds(fight(caster, foes), SolveOptions())
+    assert answer.outcomes["party"].value == pytest.approx(1)
+    assert "win by rout" not in answer.chances
+
+
 @pytest.mark.parametrize(
     ("power", "counted"), [("paralysis", "paralysed"), ("petrification", "petrified")]
 )

@@ -389,3 +389,28 @@ def test_a_second_opinion_comes_within_a_minute(rounds, lives):
     table = bitten_beside_a_medic()
     table.do(*["next --round"] * rounds, "auto --by Doc --rolls 10")
     assert table["Ann"].alive == lives
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("add Troll --hd 6 --powers regeneration 5", "no place for '5'"),
+        ('set Beast powers "immunities to=slep"', "did you mean sleep"),
+        ('set Beast powers "harmed only by silvr"', "did you mean silver"),
+        ("damage Beast 1 --of acdi,firre", "did you mean fire"),
+    ],
+)
+def test_a_slip_is_refused(line, says):
+    with pytest.raises(Refused, match=says):
+        facing("classic", "undead", line)
+
+
+def test_a_power_that_rides_on_no_attack_says_so_on_the_card():
+    marks = facing("classic", "poison on=bites")["Beast"].summary.marks
+    assert "poison on bites (not played)" in [each.text for each in marks]
+
+
+@pytest.mark.parametrize(("of", "stays"), [("cold", True), ("flame", False)])
+def test_clearing_the_fallen_leaves_a_troll_that_will_rise(of, stays):
+    table = facing("classic", "troll regeneration", f"damage Beast 30 --of {of}", "clear")
+    assert ("Beast" in table.world) == stays

@@ -386,3 +386,22 @@ def test_only_a_cleric_turns_and_only_the_undead():
 def test_a_spell_is_known_by_its_first_words():
     table = caster("classic", "charm person", "cast Zed charm Orc1 --rolls 1")
     assert having(table, "charmed") == ["Orc 1"]
+
+
+def test_a_spell_for_one_is_not_cast_on_two():
+    table = caster("classic", "magic missile")
+    refused(table, 'cast Zed "magic missile" Orc1,Orc2', "takes 1 target, not 2")
+
+
+def test_a_named_target_that_is_beyond_a_spell_is_told():
+    table = caster("classic", "sleep", "add Giant --hd 9")
+    assert "can do nothing to Giant" in table.do("cast Zed sleep Orc,Giant")
+
+
+def test_a_caster_does_not_pick_out_a_hidden_foe():
+    table = caster("classic", "magic missile", "add Spy --hd 1 --hidden", "fight foes")
+    refused(table, 'cast Zed "magic missile"', "Spy is hidden")
+
+
+def test_a_fighter_is_not_told_to_memorise():
+    refused(caster("classic", "", kind="fighter"), "cast Zed sleep", "no spell slots")

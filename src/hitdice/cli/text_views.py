@@ -43,9 +43,9 @@ def health(cards: Iterable[Card], titles: bool = False) -> None:
         gauges = "  ".join(glued(gauge(one)) for one in each.gauges) if not each.out else ""
         state = Styled(_headline(each), _tone(each))
         rows.append([Styled(name, "dim" if each.out else "bold"), about, state, gauges])
-        if each.marks and not each.out:
-            urgent = any(one.urgent for one in each.marks)
-            marks = "; ".join(map(mark, each.marks))
+        if shown := [one for one in each.marks if not each.out or (one.left and not each.alive)]:
+            urgent = any(one.urgent for one in shown)
+            marks = "; ".join(map(mark, shown))
             rows.append(["", "", "", Styled(marks, "red" if urgent else "yellow")])
     table(rows, indent=2)
 

@@ -27,9 +27,9 @@ def fight_on_or_run(staged: Staged, solving: SolveOptions) -> Answer:
         ("the party wins", fighting.outcomes["party"], running.outcomes["party"])
     ]
     for place, member in enumerate(fight.party):
-        if typical(member).alive:
-            deaths = (_dies(fighting, place), _dies(running, place))
-            rows.append((f"{member.sheet.name} dies", *deaths))
+        fate = "dies" if typical(member).alive else "stays dead"
+        deaths = (_dies(fighting, place), _dies(running, place))
+        rows.append((f"{member.sheet.name} {fate}", *deaths))
     table = ResultTable("Fight on, or run now", ("chance that", "fight on", "run now"), tuple(rows))
     return fighting.but(tables=(table, *fighting.tables))
 

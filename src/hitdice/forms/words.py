@@ -34,6 +34,7 @@ def read_words(
     given: dict[str, str] = {}
     loose: list[str] = []
     left = list(words)
+    breaks: list[int] = []  # Where options came among the loose words.
     while left:
         word = left.pop(0)
         if word == "--":
@@ -42,6 +43,7 @@ def read_words(
             loose.append(word)
         else:
             name, equals, text = word[2:].partition("=")
+            breaks.append(len(loose))
             field = look_up(f"option of {what} called", f"--{name}", _dashed(options))
             if field.name in given:
                 raise Refused(f"--{field.name} is given twice.")
@@ -56,6 +58,11 @@ def read_words(
             extra = " ".join(loose[len(places) :])
             hint = "; put quotes round a name with spaces" if places else ""
             raise Refused(f"{what} has no place for {extra!r}{hint}.")
+        if stray := [at for at in breaks if len(places) <= at < len(loose)]:
+            extra = " ".join(loose[stray[0] :])
+            raise Refused(
+                f"{what} has no place for {extra!r}; put quotes round a value with spaces."
+            )
         loose[len(places) - 1 :] = [" ".join(loose[len(places) - 1 :])]
     return {each.name: text for each, text in zip(places, loose, strict=False)} | given
 

@@ -4,14 +4,26 @@ import re
 
 from msgspec.structs import replace
 
+from hitdice.lab.fight.fighters import typical
 from hitdice.lab.scenario import Fighter
+from hitdice.names import fold
 
 _BOOKKEEPING = re.compile(r"(?:saves|move|alignment|al|xp|treasure|tt|player) ?:", re.I)
-_HEADING = re.compile(r"^(?:Attack effects|Special|Not understood): ")
+_HEADING = re.compile(r"^(?:Attack effects|Or attacks|Special|Not understood): ")
 
 
 def without_bookkeeping(fighter: Fighter) -> Fighter:
-    """Stat lines and spreadsheets write their notes as `Label: text`, with semicolons between."""
+    """Stat lines and spreadsheets write their notes as `Label: text`, with semicolons between.
+
+    A note that only names a power goes too, once the creature has that power.
+    """
+    if not fighter.sheet.notes:
+        return fighter
+    played = {fold(each.power) for each in typical(fighter).powers}
     parts = (_HEADING.sub("", each) for each in fighter.sheet.notes.split("; "))
-    notes = "; ".join(each for each in parts if not _BOOKKEEPING.match(each))
+    notes = "; ".join(
+        each
+        for each in parts
+        if not _BOOKKEEPING.match(each) and not played.issuperset(map(fold, each.split(", ")))
+    )
     return replace(fighter, sheet=replace(fighter.sheet, notes=notes))

@@ -15,7 +15,7 @@ from hitdice.engine.bulk.recorder import merged
 from hitdice.engine.bulk.step_tables import StepTables
 from hitdice.lab.fight.blow_plans import Strike
 from hitdice.lab.fight.long_conditions import CreatureIds, Outlasted
-from hitdice.lab.fight.setup import Setup, endless, has_left
+from hitdice.lab.fight.setup import Setup, endless, has_just_left
 from hitdice.lab.scenario import Fighter
 from hitdice.rules.core import Creature
 from hitdice.rules.fight.attacking import take_blow
@@ -83,5 +83,5 @@ class ArrayFights:
         fighting = tables.steps.test(is_fighting)
         self.won: Array = np.any(fighting(self.party), axis=0)
         self.lost: Array = fighting(foes).any(axis=0) & ~self.won
-        self.routed: Array = tables.steps.test(has_left)(foes).any(axis=0) & self.won
-        """The party holds the field, and some of the foes have left it."""
+        self.routed: Array = tables.steps.test(has_just_left)(foes).any(axis=0) & self.won
+        """The party holds the field, and some of the foes left it in the last round."""

@@ -13,7 +13,7 @@ from hitdice.rules.fight.tactics import Tactics
 HOLDERS = ("party", "foes", "neither")
 FATES = ("dies", "lasting harm", "days to recover")
 ROUT, SLAUGHTER = "win by rout", "win by slaughter"
-"""The party holds the field, and some of the foes have left it, or none has."""
+"""The party holds the field, and some of the foes left it in the last round, or none did."""
 COSTS = ("deaths", "maimed", "days to recover")
 
 Figures = Mapping[Hashable, Figure]
@@ -30,6 +30,7 @@ _SURPRISES = {
     "foes": "The foes are surprised.",
     "rolled": "Each side rolls for surprise.",
 }
+_ROUTS = "A win is a rout if any foe fled, or was turned or charmed, in the last round."
 APPROXIMATE = (
     "Best play is an approximation, as the fight is simulated: the table is the most successful "
     "of a few, each made by looking ahead for one character alone. The figures are for that table."
@@ -59,7 +60,7 @@ def fight_answer(fight: Fight, figures: Figures) -> Answer:
         chances={name: figures[name] for name in chances},
         tables=(fates_table(fight.party, figures),),
         notes=assumptions(fight.tactics, fight.party, fight.under_way),
-    )
+    ).noting(_ROUTS if may_rout else "")
 
 
 def fates_table(party: Sequence[Fighter], figures: Figures) -> ResultTable:

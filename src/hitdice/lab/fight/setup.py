@@ -10,7 +10,7 @@ from hitdice.lab.scenario import Fighter, UnderWay
 from hitdice.rules.core import Creature, Pack, Trait
 from hitdice.rules.fight import aftermath, sequence
 from hitdice.rules.fight.aftermath import Care, Sketch
-from hitdice.rules.fight.circumstances import FOES, PARTY, Gone, has, is_fighting
+from hitdice.rules.fight.circumstances import FOES, PARTY, Gone, JustGone, has, is_fighting
 from hitdice.rules.fight.failed_saves import FailedSaves
 from hitdice.rules.fight.morale import MoraleRecord
 from hitdice.rules.fight.moving import considered
@@ -79,6 +79,11 @@ def holder(party: Sequence[Creature | None], foes: Sequence[Creature | None]) ->
 
 def has_left(creature: Creature) -> bool:
     return has(creature, Gone)
+
+
+def has_just_left(foe: Creature) -> bool:
+    """If any has when the party wins, that is a rout."""
+    return has(foe, JustGone)
 
 
 def endless() -> Endless:

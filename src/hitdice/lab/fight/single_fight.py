@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hitdice.dice import Dice
 from hitdice.engine.sequence import single
-from hitdice.lab.fight.setup import Setup, has_left, holder
+from hitdice.lab.fight.setup import Setup, has_just_left, holder
 from hitdice.lab.scenario import Fighter
 from hitdice.rules.core import Creature, Pack
 from hitdice.rules.fight import aftermath
@@ -41,7 +41,7 @@ def play(dice: Dice, setup: Setup, *sides: Sequence[Fighter | None]) -> Fought:
     played = single.run(dice, setup.program, replace(setup.start, sides=joined))
     party, foes = played.position.sides
     held = holder(party, foes)
-    return Fought(held, held == "party" and any(map(has_left, foes)), played.rounds, party)
+    return Fought(held, held == "party" and any(map(has_just_left, foes)), played.rounds, party)
 
 
 def through(

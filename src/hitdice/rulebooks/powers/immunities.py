@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from hitdice.dice import Dice
 from hitdice.rules.core import Blow, Creature, Mark, Trait
+from hitdice.rules.core.default_rolls import read_tag
 
 OF_THE_UNDEAD = ("sleep", "charm", "hold", "poison")
 
@@ -15,11 +16,15 @@ class Immunities(Trait, frozen=True):
 
     to: tuple[str, ...] = OF_THE_UNDEAD
 
+    def __post_init__(self) -> None:
+        for each in self.to:
+            read_tag(each)
+
     def describe(self, creature: Creature) -> Mark:
         return Mark(f"immune to {', '.join(self.to)}")
 
     def ignores(self, creature: Creature, tag: str) -> bool:
-        return tag in map(str.lower, self.to)
+        return tag in map(read_tag, self.to)
 
 
 class Undead(Trait, frozen=True):
@@ -38,8 +43,11 @@ class HarmedOnlyBy(Trait, frozen=True):
 
     kinds: tuple[str, ...] = ("silver", "magic")
 
+    def __post_init__(self) -> None:
+        self._tags()
+
     def _tags(self) -> list[str]:
-        return [word for each in self.kinds for word in each.lower().split() if word != "or"]
+        return [read_tag(e) for each in self.kinds for e in each.lower().split() if e != "or"]
 
     def describe(self, creature: Creature) -> Mark:
         return Mark(f"harmed only by {' or '.join(self._tags())}")

@@ -13,7 +13,8 @@ _NOTES = {
     "cleave": "**Supplied**: that it can be a power. It is also a house rule.",
     "drain": "**Ruling**: there is a save, which B/X does not allow. Hit points lose an equal "
     "share for each level, since no sheet records what a level gave. Under `wounds` and `rested` "
-    "it costs a hit die, and under `ostravia` only a monster's lethal pool shrinks.",
+    "it costs a hit die, and under `ostravia` only a monster's lethal pool shrinks. XP is left "
+    "to the GM.",
     "harmed only by": "**Ruling**: an attack is silver or magic if its name says so, and magic if "
     "it has a plus. `damage --of` says it of other harm.",
     "leader": "**Supplied**: the score. **Ruling**: a helpless leader gives none.",

@@ -56,7 +56,7 @@ def _no_room(caster: Creature, held: tuple[str, ...], text: str) -> str:
     if not magic:
         return f"{caster} has no spell slots; `set` their spells to give them some anyway."
     if not (level := getattr(row, magic)):
-        return f"{name.capitalize()} is not a spell for a {caster.sheet.class_}."
+        return f"{name.capitalize()} is not a spell of {caster}'s class."
     if not (slots := memory.slots_of(caster)[level]):
         return f"{caster} has no slots of level {level}."
     if sum(memory.level_for(caster, each) == level for each in held) >= slots:
@@ -110,7 +110,8 @@ def cast(
 
 def _ways(world: World, caster: Creature, spell: str, scroll: bool) -> list[Cast]:
     """The forms of the spell from memory, or else from a scroll."""
-    name = spell_named(caster.rules, memory.read_spell(caster.rules, _in_full(caster, spell)))[0]
+    text = memory.read_spell(caster.rules, _in_full(caster, spell))
+    name = spell_named(caster.rules, text)[0]
     casting = caster.trait(Spellcasting) or Spellcasting()
     ways = [
         each
@@ -124,6 +125,7 @@ def _ways(world: World, caster: Creature, spell: str, scroll: bool) -> list[Cast
         return found
     if any(fold(spell_named(caster.rules, each)[0]) == fold(name) for each in casting.spent):
         world.forbid(f"{caster} has cast {name}, and gets it back only with a night's rest.")
+    world.forbid(_no_room(caster, (), text))
     world.forbid(f"{caster} has not memorised {name}; they can `memorise` it.")
     return list(ways_to_cast(caster.rules, name))
 

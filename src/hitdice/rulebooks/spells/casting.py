@@ -63,7 +63,10 @@ class Spellcasting(Trait, frozen=True, omit_defaults=True):
         return Mark(f"spells: {listed or 'all cast'}")
 
     def unplayed(self, creature: Creature) -> Iterable[str]:
-        idle = (e for e in self.ready(creature) if not spell_named(creature.rules, e)[1].does)
+        nothing = ("",) if creature.system.defines("cure") else ("", "cure")
+        idle = (
+            e for e in self.ready(creature) if spell_named(creature.rules, e)[1].does in nothing
+        )
         return (f"the spell {each}" for each in dict.fromkeys(idle))
 
     def moves(self, creature: Creature) -> Iterator[Move]:
@@ -80,7 +83,7 @@ class Spellcasting(Trait, frozen=True, omit_defaults=True):
         return creature.swap(self, self.but(disrupted=True)) if has_any else creature
 
     def due(self, creature: Creature) -> int | None:
-        return creature.rules[Common].round_seconds if self.disrupted else None
+        return creature.rules[Common].round_seconds if self.disrupted and not creature.out else None
 
     def pass_time(self, dice: Dice, creature: Creature, seconds: int) -> Creature:
         return self.before_fight(creature)

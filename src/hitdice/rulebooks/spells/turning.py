@@ -108,6 +108,8 @@ class Turned(Effect, frozen=True):
         if ahead < self.columns_met:
             return Dismiss("turned").land(dice, target)
         dice.say(f"{target} is not turned.", target, public=True)
+        if needs := target.rules[Turning].needs[ahead : ahead + 1]:
+            dice.say(f"It takes {needs[0]} or more.", public=False)
         return target
 
 

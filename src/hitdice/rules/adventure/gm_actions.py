@@ -176,11 +176,15 @@ def remove(dice: Dice, world: World, creatures: Group) -> World:
 
 @action(example=("set Orc death slain", "clear"))
 def clear(dice: Dice, world: World) -> World:
-    """Take every fallen foe off the table."""
-    fallen = tuple(each for each in world.creatures if each.out and each.sheet.side == "foes")
+    """Take every fallen foe off the table, but for any that may yet get up."""
+    fallen = [each for each in world.creatures if each.out and each.sheet.side == "foes"]
     if not fallen:
         raise Refused("No foe has fallen.")
-    return remove(dice, world, fallen)
+    rising = [each for each in fallen if any(trait.due(each) for trait in each.traits)]
+    for each in rising:
+        dice.say(f"{each} is left, as it may get up; `remove` takes it anyway.", public=False)
+    gone = tuple(each for each in fallen if each not in rising)
+    return remove(dice, world, gone) if gone else world
 
 
 @action(example="rename Wick Wicker", card=_anyone)

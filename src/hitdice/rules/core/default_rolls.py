@@ -4,7 +4,8 @@ from functools import lru_cache
 from typing import Generic
 
 from hitdice.dice import Dice, Why
-from hitdice.names import fold, look_up
+from hitdice.errors import Refused
+from hitdice.names import fold, look_up, misspelt
 from hitdice.rules.core.advantage import Edge
 from hitdice.rules.core.blow import Blow, Guard, RolledBy
 from hitdice.rules.core.common_tables import ABILITIES, Ability, Common, TableRules, Weapon, band
@@ -18,10 +19,25 @@ WEAPON_TAGS = {
     "magic": "magic",
     "flaming": "fire",
     "fire": "fire",
+    "flame": "fire",
     "torch": "fire",
     "acid": "acid",
 }
 """A word in an attack's name, and the tag that it gives the blow."""
+_TAGS = (
+    *WEAPON_TAGS.values(),
+    *(
+        "cold",
+        "lightning",
+        "sleep",
+        "charm",
+        "hold",
+        "poison",
+        "paralysis",
+        "petrification",
+        "drain",
+    ),
+)
 
 
 @lru_cache(maxsize=1024)
@@ -166,6 +182,15 @@ def is_missile(creature: Creature, attack: Attack) -> bool:
 def has_reach(creature: Creature, attack: Attack) -> bool:
     """Whether it strikes from the second rank."""
     return fold(attack.name).endswith(creature.rules[TableRules].reach)
+
+
+@lru_cache(maxsize=256)
+def read_tag(word: str) -> str:
+    """A GM's own tags are welcome, but not one that is nearly a known one."""
+    tag = WEAPON_TAGS.get(word.lower(), word.lower())
+    if near := misspelt(tag, _TAGS):
+        raise Refused(f"Nothing here is called {word!r}; did you mean {near}?")
+    return tag
 
 
 def tags_of(attack: Attack) -> tuple[str, ...]:

@@ -32,7 +32,7 @@ from hitdice.rules.core import (
     weapon_named,
 )
 from hitdice.rules.core.ammunition import lacking
-from hitdice.rules.core.default_rolls import tags_of
+from hitdice.rules.core.default_rolls import read_tag, tags_of
 from hitdice.rules.fight import at_table, sequence
 from hitdice.rules.fight.attacking import Routine, usable
 from hitdice.rules.fight.outline import Outline
@@ -163,5 +163,5 @@ def damage(
     name, row = weapon_named(targets[0].rules, weapon)
     usual: Kind = row.kind if weapon else "crushing"
     blow = Blow(amount, weapon=name, kind=kind or usual, attack=bool(weapon))
-    tags = tags_of(Attack(weapon)) + tuple(of.lower().replace(",", " ").split())
+    tags = tags_of(Attack(weapon)) + tuple(map(read_tag, of.replace(",", " ").split()))
     return strike_all(dice, targets, replace(blow, nonlethal=nonlethal, shoddy=shoddy, tags=tags))

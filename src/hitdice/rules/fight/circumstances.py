@@ -18,6 +18,10 @@ class Gone(Circumstance, frozen=True):
         return f"{creature} has left the fight."
 
 
+class JustGone(Circumstance, frozen=True):
+    """A foe that has left the field in this round."""
+
+
 class Surprised(Circumstance, frozen=True):
     def unable(self, creature: Creature) -> str:
         return f"{creature} is surprised."
@@ -61,7 +65,15 @@ def plain(creature: Creature) -> Creature:
 
 def leave_fight(creature: Creature) -> Creature:
     """It takes no further part, and nobody has a free attack on it."""
-    return creature if has(creature, Gone) else creature.with_trait(Gone())
+    if has(creature, Gone):
+        return creature
+    if side_of(creature) == "foes":
+        creature = creature.with_trait(JustGone(left=creature.rules[Common].round_seconds))
+    return creature.with_trait(Gone())
+
+
+def drop_task(dice: Dice, creature: Creature) -> Creature:
+    return creature.without(*(each for each in creature.held if isinstance(each, Occupied)))
 
 
 def is_present(creature: Creature) -> bool:

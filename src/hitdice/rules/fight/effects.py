@@ -72,7 +72,9 @@ class Afflict(Effect, frozen=True):
         if old := target.condition(self.name):
             left = left and old.left and max(left, old.left)
         if dice.telling:
-            dice.say(f"{target} is {self.name}{f' for {span(left)}' if left else ''}.", target)
+            # Anyone can see what befalls a foe, but not for how long.
+            time = f" for {span(left)}" if left and target.in_party else ""
+            dice.say(f"{target} is {self.name}{time}.", target, public=True)
         return target.with_condition(Condition(self.name, left, self.modifier, self.helpless))
 
 

@@ -34,6 +34,8 @@ def flee(dice: Dice, world: World, edge: Edge, creatures: Group | None = None) -
     for each in runners:
         ready(world, each)
         world.forbid(fight.is_surprised(each) and f"{each} is surprised this round.")
+    for each in (e for e in here if e not in runners):
+        dice.say(f"{each} stays behind: {fight.excuse(world, each)}", each)
     outline = at_table.outline_at(world, edge=edge)
     for each in runners:
         if world.follows(each.name):

@@ -15,6 +15,7 @@ from hitdice.rules.fight.circumstances import (
     FOES,
     PARTY,
     SIDES,
+    drop_task,
     has_fallen,
     is_fighting,
     is_up,
@@ -86,7 +87,8 @@ def play_out(s: Writer, fight: Outline) -> None:
 
 
 def run_now(s: Writer, fight: Outline) -> None:
-    """All of the party who can, run at once."""
+    """All of the party who can, drop what they are doing and run at once."""
+    s.apply_to_all(drop_task, PARTY)
     with s.each(OURS.that(may_act)) as runner:
         run_away(s, fight, runner)
     play_out(s, fight)

@@ -10,7 +10,17 @@ from hitdice.engine.sequence.steps import Value
 from hitdice.engine.sequence.writer import Writer
 from hitdice.errors import Refused
 from hitdice.names import one_of
-from hitdice.rules.core import EVERYONE, Creature, Group, Move, World, action, moves_of, ready
+from hitdice.rules.core import (
+    EVERYONE,
+    Creature,
+    Group,
+    Move,
+    World,
+    action,
+    counted,
+    moves_of,
+    ready,
+)
 from hitdice.rules.fight import at_table, moving, sequence
 from hitdice.rules.fight.initiative import out_of_any_round
 from hitdice.rules.fight.outline import Outline
@@ -82,11 +92,12 @@ def make_move(dice: Dice, world: World, actor: Creature, move: Move, targets: Gr
     if move.aim == "self":
         targets = targets or (actor,)
     if targets:
-        _check_targets(world, actor, move, targets)
+        _check_targets(dice, world, actor, move, targets)
         move = replace(move, most=EVERYONE) if move.area else move
         world, _ = at_table.run(dice, world, _on_named, actor, move, named=targets)
     else:
         others = _around(world, actor)
+        _check_none_hidden(world, actor, move)
         if not _wanted(dice, world, actor, move):
             if any(move.reaches(at_table.placed(world, each)) for each in world.creatures):
                 raise Refused(f"By habit {actor} would not use {move.name} here; name a target.")
@@ -95,14 +106,30 @@ def make_move(dice: Dice, world: World, actor: Creature, move: Move, targets: Gr
     return end_turns(dice, world, actor.name) if in_fight else world
 
 
-def _check_targets(world: World, actor: Creature, move: Move, targets: Group) -> None:
+def _check_targets(dice: Dice, world: World, actor: Creature, move: Move, targets: Group) -> None:
     names = [each.name for each in targets]
     if move.aim == "self" and names != [actor.name]:
         world.forbid(f"{move.name.capitalize()} is for {actor} alone.")
     if move.aim == "other allies" and actor.name in names:
         raise Refused(f"{move.name.capitalize()} is for someone other than {actor}.")
-    if not any(move.reaches(at_table.placed(world, each)) for each in targets):
+    beyond = [each for each in targets if not move.reaches(at_table.placed(world, each))]
+    if len(beyond) == len(targets):
         world.forbid(f"{move.name.capitalize()} can do nothing to {', '.join(names[:4])}.")
+    if not move.area and len(targets) - len(beyond) > move.most:
+        most = counted(move.most, "target")
+        raise Refused(f"{move.name.capitalize()} takes {most}, not {len(targets)}; name which.")
+    for each in beyond:
+        if not each.out:
+            dice.say(f"{move.name.capitalize()} can do nothing to {each}.", each)
+
+
+def _check_none_hidden(world: World, actor: Creature, move: Move) -> None:
+    """The party cannot pick out what it does not know is there."""
+    fight = world.first(Fight)
+    if fight and actor.in_party and move.aim == "enemies":
+        for each in fight.enemies(world, actor):
+            if each.sheet.hidden and moving.is_wanted(at_table.placed(world, each), move):
+                raise Refused(f"{each} is hidden, so name the targets of {move.name}.")
 
 
 def _on_named(s: Writer, fight: Outline, actor: Value, move: Value) -> None:

@@ -10,10 +10,11 @@ from hitdice.engine.bulk.two_sided.one_side import Band
 from hitdice.engine.cycle import P
 from hitdice.engine.sequence.steps import Function
 from hitdice.lab.fight.blow_plans import Plans
-from hitdice.lab.fight.setup import Setup, has_left
+from hitdice.lab.fight.setup import Setup, has_just_left, has_left
 from hitdice.rules.core import Blow, Common, Creature, Sheet, due
 from hitdice.rules.fight.circumstances import (
     PARTY,
+    Gone,
     is_fighting,
     leave_fight,
     live_a_round,
@@ -44,14 +45,15 @@ class FightGame(Members):
         self.frozen: dict[Creature, int] = {}
         """Those whose timers stand still, and the rounds for which that is sure not to matter."""
         fallen: Creature = Creature(Sheet("someone"), setup.outline.rules, None, death="fell")
-        self.fallen, self.gone = self.ids.add(fallen), self.ids.add(leave_fight(fallen))
+        self.fallen, self.gone = self.ids.add(fallen), self.ids.add(fallen.with_trait(Gone()))
+        self._just_gone = self.ids.add(leave_fight(fallen.with_sheet(side="foes")))
         """They stand in for whoever is dropped."""
         self.settled = cache(self._settled)
         self._may_matter = cache(self._may_matter_again)
 
     def enumerate(self, rule: Function, member: Any, *args: Hashable) -> list[tuple[Any, P]]:
         if rule is live_a_round and member.health is None:
-            return [(member, self.one)]
+            return [(self.ids.values[self.gone] if has_left(member) else member, self.one)]
         found = super().enumerate(rule, member, *args)
         if rule is live_a_round and found[0][0] != member and (rounds := _quiet(member)) > LONG:
             self.frozen[member] = rounds
@@ -76,9 +78,14 @@ class FightGame(Members):
             number = band.members[place]
             # Until the round's other work is done, even a beaten side may have someone get up.
             if not any(self._may_matter(side, each, is_beaten) for each, _ in self.mix(number)):
-                band = band.put(place, self.gone if has_left(self.example(number)) else self.fallen)
+                band = band.put(place, self._stand_in(self.example(number)))
                 leavers.append(Leaver(place, number, is_beaten))
         return band, tuple(leavers) if side == PARTY else ()
+
+    def _stand_in(self, creature: Creature) -> int:
+        if has_just_left(creature):
+            return self._just_gone
+        return self.gone if has_left(creature) else self.fallen
 
     def _may_matter_again(self, side: int, number: int, is_beaten: bool) -> bool:
         """Whether it may get up, be aimed at or be wanted for the count, as rounds go by."""

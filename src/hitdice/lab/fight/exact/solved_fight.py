@@ -24,7 +24,7 @@ from hitdice.engine.solve_options import SolveOptions
 from hitdice.lab.fight.blow_plans import sought
 from hitdice.lab.fight.exact import size
 from hitdice.lab.fight.exact.game import FightGame
-from hitdice.lab.fight.setup import Setup, endless, has_left
+from hitdice.lab.fight.setup import Setup, endless, has_just_left
 from hitdice.lab.scenario import Fight
 from hitdice.rules.core import Creature
 from hitdice.rules.fight.circumstances import FOES, PARTY, is_fighting
@@ -132,8 +132,8 @@ class SolvedFight:
         return np.stack([self._ends[:, each].sum(axis=1) for each in (~left, left)], axis=1)
 
     def routs(self) -> P:
-        """The chance that the party holds the field, and some of the foes have left it."""
-        routed = self._ends[:, self._anyone(FOES, has_left)]
+        """The chance that the party holds the field, and a foe left it in the last round."""
+        routed = self._ends[:, self._anyone(FOES, has_just_left)]
         return routed[self.left[PARTY]].sum() + self.numbers.zero
 
     def rounds(self, visits: Array) -> P:
