@@ -133,3 +133,15 @@ def test_only_the_gm_sees_the_number_that_an_attack_needs(keep):
     entry = keep.do("attack Mira Orc --rolls 2")
     assert str(entry.story[0]) == "Mira rolls 1d20 for an attack (13 or more): 2"
     assert entry.public[0] == "Mira rolls 1d20 for an attack: 2"
+
+
+def test_the_risks_of_a_choice_in_a_fight_are_those_of_the_one_blow(tmp_path):
+    campaign = Campaign.create(tmp_path / "keep.hitdice", "wounds", 1)
+    campaign.do("add Ann --class fighter --level 3 --scores 10,10,10,10,10,10")
+    campaign.do('add Asp --count 3 --hd 1 --attacks "bite 1d2" --powers poison')
+    campaign.do("fight --rolls 1,10,9,8")
+    with pytest.raises(Question) as asked:
+        campaign.do("foes --rolls 15")
+    (ann,) = risks(asked.value)[0].preview.fates
+    # She saves on 12, at -2 with one slot filled and at -4 with two.
+    assert ann.dead == pytest.approx((13 / 20 + 15 / 20) / 2)

@@ -18,8 +18,9 @@ from hitdice.dice import Dice
 from hitdice.engine import ASK, Choice, Chosen, Diverged, Event, Said, play
 from hitdice.engine.choices import advice_or_first
 from hitdice.engine.determinism import checking_determinism, nondeterministic
-from hitdice.rules.core import Creature, Outcome, Task, World, span
+from hitdice.rules.core import Creature, Outcome, Task, World, span, strike
 from hitdice.rules.core.wording import percent
+from hitdice.rules.fight.attacking import take_blow
 
 Cluster = frozenset[str] | None
 """The names of those whose fates are tied together, or None for everyone."""
@@ -140,12 +141,14 @@ def _at_stake(
     """The smallest rule that settles what becomes of the chooser, and its story so far."""
     order, world = question.order, question.world
     for frame in question.frames:
+        # A fight lands a blow in two steps, its damage and then its riders; both are at stake.
+        called = strike if frame.rule is take_blow else frame.rule
         result = play(
-            frame.rule, *frame.args, seed=0, replay=frame.story, policy=advice_or_first
+            called, *frame.args, seed=0, replay=frame.story, policy=advice_or_first
         ).result
         if isinstance(result, Creature) and result.name == choice.by:
             before = [e for e in frame.args if isinstance(e, Creature) and e.name == choice.by]
-            return _alone(frame.rule, frame.args), frame.story, before
+            return _alone(called, frame.args), frame.story, before
     first = BoundAction(order, world).first
     if first.action.each and choice.by in first.named:
         others = set(first.named) - {choice.by}

@@ -78,7 +78,7 @@ def read_attacks(text: str) -> tuple[Attack, ...]:
     """A round's attacks: `+1 sword`, `1d6`, `2 claw 1d4, piercing bite 1d8 @+2` or `none`."""
     attacks: list[Attack] = []
     for typed in [] if text.strip().lower() == "none" else re.split(r"[,;]", text):
-        plain = " ".join(typed.replace("−", "-").split())
+        plain = " ".join(typed.replace("−", "-").split()).rstrip(".")
         magic = _PLUS.search(plain)
         match = _ATTACK.fullmatch(" ".join(_PLUS.sub(" ", plain, count=1).split()))
         if not match or not (match["name"] or match["damage"]):
