@@ -66,7 +66,7 @@ def _no_room(caster: Creature, held: tuple[str, ...], text: str) -> str:
 
 def _can_cast(creature: Creature) -> int:
     casting = creature.trait(Spellcasting)
-    return 6 if casting and not creature.unable and any(casting.moves(creature)) else 0
+    return 4 if casting and not creature.unable and any(casting.moves(creature)) else 0
 
 
 @action(example=(ZED, "memorise Zed sleep", "cast Zed sleep Orc"), card=_can_cast)
