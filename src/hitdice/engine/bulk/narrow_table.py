@@ -9,18 +9,16 @@ from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-import numpy as np
 from msgspec.structs import asdict, replace
 
 from hitdice.engine.bulk.field_tracking import Unread, Watched, watching, written
-from hitdice.engine.bulk.ids import Array, Column, Ids, Ints, distinct, where
+from hitdice.engine.bulk.hash_cache import HashCache
+from hitdice.engine.bulk.ids import Array, Column, Ids, Ints, where
 from hitdice.engine.bulk.lookup_table import HALF, LOW, LookupTable, Pulse
 
 FEW = 400
 """Up to this many values, a row for each is quicker."""
 _UNCHANGED = 1
-_SLOT_BITS = 18
-_SCATTER = 0x61C8864680B583EB
 
 
 class NarrowTable(LookupTable):
@@ -39,7 +37,7 @@ class NarrowTable(LookupTable):
         self._without = dict.fromkeys(parts)
         self._read: set[tuple[type, str]] = set()
         self._changes: Ids[_Change] = Ids(_Change(None, ()))
-        self._changed = _HashCache(self._change)
+        self._changed = HashCache(self._change)
         self._begin()
 
     def _begin(self) -> None:
@@ -145,28 +143,3 @@ class _Change(NamedTuple):
 
 class _Widened(Exception):
     """The rule has read a field that its rows do not tell apart."""
-
-
-class _HashCache:
-    """Caches a function of positive numbers in a hash table; a collision overwrites."""
-
-    def __init__(self, work: Callable[[int], int]) -> None:
-        self._work = work
-        self._keys, self._results = np.zeros((2, 1 << _SLOT_BITS), np.int64)
-
-    def __call__(self, keys: Ints) -> Ints:
-        slots = _slots(keys)
-        results: Ints = self._results.take(slots)
-        if len(missing := where(self._keys.take(slots) != keys)):
-            new = distinct(keys.take(missing))
-            found = np.array([*map(self._work, new.tolist())])
-            results[missing] = found.take(new.searchsorted(keys.take(missing)))
-            slots = _slots(new)
-            self._keys[slots] = new
-            kept = self._keys.take(slots) == new
-            self._results[slots[kept]] = found[kept]
-        return results
-
-
-def _slots(keys: Ints) -> Ints:
-    return (keys * _SCATTER >> 64 - _SLOT_BITS) & (1 << _SLOT_BITS) - 1

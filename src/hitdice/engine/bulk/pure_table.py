@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from hitdice.engine.bulk.hash_cache import HashCache
 from hitdice.engine.bulk.ids import Ints, distinct, least, where
 
 _UNKNOWN = -(1 << 63)
+_BITS = 18
+_MASK = (1 << _BITS) - 1
 
 
 class PureTable:
@@ -39,3 +42,20 @@ class PureTable:
         old = self._cells
         self._cells = np.full((*old.shape[:axis], capacity, *old.shape[axis + 1 :]), _UNKNOWN)
         self._cells[tuple(map(slice, old.shape))] = old
+
+
+class SparseTable:
+    """A `PureTable` of three inputs, for when few of their combinations come up.
+
+    The first is never number 0.
+    """
+
+    def __init__(self, function: Callable[..., int], inputs: Sequence[Sequence[Any]]) -> None:
+        def work(key: int) -> int:
+            numbers = key >> 2 * _BITS, key >> _BITS & _MASK, key & _MASK
+            return function(*map(getitem, inputs, numbers))
+
+        self._cache = HashCache(work)
+
+    def __call__(self, first: Ints, second: Ints, third: Ints) -> Ints:
+        return self._cache(first << 2 * _BITS | second << _BITS | third)

@@ -8,7 +8,7 @@ from hitdice.dice import Dice
 from hitdice.engine.bulk.ids import Column, Ids
 from hitdice.engine.bulk.lookup_table import LookupTable
 from hitdice.engine.bulk.narrow_table import NarrowTable
-from hitdice.engine.bulk.pure_table import PureTable
+from hitdice.engine.bulk.pure_table import PureTable, SparseTable
 from hitdice.engine.bulk.split_table import SplitTable
 from hitdice.engine.sampler import Sampler
 from hitdice.engine.sequence import steps
@@ -110,7 +110,8 @@ class StepTables:
             case steps.Compute():
                 return PureTable(lambda *args: out(step.function(*args)), inputs)
             case steps.Read():
-                return PureTable(lambda *args: out(step.fact(*args)), [members.values, *inputs])
+                table = SparseTable if len(inputs) == 2 else PureTable
+                return table(lambda *args: out(step.fact(*args)), [members.values, *inputs])
             case steps.Apply():
                 rule = self._instead.get(step.rule, step.rule)
                 outputs = (members.add, out) if step.out else (members.add,)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from hitdice.dice import Dice
-from hitdice.engine import advised, odds
+from hitdice.engine import Sampler, advised, odds
 from hitdice.errors import Refused
 from hitdice.rulebooks.spells.memory import SCROLL, magic_of, scrolls_of, spell_named, within_slots
 from hitdice.rulebooks.spells.rows import EFFECTS, Spell, SpellRules
@@ -211,5 +211,8 @@ def _is_cured_by(creature: Creature, grade: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def _changes(creature: Creature, grade: str) -> bool:
     with suppress(Refused):
+        # One try nearly always settles it, and is much quicker than going through them all.
+        if Sampler(0, advised).run(cured, creature, grade, None) != creature:
+            return True
         return any(each != creature for each in odds(cured, creature, grade, None, policy=advised))
     return False
