@@ -10,6 +10,7 @@ from msgspec.structs import asdict, fields, replace
 
 from hitdice.errors import Refused
 from hitdice.rules.core import Creature, House, Ongoing, Pack, Rules, World
+from hitdice.rules.core.shipped import is_shipped
 from hitdice.rules.core.stored import STORED, TAG, Stored
 from hitdice.rules.core.world import ONGOING
 
@@ -111,7 +112,7 @@ def _read(text: str | bytes, kind: type, house: House) -> Any:
 
 def _fitted(stored: Any, kind: type, house: House) -> Any:
     """Stored data as a Struct. Of a GM's own class, no stored field may go unread."""
-    is_own = not kind.__module__.startswith("hitdice.")
+    is_own = not is_shipped(kind)
     try:
         value: Any = msgspec.convert(stored, kind, dec_hook=partial(_decoded, house), str_keys=True)
         if is_own and (lost := next(_unread_fields(stored, value), None)):

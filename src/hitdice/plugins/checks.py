@@ -26,6 +26,7 @@ from hitdice.rules.core import (
 )
 from hitdice.rules.core.powers import presets_of
 from hitdice.rules.core.settings import SECTIONS
+from hitdice.rules.core.shipped import is_shipped
 from hitdice.rules.core.trait import POWERS
 
 NEEDED: dict[type, tuple[str, ...]] = {
@@ -103,7 +104,7 @@ def _is_in_settings(entry: Entry) -> bool:
 
 
 def _shipped_base(own: type) -> Any:
-    return next(each for each in own.__mro__ if each.__module__.startswith("hitdice."))
+    return next(each for each in own.__mro__ if is_shipped(each))
 
 
 def _check_fields(own: Any) -> None:

@@ -201,11 +201,10 @@ class ArrayRunner:
 
     def _order_turns(self, step: steps.Order, frame: _Frame) -> None:
         sides, worlds, table = self._sides, frame[_WORLD], self._tables.of(step)
-        listed = [Member(side, place) for side in SIDES for place in range(sides.sizes[side])]
         if not step.rule and not step.args:
-            listed.sort(key=lambda each: steps.precedence(-each.place, each))
-            self._order = self._in_every_world(listed)
+            self._order = self._in_every_world(steps.order_by_side(sides.sizes))
             return
+        listed = [Member(side, place) for side in SIDES for place in range(sides.sizes[side])]
         spots = np.array([(e.place + 1) * sides.row + e.side * sides.half for e in listed])
         if step.rule:
             members = sides.members.take(worlds[:, None] + spots)

@@ -173,3 +173,11 @@ def is_related(relation: str, place: int, own_place: int) -> bool:
 def precedence(score: int, member: Member) -> tuple[int, Member]:
     """Sorted on this, the highest goes first; a tie goes to side 0, then to the order listed."""
     return -score, member
+
+
+def order_by_side(sizes: Sequence[int], scores: Sequence[int] = ()) -> tuple[Member, ...]:
+    """Each has its side's score or, with none, the sides alternate."""
+    members = (Member(side, place) for side in SIDES for place in range(sizes[side]))
+    return tuple(
+        sorted(members, key=lambda e: precedence(scores[e.side] if scores else -e.place, e))
+    )

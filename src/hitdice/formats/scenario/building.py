@@ -18,12 +18,12 @@ from hitdice.formats.scenario.creatures import Spec, bands, fighters
 from hitdice.formats.scenario.entries import Entry, expanded, text_of
 from hitdice.formats.scenario.file import HEALTH, KEYS, Scenario, blaming, with_key
 from hitdice.formats.scenario.from_campaign import (
-    as_the_odds_take,
     fighting_in,
     foes_in,
     from_this_moment,
     is_under_way,
     party_in,
+    prepared_for_odds,
     starting_again,
     stock_of,
 )
@@ -111,7 +111,7 @@ def stage(
     if encounter:
         scenario = replace(scenario, foes=None)
     world = _campaign_in_use(scenario, world, its_rules)
-    world = world and as_the_odds_take(world)
+    world = world and prepared_for_odds(world)
     with blaming(scenario.source):
         usual = world.house.own if world else find_variant(DEFAULT_SYSTEM)
         variant = vary(scenario.health or usual, scenario.rules)

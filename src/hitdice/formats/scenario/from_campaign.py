@@ -9,6 +9,7 @@ from hitdice.formats.scenario.creatures import Spec
 from hitdice.formats.scenario.file import Scenario
 from hitdice.lab.scenario import Fight, Fighter, Fresh, UnderWay
 from hitdice.rules.core import Common, Creature, House, Pack, Side, World
+from hitdice.rules.core.clock import may_rise
 from hitdice.rules.fight.at_table import position_of
 from hitdice.rules.fight.circumstances import PARTY, SIDES, is_present
 from hitdice.rules.fight.encounters import encounter_named
@@ -22,7 +23,7 @@ _NEW_FIGHT = (
 )
 
 
-def as_the_odds_take(world: World) -> World:
+def prepared_for_odds(world: World) -> World:
     """Ready for a fight; or, in one, without the party's dead, whom it can no longer cost."""
     if not (fight := world.first(Lineup)):
         return with_quivers_filled(world)
@@ -33,8 +34,7 @@ def as_the_odds_take(world: World) -> World:
 
 
 def _is_dead_for_good(creature: Creature) -> bool:
-    may_rise = failures(creature) or any(each.due(creature) for each in creature.traits)
-    return not creature.alive and not may_rise
+    return not (creature.alive or failures(creature) or may_rise(creature))
 
 
 def party_in(world: World, house: House) -> list[Spec]:

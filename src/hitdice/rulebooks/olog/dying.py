@@ -59,9 +59,13 @@ def linger(dice: Dice, orc: Orc, seconds: int) -> Orc:
     )
 
 
+def staunching_check(dice: Dice, ally: Creature, edge: Edge = EVEN) -> tuple[Creature, bool]:
+    return dice.call(ally.system.check, ally, "int", edge)
+
+
 def staunched(dice: Dice, orc: Orc, ally: Creature, edge: Edge = EVEN) -> tuple[Orc, Creature]:
     """An ally's Check to clear one fatal wound."""
-    ally, passed = dice.call(ally.system.check, ally, "int", edge)
+    ally, passed = staunching_check(dice, ally, edge)
     if not passed:
         dice.say(f"{ally} fails to close {orc}'s wound.", ally, orc)
     return cleared(dice, orc) if passed else orc, ally

@@ -8,10 +8,11 @@ from hitdice.forms.scalars import read_amount
 from hitdice.names import look_up
 from hitdice.rulebooks.olog import care
 from hitdice.rulebooks.olog.body import Body, Orc
-from hitdice.rulebooks.olog.care import FORTITUDE, Care
+from hitdice.rulebooks.olog.care import Care
 from hitdice.rulebooks.olog.dying import staunched
 from hitdice.rulebooks.olog.healers import ally, skill, spend_round
 from hitdice.rulebooks.olog.inventory import load, slots, slots_used
+from hitdice.rulebooks.olog.moves import risk_nausea
 from hitdice.rulebooks.olog.settings import COCKTAILS, book, knows
 from hitdice.rulebooks.olog.strain import missing
 from hitdice.rulebooks.olog.system import Olog
@@ -36,8 +37,7 @@ from hitdice.rules.core import (
     ready,
     span,
 )
-from hitdice.rules.fight.effects import saving_throw
-from hitdice.rules.fight.failed_saves import at_stake
+from hitdice.rules.fight import at_table
 from hitdice.rules.fight.lineup import Lineup
 
 GRAZED = "damage Wick 2"
@@ -161,12 +161,8 @@ def cocktail(
     world = world.use(COCKTAILS, 1, given.giver, patient)
     given = dice.call(care.drink, Care.of(world[patient.name], world[given.giver.name]))
     world = world.put(*given.both)
-    if not patient.health.had_cocktail:
-        return world
-    drinker, passed = saving_throw(dice, given.patient, FORTITUDE, edge)
-    if passed:
-        return world.put(drinker)
-    return at_stake(world, drinker, care.nauseated(dice, drinker), "nausea", edge)
+    drinker = at_table.placed(world, given.patient)
+    return at_table.put_back(world, risk_nausea(dice, patient, drinker, edge), drinker)
 
 
 @action(

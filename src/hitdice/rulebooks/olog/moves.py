@@ -74,7 +74,7 @@ class Staunch(_Aid, frozen=True, kw_only=True):
 
     def make(self, dice: Dice, actor: Creature) -> tuple[Creature, Effect | None]:
         dice.say(f"{actor} tries to staunch a fatal wound.", actor)
-        actor, passed = actor.system.check(dice, actor, "int", EVEN)
+        actor, passed = dying.staunching_check(dice, actor)
         return actor, Staunching(passed) if passed or self.in_fight else None
 
 
@@ -125,14 +125,17 @@ class GiveCocktail(_Aid, frozen=True, kw_only=True):
 class Cocktail(Effect, frozen=True):
     def land(self, dice: Dice, target: Creature) -> Creature:
         drinker = care.drink(dice, care.Care(target)).patient
-        if not target.health.had_cocktail:
-            return drinker
-        drinker, passed = saving_throw(dice, drinker, care.FORTITUDE, EVEN)
-        return (
-            drinker
-            if passed
-            else remembered(drinker, care.nauseated(dice, drinker), "nausea", EVEN)
-        )
+        return risk_nausea(dice, target, drinker, EVEN)
+
+
+def risk_nausea(dice: Dice, before: Creature, drinker: Creature, edge: Edge) -> Creature:
+    """Any cocktail but the day's first calls for a Save."""
+    if not before.health.had_cocktail:
+        return drinker
+    drinker, passed = saving_throw(dice, drinker, care.FORTITUDE, edge)
+    if passed:
+        return drinker
+    return remembered(drinker, care.nauseated(dice, drinker), "nausea", edge)
 
 
 def opinion_barred(medic: Creature) -> str:

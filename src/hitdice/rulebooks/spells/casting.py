@@ -120,7 +120,7 @@ class Cast(Move, frozen=True):
         if self.spell.does != "sleep":
             return True
         strongest = target.rules[SpellRules].sleep_strongest
-        size = (target.sheet.level, 0) if target.sheet.level else _hit_dice(target)
+        size = _size(target)
         return size == (strongest, 1) if self.alone else size <= (strongest, 0)
 
     def wants(self, target: Creature) -> bool:
@@ -140,7 +140,7 @@ class Cast(Move, frozen=True):
 
     def rank(self, target: Creature) -> int:
         if self.spell.does == "sleep":
-            count, plus = (target.sheet.level, 0) if target.sheet.level else _hit_dice(target)
+            count, plus = _size(target)
             return 3 * count + (plus > 0) - (plus < 0)
         if self.spell.does in ("cure", "missiles"):
             return target.system.vigour(target)[0]
@@ -194,6 +194,11 @@ def ways_to_cast(rules: Rules, text: str) -> list[Cast]:
 
 def _hit_dice(creature: Creature) -> tuple[int, int]:
     return creature.hit_dice.count, creature.hit_dice.plus
+
+
+def _size(creature: Creature) -> tuple[int, int]:
+    """Its hit dice and their plus. A character's level counts as hit dice."""
+    return (creature.sheet.level, 0) if creature.sheet.level else _hit_dice(creature)
 
 
 def _is_person(creature: Creature) -> bool:

@@ -26,6 +26,7 @@ from hitdice.rules.core import (
     systems,
 )
 from hitdice.rules.core.choices import read_habit
+from hitdice.rules.core.clock import may_rise
 from hitdice.rules.core.variants import section_of, with_setting
 
 
@@ -180,7 +181,7 @@ def clear(dice: Dice, world: World) -> World:
     fallen = [each for each in world.creatures if each.out and each.sheet.side == "foes"]
     if not fallen:
         raise Refused("No foe has fallen.")
-    rising = [each for each in fallen if any(trait.due(each) for trait in each.traits)]
+    rising = [each for each in fallen if may_rise(each)]
     for each in rising:
         dice.say(f"{each} is left, as it may get up; `remove` takes it anyway.", public=False)
     gone = tuple(each for each in fallen if each not in rising)

@@ -15,6 +15,7 @@ from hitdice.rules.core.clock import pass_time
 from hitdice.rules.core.creature import Creature
 from hitdice.rules.core.game_forms import game_form, read_form
 from hitdice.rules.core.settings import systems
+from hitdice.rules.core.shipped import is_shipped
 from hitdice.rules.core.task import Task
 from hitdice.rules.core.world import World, settle
 
@@ -45,7 +46,7 @@ class Action(Struct, frozen=True):
     @property
     def is_own(self) -> bool:
         """Whether a GM wrote it."""
-        return not self.form.function.__module__.startswith("hitdice.")
+        return not is_shipped(self.form.function)
 
     @property
     def about(self) -> str:

@@ -41,6 +41,11 @@ def due(creature: Creature, spent: Spent) -> int | None:
     return max(1, min(known)) if known else None
 
 
+def may_rise(fallen: Creature) -> bool:
+    """Whether a trait is still at work on it, as a troll's regeneration is."""
+    return any(each.due(fallen) for each in fallen.traits)
+
+
 def age(dice: Dice, creature: Creature, seconds: int, spent: Spent, dawn: bool = False) -> Creature:
     """A creature after a stretch of time, no longer than `due`, that may end at dawn."""
     if not creature.out:

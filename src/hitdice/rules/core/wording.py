@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
+from hitdice.rules.core.shipped import is_shipped
+
 
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−") if number else "0"
@@ -15,7 +17,7 @@ def with_note(text: object, note: object) -> str:
 def summary_of(rule: type) -> str:
     """The first line of its docstring. A GM's own is marked, so as not to pass for a book's."""
     line = (rule.__doc__ or "").strip().partition("\n")[0]
-    return line if rule.__module__.startswith("hitdice.") else f"**Your own rule.** {line}"
+    return line if is_shipped(rule) else f"**Your own rule.** {line}"
 
 
 def percent(chance: float) -> str:

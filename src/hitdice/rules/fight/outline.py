@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from hitdice.rules.core import EVEN, Common, Creature, Edge, Move, Rules
+from hitdice.rules.core.shipped import is_shipped
 from hitdice.rules.fight.circumstances import SIDES, Circumstance
 from hitdice.rules.fight.moving import considered, idle_moves
 from hitdice.rules.fight.tactics import Tactics
@@ -41,7 +42,7 @@ class Outline(Struct, frozen=True, cache_hash=True):
         traits = [e for one in everyone for e in one.traits if not isinstance(e, Circumstance)]
         # A GM's own rule may give out traits, conditions and moves, with no sign of it here.
         parts = (*moves, *traits, *(each.system for each in everyone))
-        is_own = any(not type(each).__module__.startswith("hitdice.") for each in parts)
+        is_own = any(not is_shipped(type(each)) for each in parts)
         is_hostile = any(each.aim == "enemies" for each in moves)
         is_plain = not (is_own or is_hostile or traits or any(e.conditions for e in everyone))
         chances: dict[str, str] = {tactics.surprise: CERTAIN}

@@ -21,6 +21,7 @@ from hitdice.rules.core import (
     moves_of,
     ready,
 )
+from hitdice.rules.core.shipped import is_shipped
 from hitdice.rules.fight import at_table, moving, sequence
 from hitdice.rules.fight.initiative import out_of_any_round
 from hitdice.rules.fight.outline import Outline
@@ -30,7 +31,7 @@ from hitdice.rules.fight.turns import end_turns, whose_turn
 
 def _offered(creature: Creature) -> int:
     """Spells, turning and aid have actions of their own."""
-    own = (each for each in moves_of(creature) if not type(each).__module__.startswith("hitdice."))
+    own = (each for each in moves_of(creature) if not is_shipped(type(each)))
     by_power = (move for each in creature.powers for move in each.moves(creature))
     return 4 if not creature.unable and any((*own, *by_power)) else 0
 

@@ -201,7 +201,7 @@ class OneSide:
 
     def _sort(self, step: flat.Sort, band: Band, values: list[Any], *args: Any) -> Any:
         if len(args) < 2:
-            return orders.by_side(self._sizes, *args)
+            return steps.order_by_side(self._sizes, *args)
         return _Branches((e, band, chance) for e, chance in orders.by_member(self._who.one, *args))
 
 

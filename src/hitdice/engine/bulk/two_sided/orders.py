@@ -12,14 +12,6 @@ Scores = Sequence[Sequence[tuple[int, P]]]
 _Keys = list[tuple[Any, P]]
 
 
-def by_side(sizes: Sequence[int], scores: Sequence[int] = ()) -> Order:
-    """Each has its side's score or, with none, the sides alternate."""
-    members = (Member(side, place) for side in SIDES for place in range(sizes[side]))
-    return tuple(
-        sorted(members, key=lambda e: precedence(scores[e.side] if scores else -e.place, e))
-    )
-
-
 def by_member(one: P, *sides: Scores) -> Iterator[tuple[Order, P]]:
     keys = {
         Member(side, place): [(precedence(e, Member(side, place)), chance) for e, chance in odds]
