@@ -4,7 +4,10 @@ import pytest
 from gm import Table
 from trials import SYSTEMS
 
+from hitdice.engine import advised, play
 from hitdice.errors import Refused
+from hitdice.rules.core import land
+from hitdice.rules.fight.effects import Heal
 from hitdice.rules.fight.state import Fight
 
 TENS = "--scores 10,10,10,10,10,10"
@@ -414,3 +417,15 @@ def test_a_power_that_rides_on_no_attack_says_so_on_the_card():
 def test_clearing_the_fallen_leaves_a_troll_that_will_rise(of, stays):
     table = facing("classic", "troll regeneration", f"damage Beast 30 --of {of}", "clear")
     assert ("Beast" in table.world) == stays
+
+
+def test_magic_dice_show_on_the_card_as_just_their_number():
+    marks = facing("classic", "magic dice 2")["Beast"].summary.marks
+    assert [each.text for each in marks] == ["magic dice: 2 of 2"]
+
+
+@pytest.mark.parametrize("health", [each for each in SYSTEMS if each != "rested"])
+def test_the_heal_effect_gives_vigour_back(health):
+    table = facing(health, "undead", "damage Ann 2")
+    healed = play(land, table["Ann"], Heal("1"), policy=advised).result
+    assert healed.system.vigour(healed)[0] == vigour(table, "Ann") + 1

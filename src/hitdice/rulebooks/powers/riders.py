@@ -50,6 +50,13 @@ class Rider(Trait, frozen=True, kw_only=True):
         names = [fold(each.name) for each in creature.sheet.attacks]
         return (f"{self.power} on {each}" for each in self.on if fold(each) not in names)
 
+    def describe(self, creature: Creature) -> Mark | None:
+        usual, idle = super().describe(creature), [*self.unplayed(creature)]
+        if not usual or not idle:
+            return usual
+        played = [usual.text] if len(idle) < len(self.on) else []
+        return Mark("; ".join([*played, *(f"{each} (not played)" for each in idle)]))
+
 
 class Poison(Rider, frozen=True):
     """Save or die, at once or `after` a time; or else take its `damage`."""

@@ -223,18 +223,17 @@ class Creature(Struct, Generic[H], frozen=True, cache_hash=True, dict=True):
                 "dead", own.gauges, (*how, *(e for e in traits if e.left and not e.urgent))
             )
         held = (Mark(e.name, e.left, e.helpless, e.secret) for e in self.conditions)
-        unplayed = (Mark(f"{each} (not played)", secret=True) for each in self._idle_powers())
+        unplayed = (Mark(f"{each} (not played)", secret=True) for each in self._unknown_powers())
         return replace(own, marks=(*own.marks, *held, *traits, *unplayed))
 
-    def _idle_powers(self) -> list[str]:
-        found = [each for each in powers_of(self.rules, self.sheet.powers) if isinstance(each, str)]
-        return found + [text for each in self.traits if each.power for text in each.unplayed(self)]
+    def _unknown_powers(self) -> list[str]:
+        return [each for each in powers_of(self.rules, self.sheet.powers) if isinstance(each, str)]
 
     @property
     def unplayed(self) -> list[str]:
         """All that it has which is kept only as text, and so plays no part in any odds."""
-        found = self._idle_powers()
-        found += (e for one in self.traits if not one.power for e in one.unplayed(self))
+        found = self._unknown_powers()
+        found += (text for each in self.traits for text in each.unplayed(self))
         for each in self.conditions:
             is_played = (
                 each.modifier or each.helpless or each.name.lower() in (*BY_CONDITION, *RECORDS)
