@@ -21,7 +21,7 @@ from hitdice.lab.expedition import days
 from hitdice.lab.expedition.simulated import expeditions
 from hitdice.lab.fight.odds import prepared
 from hitdice.lab.fight.simulated import fights
-from hitdice.rules.fight.attacking import take_blow
+from hitdice.rules.fight.attack_steps import take_blow
 
 PARTY = """
 party = [

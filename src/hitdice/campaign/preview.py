@@ -20,7 +20,7 @@ from hitdice.engine.choices import advice_or_first
 from hitdice.engine.determinism import checking_determinism, nondeterministic
 from hitdice.rules.core import Creature, Outcome, Task, World, span, strike
 from hitdice.rules.core.wording import percent
-from hitdice.rules.fight.attacking import take_blow
+from hitdice.rules.fight.attack_steps import take_blow
 
 Cluster = frozenset[str] | None
 """The names of those whose fates are tied together, or None for everyone."""

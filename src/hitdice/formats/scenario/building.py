@@ -27,7 +27,7 @@ from hitdice.formats.scenario.from_campaign import (
     starting_again,
     stock_of,
 )
-from hitdice.formats.scenario.notes import without_bookkeeping
+from hitdice.formats.scenario.sheet_notes import without_bookkeeping
 from hitdice.formats.variants import find_variant, house_of
 from hitdice.forms.changes import Change
 from hitdice.lab.fight.fighters import left_out, typical

@@ -18,7 +18,7 @@ from hitdice.lab.fight.long_conditions import CreatureIds, Outlasted
 from hitdice.lab.fight.setup import Setup, endless, has_just_left
 from hitdice.lab.scenario import Fighter
 from hitdice.rules.core import Creature
-from hitdice.rules.fight.attacking import take_blow
+from hitdice.rules.fight.attack_steps import take_blow
 from hitdice.rules.fight.circumstances import FOES, PARTY, is_fighting
 
 _WATCHED = ("sheet", "health")

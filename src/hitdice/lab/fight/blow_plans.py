@@ -14,7 +14,7 @@ from hitdice.errors import Refused
 from hitdice.lab.scenario import Fighter
 from hitdice.rules.core import Blow, Creature, strike
 from hitdice.rules.core.choices import BEST
-from hitdice.rules.fight.attacking import Struck, take_blow
+from hitdice.rules.fight.attack_steps import Struck, take_blow
 
 MOST_OPTIONS = 21
 Strike = Callable[[Dice, Creature, Blow], Struck]

@@ -22,7 +22,7 @@ from hitdice.lab.fight.fighters import nameless, pooled
 from hitdice.lab.fight.report import Figures, fight_answer, figures_of
 from hitdice.lab.scenario import Fight
 from hitdice.rules.fight.aftermath import at_hand
-from hitdice.rules.fight.attacking import take_blow
+from hitdice.rules.fight.attack_steps import take_blow
 from hitdice.rules.fight.circumstances import FOES, PARTY
 
 TRIALS_UNDER_WAY = 2_000

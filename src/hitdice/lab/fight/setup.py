@@ -13,7 +13,7 @@ from hitdice.rules.fight.aftermath import Care, Sketch
 from hitdice.rules.fight.circumstances import FOES, PARTY, Gone, JustGone, has, is_fighting
 from hitdice.rules.fight.failed_saves import FailedSaves
 from hitdice.rules.fight.morale import MoraleRecord
-from hitdice.rules.fight.moving import considered
+from hitdice.rules.fight.move_steps import considered
 from hitdice.rules.fight.outline import Outline
 from hitdice.rules.fight.tactics import Tactics
 

@@ -15,8 +15,8 @@ from hitdice.rulebooks.spells.memory import SCROLL, magic_of, spell_named
 from hitdice.rulebooks.spells.rows import SpellRules
 from hitdice.rules.adventure.gm_actions import timer
 from hitdice.rules.core import Among, Creature, Duration, Group, World, action, living
+from hitdice.rules.fight.move_actions import fitting, make_move
 from hitdice.rules.fight.state import Fight
-from hitdice.rules.fight.using import fitting, make_move
 
 SpellName = Annotated[str, Among(lambda rules: rules[SpellRules].known)]
 ZED = "add Zed --class magic-user --scores 9,15,10,12,10,10"

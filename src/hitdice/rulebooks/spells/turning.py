@@ -20,7 +20,7 @@ from hitdice.rules.core import (
     die,
 )
 from hitdice.rules.fight.effects import ByHitDice, Dismiss, whole_hit_dice
-from hitdice.rules.fight.using import make_move
+from hitdice.rules.fight.move_actions import make_move
 
 UNDEAD = "undead"
 

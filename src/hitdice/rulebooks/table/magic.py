@@ -20,7 +20,7 @@ from hitdice.rules.core import (
     ready,
     span,
 )
-from hitdice.rules.fight.using import make_move
+from hitdice.rules.fight.move_actions import make_move
 
 
 class ReadingMagic(Task, frozen=True, kw_only=True):

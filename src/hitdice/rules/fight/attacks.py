@@ -34,7 +34,7 @@ from hitdice.rules.core import (
 from hitdice.rules.core.ammunition import lacking
 from hitdice.rules.core.default_rolls import read_tag, tags_of
 from hitdice.rules.fight import at_table, sequence
-from hitdice.rules.fight.attacking import Routine, usable
+from hitdice.rules.fight.attack_steps import Routine, usable
 from hitdice.rules.fight.outline import Outline
 
 WeaponName = Annotated[str, Among(lambda rules: rules[TableRules].weapons)]

@@ -7,7 +7,7 @@ from hitdice.engine.sequence.writer import Writer
 from hitdice.errors import Refused
 from hitdice.rules.core import Creature, Edge, Group, World, action, ready, task_of
 from hitdice.rules.fight import at_table, sequence
-from hitdice.rules.fight.attacking import is_named
+from hitdice.rules.fight.attack_steps import is_named
 from hitdice.rules.fight.circumstances import leave_fight, may_act
 from hitdice.rules.fight.morale import has_nerve
 from hitdice.rules.fight.outline import Outline

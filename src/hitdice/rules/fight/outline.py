@@ -7,7 +7,7 @@ from msgspec import Struct
 from hitdice.rules.core import EVEN, Common, Creature, Edge, Move, Rules
 from hitdice.rules.core.shipped import is_shipped
 from hitdice.rules.fight.circumstances import SIDES, Circumstance
-from hitdice.rules.fight.moving import considered, idle_moves
+from hitdice.rules.fight.move_steps import considered, idle_moves
 from hitdice.rules.fight.tactics import Tactics
 
 CERTAIN = "1"

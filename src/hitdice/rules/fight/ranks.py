@@ -3,7 +3,7 @@
 from hitdice.dice import Dice
 from hitdice.rules.core import Attack, Creature, Group, World, action
 from hitdice.rules.core.default_rolls import is_missile
-from hitdice.rules.fight import at_table, attacking
+from hitdice.rules.fight import at_table, attack_steps
 from hitdice.rules.fight.circumstances import is_up, side_of
 from hitdice.rules.fight.lineup import Lineup
 
@@ -20,12 +20,12 @@ def rank_of(world: World, creature: Creature) -> int:
     if not fight or not fight.width:
         return 0
     up = [each.name for each in _side(world, fight, side_of(creature)) if is_up(each)]
-    return attacking.rank_in(fight.width, up.index(creature.name)) if creature.name in up else 0
+    return attack_steps.rank_in(fight.width, up.index(creature.name)) if creature.name in up else 0
 
 
 def attacks_of(world: World, creature: Creature) -> tuple[Attack, ...]:
     """A round's attacks from where it stands."""
-    return attacking.usable(at_table.placed(world, creature), rank_of(world, creature))
+    return attack_steps.usable(at_table.placed(world, creature), rank_of(world, creature))
 
 
 def in_reach(world: World, attacker: Creature, attacks: tuple[Attack, ...]) -> Group:

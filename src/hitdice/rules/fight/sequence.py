@@ -10,7 +10,7 @@ from functools import lru_cache, partial
 from hitdice.engine.sequence.steps import Group, Program, Value
 from hitdice.engine.sequence.writer import Writer
 from hitdice.rules.core import EVEN, Common, Edge
-from hitdice.rules.fight import attacking, initiative, morale, moving
+from hitdice.rules.fight import attack_steps, initiative, morale, move_steps
 from hitdice.rules.fight.circumstances import (
     FOES,
     PARTY,
@@ -146,12 +146,12 @@ def take_turn(s: Writer, fight: Outline, actor: Value) -> None:
 
 def rank_of(s: Writer, fight: Outline, who: Value) -> Value:
     ahead = s.count(allies(who).that(is_up), before=who)
-    return s.compute(partial(attacking.rank_in, fight.tactics.width), ahead)
+    return s.compute(partial(attack_steps.rank_in, fight.tactics.width), ahead)
 
 
 def routine_for(s: Writer, fight: Outline, actor: Value) -> Value:
     rank = [rank_of(s, fight, actor)] if fight.tactics.width else []
-    return s.read(partial(attacking.routine_of, fight.edge), actor, *rank)
+    return s.read(partial(attack_steps.routine_of, fight.edge), actor, *rank)
 
 
 def attack(
@@ -177,11 +177,11 @@ def attack(
                 if hits:
                     s.compute(_one_more, hits, into=hits)
                 if fight.traits:
-                    s.read(attacking.is_felled, target, into=felled)
+                    s.read(attack_steps.is_felled, target, into=felled)
         with s.when(felled if fight.traits else None):
-            s.do(attacking.follow_up, actor, routine, into=routine)
+            s.do(attack_steps.follow_up, actor, routine, into=routine)
         with s.unless(felled if fight.traits else None):
-            s.read(attacking.remaining, actor, routine, into=routine)
+            s.read(attack_steps.remaining, actor, routine, into=routine)
 
 
 def _one_more(count: int) -> int:
@@ -195,29 +195,29 @@ def pick_target(
     aims, width = fight.tactics.aims, fight.tactics.width
     pick = partial(
         s.pick,
-        lowest=partial(attacking.appeal, aims) if "weakest" in aims else None,
+        lowest=partial(attack_steps.appeal, aims) if "weakest" in aims else None,
         at_random=(aims[PARTY] == "random", aims[FOES] == "random"),
-        why=attacking.whom,
+        why=attack_steps.whom,
     )
     if last:
         with s.when(last), s.unless(s.read(is_up, last)):
             s.constant(None, into=last)
     target = last or s.variable()
     with s.unless(last):
-        in_melee = s.read(attacking.is_melee, actor, routine) if width else None
+        in_melee = s.read(attack_steps.is_melee, actor, routine) if width else None
         with s.when(in_melee):
             pick(enemies(actor).that(is_up), into=target, first=width)
         with s.unless(in_melee):
             pick(enemies(actor).that(is_up), into=target)
         with s.unless(target) if fight.traits else s.when(None):
-            pick(enemies(actor).that(attacking.is_helpless), into=target)
+            pick(enemies(actor).that(attack_steps.is_helpless), into=target)
     return target
 
 
 def named_target(s: Writer, fight: Outline, actor: Value, routine: Value) -> Value:
-    named = Group(actor, "both sides").that(attacking.is_named)
-    target = s.pick(named, lowest=attacking.named_order)
-    with s.unless(target), s.when(s.compute(attacking.follows_up, routine)):
+    named = Group(actor, "both sides").that(attack_steps.is_named)
+    target = s.pick(named, lowest=attack_steps.named_order)
+    with s.unless(target), s.when(s.compute(attack_steps.follows_up, routine)):
         pick_target(s, fight, actor, routine, last=target)
     return target
 
@@ -227,44 +227,44 @@ def exchange(
 ) -> Value:
     """One attack. Returns its blow, if it hits."""
     # Only the GM's orders can declare a target unaware.
-    guard = s.read(attacking.guard_in_fight, target, *([routine] if fight.at_table else []))
-    blow = s.do(attacking.make_attack, attacker, routine, guard)
-    s.say(attacking.tell, (attacker, target), routine, blow)
+    guard = s.read(attack_steps.guard_in_fight, target, *([routine] if fight.at_table else []))
+    blow = s.do(attack_steps.make_attack, attacker, routine, guard)
+    s.say(attack_steps.tell, (attacker, target), routine, blow)
     with s.when(blow):
-        riders = s.do(attacking.take_blow, target, blow, weighed=True)
+        riders = s.do(attack_steps.take_blow, target, blow, weighed=True)
         with s.when(riders if fight.traits else None):
-            s.apply(attacking.take_riders, target, riders)
+            s.apply(attack_steps.take_riders, target, riders)
         if fight.tactics.maul and not free:
-            with s.when(s.read(attacking.is_open_to_mauling, target)):
-                s.apply(partial(attacking.maul, fight.tactics.maul), target, blow)
+            with s.when(s.read(attack_steps.is_open_to_mauling, target)):
+                s.apply(partial(attack_steps.maul, fight.tactics.maul), target, blow)
     return blow
 
 
 def choose_move(s: Writer, fight: Outline, actor: Value, afterwards: bool = False) -> Value:
     """The most urgent of its moves that is advised, if any is."""
     chosen = s.constant(None)
-    options = s.read(partial(moving.options, fight.idle, afterwards), actor)
+    options = s.read(partial(move_steps.options, fight.idle, afterwards), actor)
     with s.while_(options):
-        move = s.compute(moving.first, options)
-        aimed_at = Group(actor, s.compute(moving.relation_of, move))
-        targets = s.count(aimed_at.that(moving.is_wanted, move))
-        s.read(moving.if_advised, actor, move, targets, into=chosen)
-        s.compute(moving.still_open, options, chosen, into=options)
+        move = s.compute(move_steps.first, options)
+        aimed_at = Group(actor, s.compute(move_steps.relation_of, move))
+        targets = s.count(aimed_at.that(move_steps.is_wanted, move))
+        s.read(move_steps.if_advised, actor, move, targets, into=chosen)
+        s.compute(move_steps.still_open, options, chosen, into=options)
     return chosen
 
 
 def make_move(s: Writer, fight: Outline, actor: Value, move: Value, named: bool = False) -> None:
     """Its effect goes from target to target until it is spent, and then any sequel does."""
-    aimed_at = Group(actor, "both sides" if named else s.compute(moving.relation_of, move))
-    targets = aimed_at.that(moving.is_named if named else moving.is_wanted, move)
-    effect = s.do(moving.make, actor, move)
+    aimed_at = Group(actor, "both sides" if named else s.compute(move_steps.relation_of, move))
+    targets = aimed_at.that(move_steps.is_named if named else move_steps.is_wanted, move)
+    effect = s.do(move_steps.make, actor, move)
     with s.when(effect):
-        passing = s.compute(moving.start_passing, move, effect)
-        with s.each(targets, lowest=moving.rank) as target, s.when(passing):
-            s.do(moving.receive, target, passing, into=passing, kind_of=moving.kind_of)
-        sequel = s.roll(moving.sequel_of, effect)
-        with s.when(sequel), s.each(aimed_at.that(moving.is_awaited, sequel)) as target:
-            s.apply(moving.receive_sequel, target, sequel)
+        passing = s.compute(move_steps.start_passing, move, effect)
+        with s.each(targets, lowest=move_steps.rank) as target, s.when(passing):
+            s.do(move_steps.receive, target, passing, into=passing, kind_of=move_steps.kind_of)
+        sequel = s.roll(move_steps.sequel_of, effect)
+        with s.when(sequel), s.each(aimed_at.that(move_steps.is_awaited, sequel)) as target:
+            s.apply(move_steps.receive_sequel, target, sequel)
 
 
 # Morale and flight
@@ -318,8 +318,8 @@ def run_away(s: Writer, fight: Outline, runner: Value, edge: Edge = EVEN) -> Non
     """Unless it gets clear, the first enemy in marching order who can has a free attack."""
     flight = s.do(partial(morale.break_off, edge), runner)
     with s.when(s.compute(morale.is_chased, flight)):
-        chaser = s.pick(enemies(runner).that(attacking.can_chase))
+        chaser = s.pick(enemies(runner).that(attack_steps.can_chase))
         with s.when(chaser):
             s.say(morale.tell_chase, (chaser, runner))
-            exchange(s, fight, chaser, runner, s.read(attacking.free_attack, chaser), free=True)
+            exchange(s, fight, chaser, runner, s.read(attack_steps.free_attack, chaser), free=True)
     s.apply(morale.get_away, runner, flight)

@@ -20,7 +20,7 @@ from hitdice.rules.core import (
     span,
     task_of,
 )
-from hitdice.rules.fight import aftermath, at_table, moving, sequence
+from hitdice.rules.fight import aftermath, at_table, move_steps, sequence
 from hitdice.rules.fight.circumstances import is_fighting, is_up, may_act, side_of
 from hitdice.rules.fight.lineup import Lineup, Place
 from hitdice.rules.fight.ranks import attacks_of, in_reach, rank_of
@@ -103,7 +103,7 @@ class Fight(Lineup, frozen=True, kw_only=True):
     def _has_target(self, world: World, actor: Creature, move: Move) -> bool:
         is_hostile = move.aim == "enemies"
         side = (e for e in self.present(world) if (side_of(e) != side_of(actor)) == is_hostile)
-        return any(moving.is_wanted(at_table.placed(world, each), move) for each in side)
+        return any(move_steps.is_wanted(at_table.placed(world, each), move) for each in side)
 
     def _lines(self, world: World) -> tuple[str, ...]:
         if not self.up or self.excuse(world, world[self.up]):
@@ -113,7 +113,7 @@ class Fight(Lineup, frozen=True, kw_only=True):
         listed = [each.name for each in in_reach(world, actor, attacks_of(world, actor))]
         listed.sort(key=lambda name: name != self.placed(actor).target)
         hits = [f"hit {typed(name)}" for name in listed[:MOST_TARGETS_OFFERED]]
-        open_ = moving.options(frozenset(), False, placed)
+        open_ = move_steps.options(frozenset(), False, placed)
         moves = [
             f"use {typed(each.name)}" for each in open_ if self._has_target(world, actor, each)
         ]

@@ -24,7 +24,7 @@ from hitdice.rules.core import (
 from hitdice.rules.core.ammunition import lacking
 from hitdice.rules.core.world import settle
 from hitdice.rules.fight import at_table, sequence
-from hitdice.rules.fight.attacking import Routine, usable
+from hitdice.rules.fight.attack_steps import Routine, usable
 from hitdice.rules.fight.attacks import WeaponName, carry_out, orders, verdict_of, weapons
 from hitdice.rules.fight.circumstances import may_act, side_of
 from hitdice.rules.fight.outline import Outline

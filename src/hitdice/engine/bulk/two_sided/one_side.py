@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from hitdice.engine.bulk.two_sided import flat, orders
-from hitdice.engine.bulk.two_sided.flat import Flat
+from hitdice.engine.bulk.two_sided import instructions, orders
+from hitdice.engine.bulk.two_sided.instructions import Flat
 from hitdice.engine.bulk.two_sided.members import Members, Unlike
 from hitdice.engine.bulk.two_sided.state_space import too_big
 from hitdice.engine.cycle import P
@@ -38,12 +38,12 @@ class _Branches(list[tuple[Any, Band, P]]):
 
 _MOST_BRANCHES = 50_000
 # Stopping before a rule for all as well cuts every loop that could go on for long.
-_STOPS = (flat.Round, flat.NextTurn, flat.End, steps.ApplyToAll)
+_STOPS = (instructions.Round, instructions.NextTurn, instructions.End, steps.ApplyToAll)
 
 
 def side_needed(step: Step, values: Any) -> int | None:
     """The side that an instruction reads, if it reads one."""
-    if isinstance(step, steps.ApplyToAll | flat.Scores):
+    if isinstance(step, steps.ApplyToAll | instructions.Scores):
         return step.side
     group = _group_of(step)
     return _side_of(group, values) if group else None
@@ -74,7 +74,7 @@ class OneSide:
     def _plan(self, step: Step, side: int) -> tuple[Any, ...]:
         """All that `run` needs of an instruction, worked out once."""
         stops = isinstance(step, _STOPS) or self.is_choice(step, side)
-        stops = stops or (isinstance(step, flat.Scores) and step.side != side)
+        stops = stops or (isinstance(step, instructions.Scores) and step.side != side)
         args = [each.number for each in step.args]
         return step, _METHODS.get(type(step)), args, step.out, stops, _group_of(step)
 
@@ -90,7 +90,7 @@ class OneSide:
             at, values, band, chance, is_first = paths.pop()
             while True:
                 step, method, args, out, stops, group = plans[at]
-                if type(step) is flat.Jump:
+                if type(step) is instructions.Jump:
                     at += step.by if not args or bool(values[args[0]]) == step.when else 1
                     continue
                 if is_first:
@@ -186,20 +186,20 @@ class OneSide:
         after = band if record == band.record else Band(band.members, record)
         return _Branches([(None, after, self._who.one)])
 
-    def _listing(self, step: flat.Listing, band: Band, values: list[Any]) -> Values:
+    def _listing(self, step: instructions.Listing, band: Band, values: list[Any]) -> Values:
         places = list(self._places(step.group, band, values))
         if lowest := step.lowest:
             args = [values[each.number] for each in step.group.args]
             places.sort(key=lambda place: self._who.fact(lowest, band.members[place], *args))
         return tuple(Member(_side_of(step.group, values), place) for place in places)
 
-    def _scores(self, step: flat.Scores, band: Band, values: list[Any]) -> Values:
+    def _scores(self, step: instructions.Scores, band: Band, values: list[Any]) -> Values:
         return tuple(self._who.fact(self._odds_of, each, step.rule) for each in band.members)
 
     def _odds_of(self, member: Any, rule: Function) -> tuple[tuple[int, P], ...]:
         return tuple(self._who.odds(rule, member))
 
-    def _sort(self, step: flat.Sort, band: Band, values: list[Any], *args: Any) -> Any:
+    def _sort(self, step: instructions.Sort, band: Band, values: list[Any], *args: Any) -> Any:
         if len(args) < 2:
             return steps.order_by_side(self._sizes, *args)
         return _Branches((e, band, chance) for e, chance in orders.by_member(self._who.one, *args))
@@ -214,7 +214,7 @@ _METHODS: dict[type[Step], Function] = {
     steps.Pick: OneSide._pick,
     steps.Recall: OneSide._recall,
     steps.Keep: OneSide._keep,
-    flat.Listing: OneSide._listing,
-    flat.Scores: OneSide._scores,
-    flat.Sort: OneSide._sort,
+    instructions.Listing: OneSide._listing,
+    instructions.Scores: OneSide._scores,
+    instructions.Sort: OneSide._sort,
 }

@@ -7,8 +7,8 @@ from typing import Any, Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitdice.engine.bulk.two_sided import flat
-from hitdice.engine.bulk.two_sided.flat import Flat
+from hitdice.engine.bulk.two_sided import instructions
+from hitdice.engine.bulk.two_sided.instructions import Flat
 from hitdice.engine.bulk.two_sided.members import Members
 from hitdice.engine.bulk.two_sided.one_side import Band, OneSide, Values, side_needed
 from hitdice.engine.bulk.two_sided.state_space import Move
@@ -113,15 +113,15 @@ class SequenceProcess:
             step = self._code[at]
             args = [values[each.number] for each in step.args]
             match step:
-                case flat.End():
+                case instructions.End():
                     return None
-                case flat.Jump() if not args or bool(args[0]) == step.when:
+                case instructions.Jump() if not args or bool(args[0]) == step.when:
                     at += step.by - 1
-                case flat.Jump():
+                case instructions.Jump():
                     pass
-                case flat.Round():
+                case instructions.Round():
                     values[waiting], begins_round = args[0] if args[1] is None else args[1], True
-                case flat.NextTurn(out=steps.Value(number)):
+                case instructions.NextTurn(out=steps.Value(number)):
                     left = args[1] if args[0] else ()
                     values[number], values[waiting] = (left[0], left[1:]) if left else (None, None)
                 case steps.Compute(rolls=False, out=steps.Value(number)):

@@ -12,7 +12,7 @@ from hitdice.lab.fight.fighters import typical
 from hitdice.lab.fight.report import listed
 from hitdice.lab.scenario import Fighter
 from hitdice.rules.core import Blow, Creature, Sheet
-from hitdice.rules.fight.attacking import Struck, take_blow
+from hitdice.rules.fight.attack_steps import Struck, take_blow
 
 Decision = tuple[Creature, Blow, Plan, float]
 """Who meets what blow by which plan, and how often."""

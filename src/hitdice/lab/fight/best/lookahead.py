@@ -17,7 +17,7 @@ from hitdice.lab.fight.fighters import make_fighter, typical
 from hitdice.lab.scenario import Fight, Fighter
 from hitdice.rules.core import Blow, Creature, Guard, guard_of
 from hitdice.rules.core.damage import roll_attack
-from hitdice.rules.fight.attacking import usable
+from hitdice.rules.fight.attack_steps import usable
 
 OUTLOOKS = (0.3, 0.6, 0.8, 0.95)
 """The chances that each blow is followed by another, to be tried in turn."""

@@ -22,7 +22,7 @@ from hitdice.rules.core import (
     ready,
 )
 from hitdice.rules.core.shipped import is_shipped
-from hitdice.rules.fight import at_table, moving, sequence
+from hitdice.rules.fight import at_table, move_steps, sequence
 from hitdice.rules.fight.initiative import out_of_any_round
 from hitdice.rules.fight.outline import Outline
 from hitdice.rules.fight.state import Fight
@@ -89,7 +89,7 @@ def make_move(dice: Dice, world: World, actor: Creature, move: Move, targets: Gr
     else:
         world = world.put(actor := out_of_any_round(actor))
     ready(world, actor)
-    world.forbid(moving.barred(at_table.placed(world, actor), move))
+    world.forbid(move_steps.barred(at_table.placed(world, actor), move))
     if move.aim == "self":
         targets = targets or (actor,)
     if targets:
@@ -129,7 +129,7 @@ def _check_none_hidden(world: World, actor: Creature, move: Move) -> None:
     fight = world.first(Fight)
     if fight and actor.in_party and move.aim == "enemies":
         for each in fight.enemies(world, actor):
-            if each.sheet.hidden and moving.is_wanted(at_table.placed(world, each), move):
+            if each.sheet.hidden and move_steps.is_wanted(at_table.placed(world, each), move):
                 raise Refused(f"{each} is hidden, so name the targets of {move.name}.")
 
 
@@ -138,5 +138,5 @@ def _on_named(s: Writer, fight: Outline, actor: Value, move: Value) -> None:
 
 
 def _count_wanted(s: Writer, fight: Outline, actor: Value, move: Value) -> Value:
-    aimed_at = Members(actor, s.compute(moving.relation_of, move))
-    return s.count(aimed_at.that(moving.is_wanted, move))
+    aimed_at = Members(actor, s.compute(move_steps.relation_of, move))
+    return s.count(aimed_at.that(move_steps.is_wanted, move))
