@@ -119,7 +119,7 @@ def test_a_large_fight_is_simulated_without_being_mapped():
     doing = set()
     large = fight(COIN | {"count": 5}, COIN | {"count": 8}, initiative="individual")
     answer = fight_odds(large, SolveOptions(progress=lambda what, _: doing.add(what)))
-    assert (answer.method, doing) == ("simulated", {"Simulating"})
+    assert (answer.method, doing - {"Finishing"}) == ("simulated", {"Simulating"})
     with pytest.raises(TooBig, match="fractions"):
         fight_odds(large, IN_FRACTIONS)
 

@@ -3,6 +3,7 @@
 import sys
 from contextlib import contextmanager
 from functools import cache, partial
+from itertools import count
 
 import pytest
 import tiny_fights as tiny
@@ -14,6 +15,7 @@ from trials import SYSTEMS, misfits
 from hitdice.campaign import read_line
 from hitdice.campaign.perform_order import BoundAction
 from hitdice.engine import Memo, Sampler, advised
+from hitdice.engine.bulk.two_sided import one_side
 from hitdice.engine.sequence.writer import Writer
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
@@ -81,6 +83,9 @@ STEPS = {
     "timers on both sides": case("condition all slowed --for 1round --modifier -5", who=DUEL),
     "a poison that works by the clock": case('set Orc powers "poison after=1round"', who=DUEL),
     "cleave": case("set Ann powers cleave", 'set Ann attacks "axe 2"', who=PACK),
+    "no cleave, against one who can": case(
+        "set Orc powers cleave", 'set Ann attacks "axe 2"', who=PACK
+    ),
     "a blast": case('set Orc powers "breath 1d2 times=1"', who=PAIR),
     "two spells": case('set Ann spells "cure light wounds, charm person"', who=DUEL),
     "flight": case("setting fight.flee_below 0.6", who=DUEL),
@@ -248,10 +253,25 @@ def writing(broken=None):
 FALSE_ALREADY = [(None,), (False,)]
 
 
+@contextmanager
+def stopping_loops():
+    """A broken step can leave a loop that rolls no dice, which none of the solver's limits ends."""
+    calls, side_of = count(), one_side._side_of
+
+    def counted(*args):
+        if next(calls) > 500_000:
+            raise Refused("It never ends.")
+        return side_of(*args)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(one_side, "_side_of", counted)
+        yield
+
+
 def is_noticed(name, place):
     """Whether the solver, with that step broken, no longer agrees with the table."""
     expected = from_the_table(name)
-    with writing(place):
+    with writing(place), stopping_loops():
         try:
             return bool(
                 tiny.differences(expected, tiny.solved(world_of(CASES[name]), CASES[name].fight))

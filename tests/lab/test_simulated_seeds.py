@@ -96,10 +96,9 @@ def test_workers_load_a_gms_system_and_change_no_answer(workers, monkeypatch):
         monkeypatch.setattr(parallel, "_pool", pool)
         with closing(pool):
             prepare = partial(plugins.load, [GRIT])
-            return sums(batches.in_batches(build, 8001, 500, 1, progress, prepare))
+            return sums(batches.in_batches(build, 8001, (500, 500), 1, progress, prepare))
 
     shares = []
-    monkeypatch.setattr(batches, "_SHARE_AFTER", 0)
     with own_system() as grit:
         build = partial(fights, prepared(staged(FIGHT, health=grit)), take_blow)
         shared = simulated(EagerPool(workers), lambda doing, share: shares.append(share))

@@ -33,6 +33,8 @@ def main(words: Sequence[str] | None = None) -> int:
     if words is None:
         # Or Python would search all that the lab has made for garbage, on its way out.
         atexit.register(gc.freeze)
+        # numpy's spare threads would spin on the cores that the lab's workers need.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     terminal.prepare()
     warnings.showwarning = lambda message, *_, **__: terminal.complain(str(message))
     try:

@@ -14,4 +14,8 @@ def uncollected() -> Iterator[None]:
         yield
     finally:
         if collecting:
+            if not gc.get_freeze_count():
+                # This moves it all to the oldest generation, which is seldom searched.
+                gc.freeze()
+                gc.unfreeze()
             gc.enable()

@@ -1,4 +1,4 @@
-"""Trials in seeded batches, shared among the cores once they prove long enough.
+"""Trials in seeded batches, shared among the cores.
 
 The batches follow from the number of trials alone, so the cores never change an answer.
 """
@@ -16,9 +16,6 @@ from hitdice.engine.parallel import Piece, in_parallel
 from hitdice.engine.solve_options import Progress
 from hitdice.engine.workers import throttled
 
-_SHARE_AFTER = 0.1
-# A batch under this size spends much of its time on its few longest fights.
-_SMALLEST = 10_000
 _ENOUGH_TO_SHARE = 4
 
 
@@ -29,15 +26,19 @@ class Trials(Protocol):
 def in_batches(
     build: Callable[[], Trials],
     trials: int,
-    largest: int,
+    sizes: tuple[int, int],
     seed: int,
     progress: Progress,
     prepare: Callable[[], object],
 ) -> Tally:
-    """The sum of so many trials. A worker calls `prepare` before it unpickles `build`."""
-    count = max(-(-trials // largest), min(trials // _SMALLEST, _ENOUGH_TO_SHARE))
+    """The sum of so many trials. A worker calls `prepare` before it unpickles `build`.
+
+    sizes: The smallest batch that is worth making for the sake of sharing, and the largest of all.
+    """
+    smallest, largest = sizes
+    count = max(-(-trials // largest), min(trials // smallest, _ENOUGH_TO_SHARE))
     batches, total = partial(_batch_runner, build, trials, count, seed), Tally()
-    for tally in in_parallel(batches, count, throttled(progress), prepare, _SHARE_AFTER):
+    for tally in in_parallel(batches, count, throttled(progress), prepare, share_after=0):
         total.merge(tally)
     return total
 

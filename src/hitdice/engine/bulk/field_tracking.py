@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, NoReturn
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 
 class Unread:
@@ -63,10 +64,5 @@ def _reporting(held: Callable[[Struct], Any]) -> property:
 
 def written(struct: Any) -> tuple[tuple[str, Any], ...]:
     """The fields of a watched Struct that hold a value of their own."""
-    held = _holders(type(struct).__mro__[1])
-    return tuple([(name, value) for name, get in held if type(value := get(struct)) is not Unread])
-
-
-@lru_cache(maxsize=64)
-def _holders(kind: Any) -> list[tuple[str, Callable[[Struct], Any]]]:
-    return [(name, getattr(kind, name).__get__) for name in kind.__struct_fields__]
+    held = zip(struct.__struct_fields__, astuple(struct), strict=False)
+    return tuple([each for each in held if type(each[1]) is not Unread])

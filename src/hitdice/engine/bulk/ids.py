@@ -53,6 +53,22 @@ class Column:
         return found.view(self._kind)
 
 
+class FullColumn:
+    """A `Column` of numbers that is worked out for every value, which makes it quicker to read."""
+
+    def __init__(self, of: Ids[Any], read: Callable[[Any], int]) -> None:
+        self._values, self._read = of.values, read
+        self._column, self._known = np.zeros(1, np.int64), 1
+
+    def __call__(self, numbers: Ints) -> Ints:
+        if self._known < (count := len(self._values)):
+            if count > len(self._column):
+                self._column = grown(self._column, 2 * count)
+            self._column[self._known : count] = [*map(self._read, self._values[self._known :])]
+            self._known = count
+        return self._column.take(numbers)
+
+
 def where(mask: Array) -> Ints:
     return mask.nonzero()[0]
 

@@ -34,7 +34,7 @@ class NarrowTable(LookupTable):
     ) -> None:
         super().__init__(rule, (of.values, *others), *outputs)
         self._parts, self._of, self._watchable = parts, of, True
-        self._without = dict.fromkeys(parts)
+        self._kinds = attrgetter("__class__", *(f"{name}.__class__" for name in parts))
         self._read: set[tuple[type, str]] = set()
         self._changes: Ids[_Change] = Ids(_Change(None, ()))
         self._changed = HashCache(self._change)
@@ -43,6 +43,7 @@ class NarrowTable(LookupTable):
     def _begin(self) -> None:
         self._widened = False
         self._plans: dict[type, tuple[frozenset[str], Callable[[Any], object]]] = {}
+        self._keys_by: dict[object, Callable[[Any], object]] = {}
         self._rows: dict[object, int] = {}
         self._copies: list[Any] = [None]
         self._watched: dict[object, Any] = {}
@@ -73,13 +74,26 @@ class NarrowTable(LookupTable):
         return results << HALF | leaves & LOW if shift else results
 
     def _row_of(self, whole: Any) -> int:
-        parts = {name: self._watch(getattr(whole, name)) for name in self._parts}
-        key = replace(whole, **self._without), *map(id, parts.values())
+        kinds = self._kinds(whole)
+        key = kinds, (self._keys_by.get(kinds) or self._key_getter(whole))(whole)
         row = self._rows.setdefault(key, len(self._copies))
         if row == len(self._copies):
+            parts = {name: self._watch(getattr(whole, name)) for name in self._parts}
             self._copies.append(replace(whole, **parts))
             self._untouched.add(id(self._copies[-1]))
         return row
+
+    def _key_getter(self, whole: Any) -> Callable[[Any], object]:
+        """Gets all but the unread fields, from this and any whose parts are of the same kinds."""
+        paths = [name for name in whole.__struct_fields__ if name not in self._parts]
+        for name in self._parts:
+            kind = type(getattr(whole, name))
+            if hasattr(kind, "__struct_fields__"):
+                paths += [f"{name}.{field}" for of, field in self._read if of is kind]
+            else:
+                paths.append(name)
+        getter = self._keys_by[self._kinds(whole)] = attrgetter("__class__", *paths)
+        return getter
 
     def _watch(self, part: Any) -> Any:
         """One copy for all the parts that agree with this in the fields read so far."""

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from hitdice.dice import Dice
-from hitdice.engine.bulk.ids import Column, Ids
+from hitdice.engine.bulk.ids import Column, FullColumn, Ids
 from hitdice.engine.bulk.lookup_table import LookupTable
 from hitdice.engine.bulk.narrow_table import NarrowTable
 from hitdice.engine.bulk.pure_table import PureTable, SparseTable
@@ -64,13 +64,15 @@ class StepTables:
         self.shifts = {test: COUNT_BITS * n for n, test in enumerate(tests)}
         """A side's running counts are fields of one number: here is where each begins."""
         assert places < 1 << COUNT_BITS and COUNT_BITS * len(tests) < 63
-        self.counts = Column(
-            members, lambda e: sum(bool(t(e)) << n for t, n in self.shifts.items())
+        self.counts = FullColumn(
+            members, lambda e: sum([1 << n for test, n in self.shifts.items() if test(e)])
         )
         lowest = (e.lowest for e in groups if isinstance(e, steps.Pick) and e.lowest)
         facts = dict.fromkeys((*(e.group.test for e in groups if type(e) is steps.Pick), *lowest))
         looks: Ids[tuple[Any, ...]] = Ids(())
-        self.look = Column(members, lambda each: looks.add(tuple(fact(each) for fact in facts)))
+        self.look = FullColumn(
+            members, lambda each: looks.add(tuple([fact(each) for fact in facts]))
+        )
         """Members with the same number here are alike to every pick."""
 
     def _once(self, key: object, make: Callable[[], Any]) -> Any:

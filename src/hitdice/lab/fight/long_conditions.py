@@ -39,12 +39,18 @@ class CreatureIds(Ids[Creature | None]):
         return (condition.left or 0) in self._long
 
     def add(self, value: Creature | None) -> int:
-        if value and value.conditions and self.has_long(value):
-            held = (
-                replace(e, left=self._held) if self._is_long(e) else e for e in value.conditions
-            )
-            value = value.but(conditions=tuple(held))
-        return super().add(value)
+        number = self._numbers.get(value)
+        if number is None:
+            assert value
+            number = self._numbers[value] = super().add(self._simplified(value))
+        return number
+
+    def _simplified(self, creature: Creature) -> Creature:
+        creature = creature.system.gist(creature)
+        if not creature.conditions:
+            return creature
+        held = (replace(e, left=self._held) if self._is_long(e) else e for e in creature.conditions)
+        return creature.but(conditions=tuple(held))
 
 
 class QuickFirst:

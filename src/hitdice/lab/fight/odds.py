@@ -1,7 +1,5 @@
 """A fight's Answer: exact where that fits, and otherwise simulated."""
 
-from functools import partial
-
 from msgspec.structs import replace
 
 from hitdice.engine import TooBig
@@ -97,10 +95,9 @@ def _aftermath(solved: SolvedFight, visits: Array, solving: SolveOptions) -> Fig
 
 def _simulated(fight: Fight, meeting: Strike, solving: SolveOptions) -> Figures:
     # An exact answer does not wait for this import.
-    from hitdice.lab.fight.simulated import fights, simulate
+    from hitdice.lab.fight.simulated import simulate_fight
 
-    heads, trials = len(fight.party + fight.foes), solving.trials or solving.usual_trials
-    return figures_of(simulate(partial(fights, fight, meeting), heads, trials, solving))
+    return figures_of(simulate_fight(fight, meeting, solving))
 
 
 def _good_card(fight: Fight, solving: SolveOptions) -> Card:

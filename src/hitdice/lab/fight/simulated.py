@@ -23,17 +23,37 @@ from hitdice.rules.fight.aftermath import STAGES
 
 _CREATURES_A_BATCH = 1 << 20
 _WORLDS_A_BATCH = 1 << 15
+# A batch under this size spends much of its time on its few longest fights.
+_SMALLEST = 10_000
+# Spells and powers make each round several times as many steps.
+_SMALLEST_WITH_TRAITS = 50_000
 _OVER_IN_BED = 4 * HOUR
 """A condition that ends within this long of a fight has no bearing on recovery."""
 
 
 def simulate(
-    build: Callable[[], Trials], creatures: int, trials: int, solving: SolveOptions
+    build: Callable[[], Trials],
+    creatures: int,
+    trials: int,
+    solving: SolveOptions,
+    smallest: int = _SMALLEST,
 ) -> Tally:
     """Trials with so many creatures in each, on every core."""
-    batch = min(_WORLDS_A_BATCH, 1 << (_CREATURES_A_BATCH // creatures).bit_length())
+    room = 1 << (_CREATURES_A_BATCH // creatures).bit_length()
+    sizes = smallest, min(room, max(smallest, _WORLDS_A_BATCH))
     prepare = partial(plugins.load, plugins.loaded())
-    return in_batches(build, trials, batch, solving.seed, solving.progress, prepare)
+    return in_batches(build, trials, sizes, solving.seed, solving.progress, prepare)
+
+
+def simulate_fight(fight: Fight, strike: Strike, solving: SolveOptions) -> Tally:
+    setup = Setup(fight.party, fight.foes, fight.tactics, fight.under_way)
+    return simulate(
+        partial(fights, fight, strike),
+        len(fight.party + fight.foes),
+        solving.trials or solving.usual_trials,
+        solving,
+        _SMALLEST_WITH_TRAITS if setup.outline.traits else _SMALLEST,
+    )
 
 
 def tally_fates(

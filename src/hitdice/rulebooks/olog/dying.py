@@ -17,7 +17,8 @@ def dismembered(dice: Dice, orc: Orc) -> Orc:
     table, body = book(orc).dismemberment, orc.health
     roll = dice.roll(table.die, by=orc, why="death and dismemberment", good="low")
     result = max(1, roll - body.hp + len(body.injuries) + len(body.long_term))
-    dice.say(f"{orc} is at {body.hp} HP, and injured for {counted(result, 'day')}.", orc)
+    if dice.telling:
+        dice.say(f"{orc} is at {body.hp} HP, and injured for {counted(result, 'day')}.", orc)
     orc = orc.with_health(injuries=tuple(sorted((*body.injuries, result * DAY))))
     if result < table.long_term_from:
         return orc

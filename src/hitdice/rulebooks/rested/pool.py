@@ -112,13 +112,18 @@ class RestedSettings(Health[Reserves], frozen=True):
 
     def pool(self, creature: Sleeper) -> Pool:
         own = creature.health
-        sizes = (*own.odd_dice, *[self.usual_die(creature)] * own.dice)[: own.dice]
-        return Pool(tuple(sorted(sizes, reverse=True)), creature.hit_dice.plus)
+        return _pool(own.dice, own.odd_dice, self.usual_die(creature), creature.hit_dice.plus)
 
     def with_dice(self, creature: Sleeper, sizes: list[int]) -> Sleeper:
         usual = self.usual_die(creature)
         odd = tuple(sorted((sides for sides in sizes if sides != usual), reverse=True))
         return creature.with_health(dice=len(sizes), odd_dice=odd)
+
+
+@lru_cache(maxsize=256)
+def _pool(count: int, odd: tuple[int, ...], usual: int, plus: int) -> Pool:
+    sizes = (*odd, *[usual] * count)[:count]
+    return Pool(tuple(sorted(sizes, reverse=True)), plus)
 
 
 def sheet_dice(creature: Creature) -> int:

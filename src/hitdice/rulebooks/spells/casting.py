@@ -46,13 +46,13 @@ class Spellcasting(Trait, frozen=True, omit_defaults=True):
 
     def ready(self, creature: Creature) -> list[str]:
         """Those that it can still cast, in the order memorised."""
-        spells, spent, found = creature.sheet.spells, Counter(self.spent), []
-        if magic_of(creature) and creature.condition("drained"):
+        spells = creature.sheet.spells
+        if creature.conditions and creature.condition("drained") and magic_of(creature):
             spells = within_slots(creature, spells)
-        for each in spells:
-            spent[each] -= 1
-            if spent[each] < 0:
-                found.append(each)
+        found = list(spells)
+        for each in self.spent:
+            if each in found:
+                found.remove(each)
         return found
 
     def describe(self, creature: Creature) -> Mark | None:
@@ -79,6 +79,8 @@ class Spellcasting(Trait, frozen=True, omit_defaults=True):
                 yield replace(way, name=SCROLL + way.name, uses=SCROLL + text)
 
     def hurt(self, dice: Dice, creature: Creature, damage: int, blow: Blow) -> Creature:
+        if self.disrupted:
+            return creature
         has_any = creature.alive and (self.ready(creature) or scrolls_of(creature))
         return creature.swap(self, self.but(disrupted=True)) if has_any else creature
 

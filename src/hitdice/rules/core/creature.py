@@ -1,7 +1,6 @@
 """A creature: its sheet, its health in its own system's terms, and the numbers that follow."""
 
 from enum import IntEnum
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self
 
 from msgspec import Struct
@@ -46,7 +45,7 @@ class Status(IntEnum):
 _STANDING, _DEAD = Status.STANDING, Status.DEAD
 
 
-class Condition(Struct, frozen=True, omit_defaults=True):
+class Condition(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     """Something named that is true of a creature, perhaps for a time, perhaps felt in its rolls."""
 
     name: str
@@ -98,34 +97,25 @@ class Creature(Struct, Generic[H], frozen=True, cache_hash=True, dict=True):
     @property
     def traits(self) -> tuple[Trait, ...]:
         """In the order in which their hooks run. House rules are first."""
-        # The lab asks this of plain creatures millions of times.
-        if self.sheet.powers or self.conditions or self.rules[TraitRules].house_rules:
-            return self._traits
-        for kind in INNATE:
-            if kind.innate(self):
-                return self._traits
-        return self.held
-
-    @cached_property
-    def _traits(self) -> tuple[Trait, ...]:
-        given = self._given()
-        if self.altered:
-            now = dict(self.altered)
-            given = [now.get(each, each) for each in given]
-        return (*given, *self.held)
+        # The lab asks this millions of times, and `cached_property` takes a lock.
+        found: tuple[Trait, ...] | None = self.__dict__.get("_traits")
+        if found is None:
+            given = self._given()
+            if self.altered:
+                now = dict(self.altered)
+                given = [now.get(each, each) for each in given]
+            found = self.__dict__["_traits"] = (*given, *self.held)
+        return found
 
     @property
     def powers(self) -> list[Trait]:
         """Those that its sheet names, as they were given."""
-        if not self.sheet.powers:
-            return []
-        return [
-            each for each in powers_of(self.rules, self.sheet.powers) if isinstance(each, Trait)
-        ]
+        return [e for e in powers_of(self.rules, self.sheet.powers) if isinstance(e, Trait)]
 
     def _given(self) -> list[Trait]:
-        found = self.powers
-        if ruled := house_rules_of(self.rules):
+        found = self.powers if self.sheet.powers else []
+        if self.rules[TraitRules].house_rules:
+            ruled = house_rules_of(self.rules)
             found = [*(e for e in ruled if e.ruled_for(self) and e not in found), *found]
         for kind in INNATE:
             if kind.innate(self):
@@ -151,10 +141,13 @@ class Creature(Struct, Generic[H], frozen=True, cache_hash=True, dict=True):
         if old in self.held:
             at = self.held.index(old)
             return replace(self, held=(*self.held[:at], new, *self.held[at + 1 :]))
-        now = dict(self.altered)
-        states = {each: now.get(each, each) for each in self._given()}
-        pairs = ((given, new if each == old else each) for given, each in states.items())
-        return replace(self, altered=tuple(pair for pair in pairs if pair[0] != pair[1]))
+        now, altered = dict(self.altered), {}
+        for given in self._given():
+            state = now.get(given, given)
+            state = new if state == old else state
+            if state != given:
+                altered[given] = state
+        return replace(self, altered=tuple(altered.items()))
 
     def ignores(self, *tags: str) -> bool:
         return any(each.ignores(self, tag) for tag in tags for each in self.traits)

@@ -27,7 +27,7 @@ BY_CONDITION: dict[str, type["Trait"]] = {}
 INNATE: list[type["Trait"]] = []
 
 
-class Trait(Struct, Stored, frozen=True, kw_only=True, tag=True, tag_field=TAG):
+class Trait(Struct, Stored, frozen=True, kw_only=True, cache_hash=True, tag=True, tag_field=TAG):
     """A hook reads and changes the one creature that has the trait.
 
     A creature has one in any of five ways: its sheet names the `power`; the variant names the

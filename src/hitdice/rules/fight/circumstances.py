@@ -112,4 +112,4 @@ def spent_by(creature: Creature) -> Spent:
 def live_a_round(dice: Dice, creature: Creature) -> Creature:
     """Whatever falls due in a round happens."""
     aged = live(dice, creature, creature.rules[Common].round_seconds, spent_by(creature))
-    return aged if aged == creature else aged.system.gist(aged)
+    return aged.system.gist(aged)

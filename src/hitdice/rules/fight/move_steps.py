@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from hitdice.dice import Dice
 from hitdice.engine.sequence.steps import Relation
-from hitdice.rules.core import Creature, Effect, Move, land, moves_of
+from hitdice.rules.core import EVERYONE, Creature, Effect, Move, land, moves_of
 from hitdice.rules.fight.circumstances import Distant, Named, has, is_present
 from hitdice.rules.fight.failed_saves import watched
 
@@ -93,7 +93,8 @@ def kind_of(passing: Passing) -> type[Effect]:
 def receive(dice: Dice, target: Creature, passing: Passing) -> tuple[Creature, Passing | None]:
     rest = passing.effect.after(target) if passing.targets_left > 1 else None
     landed = watched(land(dice, target, passing.effect))
-    return landed, Passing(rest, passing.targets_left - 1) if rest else None
+    left = EVERYONE if passing.targets_left >= EVERYONE else passing.targets_left - 1
+    return landed, Passing(rest, left) if rest else None
 
 
 def sequel_of(dice: Dice, effect: Effect) -> Effect | None:

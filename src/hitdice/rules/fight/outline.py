@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from hitdice.rules.core import EVEN, Common, Creature, Edge, Move, Rules
+from hitdice.rules.core import EVEN, Common, Creature, Edge, Move, Rules, Trait
 from hitdice.rules.core.shipped import is_shipped
 from hitdice.rules.fight.circumstances import SIDES, Circumstance
 from hitdice.rules.fight.move_steps import considered, idle_moves
@@ -27,6 +27,8 @@ class Outline(Struct, frozen=True, cache_hash=True):
     """The kinds of move that are not worth considering."""
     traits: bool = True
     """Someone has a trait or a condition."""
+    follow_ups: bool = True
+    """Felling someone may bring more attacks."""
     long_turns: bool = True
     """A turn can hold several attacks."""
     moves: bool = True
@@ -55,6 +57,7 @@ class Outline(Struct, frozen=True, cache_hash=True):
             at_table=False,
             idle=idle,
             traits=not is_plain,
+            follow_ups=is_own or any(type(each).felled is not Trait.felled for each in traits),
             long_turns=not is_plain or any(len(each.sheet.attacks) > 1 for each in everyone),
             moves=is_own or bool(moves),
             aid=is_own or any(each.afterwards() for each in moves),

@@ -176,11 +176,11 @@ def attack(
             with s.when(blow):
                 if hits:
                     s.compute(_one_more, hits, into=hits)
-                if fight.traits:
+                if fight.follow_ups:
                     s.read(attack_steps.is_felled, target, into=felled)
-        with s.when(felled if fight.traits else None):
+        with s.when(felled if fight.follow_ups else None):
             s.do(attack_steps.follow_up, actor, routine, into=routine)
-        with s.unless(felled if fight.traits else None):
+        with s.unless(felled if fight.follow_ups else None):
             s.read(attack_steps.remaining, actor, routine, into=routine)
 
 
