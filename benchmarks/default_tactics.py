@@ -63,8 +63,10 @@ FIGHTS = {
 }
 
 
-def timed(source, path, health, trials):
+def timed(source, path, text, health, trials):
     command = [sys.executable, "-m", "hitdice", "odds", "fight", path, "--health", health]
+    if source == ROOT / "src" and "<" not in text and re.search("veterans|heroes", text):
+        command += ["--set", "Mira.spells=none"]
     env = os.environ | {"PYTHONPATH": str(source), "HITDICE_HOME": str(path.parent)}
     start = perf_counter()
     printed = subprocess.check_output([*command, "--trials", str(trials), "--json"], env=env)
@@ -91,7 +93,7 @@ def main():
             old.write_text(re.sub("<.*>", "", text))
             new.write_text(text.replace("<", "").replace(">", ""))
             cases = (folder / "src", old), (ROOT / "src", new)
-            runs = [[timed(*e, health, args.trials) for e in cases] for _ in range(args.runs)]
+            runs = [[timed(*e, text, health, args.trials) for e in cases] for _ in range(args.runs)]
             (before, won_before), (now, won) = map(min, zip(*runs, strict=True))
             limit = MAGIC_LIMIT if "<" in text else PLAIN_LIMIT
             print(

@@ -43,7 +43,7 @@ PAST = {
     "import big.csv": "5 MB",
     "import deep.json": "not a whole hitdice export",
     "new other --health deep.toml": "deep",
-    "read long.txt": "500,000",
+    "read long.txt": "2,000 monsters",
 }
 
 

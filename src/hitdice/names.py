@@ -12,7 +12,6 @@ T = TypeVar("T")
 
 
 @lru_cache(maxsize=4096)
-@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """A name as it is compared: without regard to case, or to spaces against hyphens."""
     plain = normalize("NFKC", name).casefold().replace("’", "'")

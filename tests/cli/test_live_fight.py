@@ -75,7 +75,7 @@ def test_the_terminal_names_what_is_left_out_first(keep):
     keep('prepare Tomb Wight --hd 3 --notes "hit only by silver"')
     said = "Left out of these odds: Wight: hit only by silver."
     assert keep("odds fight --encounter Tomb --trials 20").out.splitlines()[0] == said
-    assert keep("encounters").out.splitlines()[1].strip() == said
+    assert keep("encounters Tomb").out.splitlines()[1].strip() == said
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from hitdice.formats.results.left_out import warning
 from hitdice.formats.scenario.file import parse_scenario
 
 REST = "MV 90' (30'), SV D12 W13 P14 B15 S16 (3), ML 12, AL Chaotic, XP 50, TT B"
-WIGHT = f"Wight: AC 5 [14], HD 3*, Att 1 × touch (energy drain), {REST}"
-SAID = "Left out of these odds: Wight: energy drain."
+WIGHT = f"Wight: AC 5 [14], HD 3*, Att 1 × touch (withering), {REST}"
+SAID = "Left out of these odds: Wight: withering (touch)."
 MODES = {
     "odds": {},
     "compare": {"alternatives": ("Wight.ac=12",)},
@@ -33,17 +33,20 @@ def asked(line, mode="odds"):
         (f"Goblin: AC 6 [13], HD 1-1, Att 1 × weapon (1d6 or by weapon), {REST}", ()),
         (
             f"Crawler: AC 7 [12], HD 3+1, Att 8 × tentacle (paralysis), {REST}",
-            ("Crawler: paralysis",),
+            (),
         ),
         (
-            f"{WIGHT}\n▶ Undead: Makes no noise.\n▶ Mundane immunity: Only harmed by silver.",
-            ("Wight: energy drain; Undead; Mundane immunity",),
+            f"{WIGHT}\n▶ Undead: Makes no noise.\n▶ Dread: Foes are at -1 to hit.",
+            ("Wight: withering (touch); Dread",),
         ),
         (
             "Rat: AC 7 [12], HD 1, Att 1 × bite (1d3), ML 8, carries plague",
             ("Rat: carries plague",),
         ),
-        ("Hag: AC 7 [12], HD 2, Att 1 × claw (1d4), Spells: sleep", ("Hag: spells (sleep)",)),
+        (
+            "Hag: AC 7 [12], HD 2, Att 1 × claw (1d4), Spells: sleep, knock",
+            ("Hag: the spell knock",),
+        ),
     ],
 )
 def test_a_stat_lines_specials_are_named_and_its_bookkeeping_is_not(line, named):
@@ -53,7 +56,7 @@ def test_a_stat_lines_specials_are_named_and_its_bookkeeping_is_not(line, named)
 @pytest.mark.parametrize("mode", MODES)
 def test_every_format_leads_with_it(mode):
     result, view = asked(WIGHT, mode), View()
-    assert next(iter(as_json(result, view).items())) == ("left_out", ("Wight: energy drain",))
+    assert next(iter(as_json(result, view).items())) == ("left_out", ("Wight: withering (touch)",))
     assert render(result, "markdown", view).decode().startswith(f"**{SAID}**\n")
     head, first, *_ = csv.reader(io.StringIO(render(result, "csv", view).decode("utf-8-sig")))
     assert [each for each in first if each] == [SAID]

@@ -5,6 +5,7 @@ from gm import Table
 
 from hitdice.errors import Refused
 from hitdice.formats.monster_orders import add_monsters
+from hitdice.formats.monster_plans import plans
 from hitdice.formats.party.export import party_csv
 from hitdice.formats.party.orders import add_party
 from hitdice.formats.party.unclear_words import Readings
@@ -25,7 +26,7 @@ Porter,,,,,,,,,
 
 def pasted(text, system="classic", **options):
     table = Table(system, "note begin")
-    table.do(add_monsters(read_monsters(text), table.world, **options))
+    table.do(add_monsters(plans(read_monsters(text), table.world.rules), table.world, **options))
     return table
 
 
@@ -41,8 +42,8 @@ def test_a_stat_line_becomes_foes():
     assert (first.ac, first.attack_bonus, first.sheet.morale) == (13, 2, 9)
     assert (first.sheet.side, first.sheet.movement) == ("foes", 90)
     assert list(map(str, first.sheet.attacks)) == ["claw 1d3", "claw 1d3", "bite 1d4"]
-    assert "paralysis" in first.sheet.notes
-    assert "D12 W13" in first.sheet.notes
+    assert first.sheet.powers == ("paralysis on=bite", "undead")
+    assert (first.sheet.notes, "D12 W13" in first.sheet.about) == ("", True)
 
 
 @pytest.mark.parametrize("system", systems())
@@ -69,7 +70,7 @@ def test_an_attack_that_only_has_an_effect_does_no_damage():
 def test_a_range_of_hit_dice_is_noted():
     wyrm = pasted("Wyrm: AC 2 [17], HD 7 to 9**, Att 1 × bite (2d8)")["Wyrm"]
     assert wyrm.hit_dice.count == 7
-    assert "7 to 9, played as 7" in wyrm.sheet.notes
+    assert "HD: 7 to 9" in wyrm.sheet.about
 
 
 def test_options_for_a_whole_paste():
@@ -127,7 +128,7 @@ def test_a_sheet_may_name_a_variant_but_never_a_file(tmp_path):
     [
         ("2 Goblins", "Goblin 1"),
         ("2 Ogres", "Ogre 1"),
-        ("2 Wolves", "Wolves 1"),
+        ("2 Wolves", "Wolf 1"),
         ("2 Cyclops", "Cyclops 1"),
         ("2 Pegasus", "Pegasus 1"),
         ("Old Bones", "Old Bones"),

@@ -5,6 +5,7 @@ import textwrap
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from monster_texts import BLOCK, BLOCKS, LINES
 
 from hitdice.dice.notation import parse
 from hitdice.errors import Refused
@@ -19,65 +20,6 @@ def one(text, **options):
 def gist(monster):
     damage = " ".join(attack.damage or "-" for attack in monster.attacks or ())
     return monster.name, monster.count, monster.ac, monster.hd, damage, monster.morale
-
-
-LINES = {
-    "Fen Cat: AC 4 [15], HD 3+2* (15hp), Att 2 × claw (1d4), 1 × bite (1d8 + fever), THAC0 16 [+3],"
-    " MV 150’ (50’), SV D12 W13 P14 B15 S16 (2), ML 8 (11 near cubs), AL Neutral, XP 1,075": (
-        ("Fen Cat", None, 15, "3+2", "1d4 1d4 1d8", 8)
-    ),
-    "2-8 Salt Imps, AC 7, HD 1–1, #AT 1, D 2–5, Save F1, ML 6": (
-        ("Salt Imps", "2d4", 12, "1-1", "1d4+1", 6)
-    ),
-    "Tar Toad (2) [AL N, MV 60’ (20’), AC 6, HD 2 + 1, #AT 2, DM 1d3/1d6, SV F1, ML 7] HP: 8, 11": (
-        ("Tar Toad", "2", 13, "2+1", "1d3 1d6", 7)
-    ),
-    "Reeve: HD 4; AC 3[16]; Atk +1 mace (1d6+2) or sling x2 (1d4); Move 9; Save 13; CL/XP 4/120.": (
-        ("Reeve", None, 16, "4", "1d6+2", None)
-    ),
-    "Midge: HD 1–2hp; AC 8[11]; Atk sting (1); Move 3; Save 18; CL/XP A/5": (
-        ("Midge", None, 11, None, "1", None)
-    ),
-    "7 Reed Men: AC 14 (11), HD ½ (1d4 HP), #At 2 claws, 1 bite, Dam 1d3 claw, 1d6 +1 bite, "
-    "Mv 30', Sv NM, ML 9": ("Reed Men", "7", 14, "1/2", "1d3 1d3 1d6+1", 9),
-    "Wisp: AC 10 (m), HD 2, #At 1 touch, Dam Chill, Mv 60', Sv F2, ML 12": (
-        ("Wisp", None, 10, "2", "-", 12)
-    ),
-    "Kiln guards (3): AC 2; MV 6”; HD 5; hp 22 each; #AT 2; D 2-8/3-12": (
-        ("Kiln guards", "3", 18, "5", "2d4 3d4", None)
-    ),
-    "Moss Bear: AC 6; HD 4+4; hp 25; #AT 3; D 1-3/1-3/1-8; SA hug": (
-        ("Moss Bear", None, 14, "4+4", "1d3 1d3 1d8", None)
-    ),
-    "Old Eel: AC –1 [20], HD 7 to 9**, Att 1 x gulp (1d6×10), THAC0 By HD (13 [+6]), ML 10": (
-        ("Old Eel", None, 20, "7..9", "1d6*10", 10)
-    ),
-    "Hill: HD 90 hp (18 HD); AC 0[19]; Atk smother": ("Hill", None, 19, "18", "-", None),
-    "Hag: HD 4 AC leather Claw 1d6 Move fast Mor 7": ("Hag", None, 12, "4", "1d6", 7),
-    "Thug: HD 1, AC 14, cosh (1d4), ML 6": ("Thug", None, 14, "1", "1d4", 6),
-    "newt ac 7 [12] hd 1 att bite 1d3 ml 5": ("newt", None, 12, "1", "1d3", 5),
-}
-BLOCKS = {
-    "## Gate Crab\n\n| Armour Class | 2 [17] |\n|---|---|\n| Hit Dice | 3 (13hp) |\n"
-    "| Attacks | 2 × pincer (2d4) |\n| Morale | 7 |": ("Gate Crab", None, 17, "3", "2d4 2d4", 7),
-    "Ash Ox\nHD: 5 (20 HP)\nWants: cinders\nArmour: as plate+shield\nMorale: 8\nDamage: 1d8 gore": (
-        ("Ash Ox", None, 17, "5", "1d8", 8)
-    ),
-    'BELL MOTH\nFREQUENCY: Rare\nNO. APPEARING: 2-12\nARMOR CLASS: 7\nMOVE: 3"/18"\nHIT DICE: 2\n'
-    "% IN LAIR: 10%\nNO. OF ATTACKS: 1\nDAMAGE/ATTACK: 2-7\nSPECIAL ATTACKS: Nil": (
-        ("BELL MOTH", None, 13, "2", "1d6+1", None)
-    ),
-    "Cairn Ape\nArmor Class: 5    No. Appearing: 1-4\nHit Dice: 5    Save As: Fighter: 3\n"
-    "Move: 120' (40')    Morale: 9\nAttacks: 2 fists\nDamage: 1-8 each": (
-        ("Cairn Ape", None, 14, "5", "1d8 1d8", 9)
-    ),
-    "<p><b>Soot Rat</b>: <b>AC</b>&nbsp;7 [12], <b>HD</b> 1, <b>Att</b> 1 &times; bite (1d3)</p>": (
-        ("Soot Rat", None, 12, "1", "1d3", None)
-    ),
-    "\x1b[32m> **Soot Rat** **AC** 7 \\[12\\], **HD** 1\\*\x1b[0m": (
-        ("Soot Rat", None, 12, "1", "", None)
-    ),
-}
 
 
 @pytest.mark.parametrize(("text", "expected"), (LINES | BLOCKS).items(), ids=lambda x: str(x)[:12])
@@ -171,13 +113,15 @@ def test_hit_points_beside_tick_boxes():
 
 
 def test_the_reading_shows_its_reasons_and_what_it_left_out():
-    assert one("Rook: AC 7, HD 1, #AT 1 peck, D 1-4, ML 8, Grudge 4").reading == (
+    rook = one("Rook: AC 7, HD 1, #AT 1 peck, D 1-4, ML 8, Grudge 4")
+    assert rook.reading == (
         "AC 7 is descending (B/X): 12",
         "Hit dice: 1",
         "Attacks: 1 x peck (1d4)",
+        "Attack bonus: +0, by the table of B/X",
         "Morale: 8",
-        "Not understood: Grudge 4",
     )
+    assert rook.unread == ("Grudge 4",)
 
 
 @pytest.mark.parametrize(
@@ -185,7 +129,7 @@ def test_the_reading_shows_its_reasons_and_what_it_left_out():
     [
         ("", "No stat line"),
         ("They attack at dawn and move north.", "No stat line"),
-        ("x" * 500_001, "500,000 characters"),
+        ("x" * 3_000_001, "3,000,000 characters"),
         ("A: AC 12, HD 1\n" * 2001, "2,000 monsters"),
         ("AC 12, HD 1, Att 999 x bite (1d4)", "100 attacks"),
     ],
@@ -236,7 +180,7 @@ def test_damage_goes_to_the_right_attacks(offence, damage):
     assert gist(one(f"Beast: HD 3, AC 14, {offence}, ML 8"))[4] == damage
 
 
-@pytest.mark.parametrize("gap", ["\t", "    "])
+@pytest.mark.parametrize("gap", ["\t", "    ", " "])
 def test_monsters_side_by_side(gap):
     rows = [
         "Dun;Pale",
@@ -252,8 +196,130 @@ def test_monsters_side_by_side(gap):
         ("Dun", None, 13, "4", "1d6", 7),
         ("Pale", None, 11, "5", "1d4 1d4", 9),
     ]
-    with pytest.raises(Refused, match="side by side"):
-        read_monsters(text.replace(";", " "))
+
+
+@pytest.mark.parametrize(
+    ("offence", "damage", "notes"),
+    [
+        (
+            "#At 2 claws, 1 bite or breath, 1 tail, Dam 1d6 claw, 3d6 bite or breath, 1d4 tail",
+            "1d6 1d6 3d6 1d4",
+            (),
+        ),
+        ("Att 1 × horn/butt (2d4)", "2d4", ()),
+        ("Att 1 × claw or peck (1d3)", "1d3", ()),
+        ("Atk maul +2 melee (1d6+1)", "1d6+1", ()),
+        (
+            "#At 1 bite + engulf on natural 18 or 20, Dam 1d8",
+            "1d8",
+            ("engulf on natural 18 or 20",),
+        ),
+        ("#At 1 touch, Dam 1d6 + 1 point Wisdom loss", "1d6", ("1 point Wisdom loss (touch)",)),
+        ("**Att**1 × slam (2d6), **SV**D10 W11 P12 B13 S14 (6)", "2d6", ()),
+        ("#AT 1, D 1-6+1-4", "1d6+1d4", ()),
+        (
+            "#At 2 claws, 1 bite, 1 hug, Dam 1d4 claw, 1d6 bite, 2d8 hug",
+            "1d4 1d4 1d6",
+            ("hug 2d8",),
+        ),
+        ("Att 3 (2 claws, horn) or 1 weapon, Dam 1d4/1d4/2d4 or by weapon", "1d4 1d4 2d4", ()),
+        ("Att 1 × bite (1d8), 1 × heat aura (1d6)", "1d8", ("heat aura 1d6",)),
+    ],
+)
+def test_the_normal_round_and_what_is_only_a_note(offence, damage, notes):
+    beast = one(f"Beast: HD 3, AC 14, {offence}, ML 8")
+    assert (gist(beast)[4], beast.notes, beast.missing) == (damage, notes, ())
+
+
+@pytest.mark.parametrize(
+    ("line", "missing"),
+    [
+        ("Slime: AC always hit, HD 2, #AT 1, D 1-6", "ac"),
+        ("Slime: AC varies, HD 2, #AT 1, D 1-6", "ac"),
+        ("Slime: AC 5 [14], HD varies, Att 1 × touch (1d6)", "hd"),
+        ("Slime: AC 5 [14], HD 2, Att 1 × smother", "attacks"),
+        ("Slime: AC 14, HD 2, #At 1 bite, Dam special, Sv F2", "attacks"),
+    ],
+)
+def test_what_has_no_number_is_asked_for_and_the_name_stays(line, missing):
+    slime = one(line)
+    assert (slime.name, slime.missing, len(slime.doubts)) == ("Slime", (missing,), 1)
+
+
+@pytest.mark.parametrize(
+    ("toughness", "hd", "hp"),
+    [
+        ("HD 4 / 6 / 9 (18 / 27 / 40hp)", "4..9", (18,)),
+        ("HD 4 to 9 (6hp per HD)", "4..9", (24,)),
+        ("HD 1, hp 4 (x2), 6 (x3)", "1", (4, 4, 6, 6, 6)),
+        ("HD 1, hp 2 x 3, 3 x 1", "1", (2, 2, 2, 3)),
+    ],
+)
+def test_sizes_and_lists_of_hit_points(toughness, hd, hp):
+    beast = one(f"Beast: AC 5 [14], {toughness}, Att 1 × bite (1d6)")
+    assert (beast.hd, beast.hp) == (hd, hp)
+
+
+@pytest.mark.parametrize(
+    ("lead", "name", "count"),
+    [
+        ("12. KENNEL: 5 wolves chained to a post (", "wolves", "5"),
+        ("A pair of newts crouch in the dark (", "newts", "2"),
+        ("Mire Cat\nA sleek hunter of the fens\n", "Mire Cat", None),
+        ("Mire Cat\nA sleek hunter of the fens.\n", "Mire Cat", None),
+    ],
+)
+def test_the_name_and_head_count(lead, name, count):
+    beast = one(f"{lead}AC 7, HD 2, #AT 1, D 1-6, Save F1)")
+    assert (beast.name, beast.count, beast.unread) == (name, count, ())
+
+
+def test_hit_dice_in_the_name():
+    assert gist(one("Rat Swarm 3 HD: AC 12, #At 1, Dam 1d6, Sv F3"))[:4] == (
+        "Rat Swarm",
+        None,
+        12,
+        "3",
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "bonus"),
+    [
+        ("AC 15, HD 4, #At 1, Dam 1d8, Sv F4", 4),
+        ("AC 15, HD 12, #At 1, Dam 1d8, Sv F12", 10),
+        ("HD 4; AC 5[14]; Atk club (1d10); Save 13; CL/XP 4/120", 4),
+        ("AC 5 [14], HD 4, Att 1 × club (1d10)", 3),
+        ('AC 5; MV 9"; HD 4; #AT 1; D 1-10; SZ L', 5),
+    ],
+)
+def test_the_attack_bonus_is_by_its_own_game(line, bonus):
+    assert one(line).attack_bonus == bonus
+
+
+def test_a_table_of_ages_and_a_chief_in_the_prose_are_part_of_the_monster():
+    ages = "Age\t1\t2\t3\nArmor Class\t14\t16\t18\nHit Dice\t5\t6\t7\nBite\t2d6\t2d8\t2d10"
+    drake = one(f"Fen Drake\n{BLOCK}\nOne in six is a chief of 8 HD with AC 18.\n\n{ages}")
+    assert (drake.name, drake.xp, drake.appearing, drake.treasure) == (
+        "Fen Drake",
+        1610,
+        "1d4",
+        "H",
+    )
+    assert (drake.leader, drake.leader_morale, drake.powers) == ("queen", 9, ())
+    assert "2d10" in drake.text[-1]
+
+
+def test_columns_share_a_value_between_dashes_and_take_their_own_sentences():
+    table = (
+        "Newt, Cave\n\tCommon\tGreater\nArmor Class:\t13\t15\nHit Dice:\t1\t4\n"
+        "No. of Attacks:\t– 1 bite –\nDamage:\t1d4\t1d8\nSave As:\tFighter: 1\tFighter: 4\n\n"
+        "Both are blind. A greater newt is immune to cold."
+    )
+    assert [(*gist(each)[:5], each.powers) for each in read_monsters(table)] == [
+        ("Common Cave Newt", None, 13, "1", "1d4", ()),
+        ("Greater Cave Newt", None, 15, "4", "1d8", ("immunities cold",)),
+    ]
 
 
 def test_wide_gaps_inside_one_block_are_not_columns():

@@ -28,7 +28,7 @@ def test_asking_bookmarking_cancelling_and_a_pasted_fight(page):
 
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto("/lab/odds/fight?_trials=300&_draft")
-    page.get_by_label("Foes", exact=True).select_option(label="Paste stat lines…")
+    page.get_by_label("Foes", exact=True).select_option(label="Name monsters, or paste stat lines…")
     paste = page.get_by_label("Stat lines of the foes")
     paste.focus()
     page.keyboard.insert_text("x" * 7000)

@@ -130,7 +130,7 @@ def test_a_paste_is_used_whole_with_its_reading_and_its_count(served):
     given = {"party": "heroes", "foes": "pasted:", **FAST}
     told = data(served, "odds/fight", **given, foes_lines=f"3 {OGRE}, ML 4", **{"foes.count": 2})
     assert "against Ogre ×2," in told["title"]
-    assert any("Not understood: a second ML" in each for each in told["notes"])
+    assert any("A second ML" in each for each in told["notes"])
     assert "6,000" in refusal(served, "odds/fight", **given, foes_lines=f"{OGRE}\n" * 120)
 
 
@@ -141,7 +141,7 @@ def test_bad_input_gets_a_sentence_and_no_address_reads_a_path(served, tmp_path)
     assert "two or more" in refusal(served, "compare/fight", _health="olog")
     assert "Give spend a value" in refusal(served, "odds/blow", damage="d6", _set1="spend")
     assert "choose one" in refusal(served, "odds/fight", foes="pasted:", foes_lines=OGRE)
-    assert "No stat line" in refusal(served, "odds/fight", foes="pasted:", foes_lines="an ogre")
+    assert "No stat line" in refusal(served, "odds/fight", foes="pasted:", foes_lines="a zorkmid")
 
     (rules := tmp_path / "rules.toml").write_text('based_on = "wounds"')
     (sides := tmp_path / "sides.toml").write_text(f'party = ["{OGRE}"]\nfoes = ["{OGRE}"]', "utf-8")

@@ -70,6 +70,8 @@ class Card(Struct, frozen=True, kw_only=True, rename={"class_": "class"}):
     medical: bool
     habits: dict[str, str]
     notes: str
+    worth: int | None
+    about: str
 
 
 class Overview(Struct, frozen=True, kw_only=True):
@@ -122,6 +124,8 @@ def card(creature: Creature) -> Card:
         medical=sheet.medical,
         habits=dict(sheet.habits),
         notes=sheet.notes,
+        worth=sheet.worth,
+        about=sheet.about,
     )
 
 

@@ -122,7 +122,8 @@ def public_card(creature: Creature, secrets: Secrets) -> Card:
     marks = tuple(filter(secrets.allows, seen.marks))
     scars = tuple(each for each in seen.scars if secrets.allows(Mark(each)))
     pack = tuple(each for each in seen.pack if secrets.allows(Mark(each.name)))
-    return replace(seen, marks=marks, scars=scars, pack=pack, notes="", morale=None, unable="")
+    seen = replace(seen, notes="", about="", worth=None, morale=None, unable="")
+    return replace(seen, marks=marks, scars=scars, pack=pack)
 
 
 class PublicView(Struct, frozen=True):

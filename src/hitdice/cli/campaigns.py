@@ -5,9 +5,8 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
-from hitdice.campaign import Campaign
+from hitdice.campaign import Campaign, Order
 from hitdice.campaign.creature_cards import card, overview
-from hitdice.campaign.sample import sample_party
 from hitdice.campaign.state_rows import as_json, rows_of
 from hitdice.cli import terminal, text_views
 from hitdice.cli.current_campaign import CurrentCampaign, with_suffix
@@ -39,7 +38,7 @@ def new(
         raise Refused("Name the new campaign's file, as in `hitdice new keep.hitdice`.")
     house = house_of(find_variant(health))
     announce(
-        current, Campaign.create(with_suffix(name), house, seed, sample_party() if sample else None)
+        current, Campaign.create(with_suffix(name), house, seed, _sample() if sample else None)
     )
 
 
@@ -109,3 +108,9 @@ def serve(
     from hitdice import web
 
     web.serve(current.path, port, lan)
+
+
+def _sample() -> Order:
+    from hitdice.formats.sample_campaign import sample_campaign
+
+    return sample_campaign()

@@ -13,8 +13,8 @@ from hitdice.forms.words import split_line
 
 SEED = 1
 SCENES = {
-    "Brakka, Mira and Wick meet an ogre, pasted straight from the module.": (
-        'add --stats "Ogre: AC 5 [14], HD 4+1, Att 1 × club (1d10), ML 10"',
+    "Brakka, Mira and Wick meet an ogre from the bestiary. A pasted stat line would do too.": (
+        "add --monster classic/ogre",
     ),
     "Any action shows its odds before you commit to it.": ("attack Ogre Wick --preview",),
     "The club lands on Brakka, who may spend hit dice to turn it. Each option shows its risk.": (

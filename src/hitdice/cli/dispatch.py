@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from hitdice import plugins
 from hitdice.cli import actions, help_text
 from hitdice.cli.current_campaign import CurrentCampaign
-from hitdice.cli.registry import COMMANDS, LAB_COMMANDS, STATS, call
+from hitdice.cli.registry import COMMANDS, LAB_COMMANDS, call
 from hitdice.cli.terminal import say
 from hitdice.errors import Refused
 from hitdice.forms.scalars import read_path
@@ -52,8 +52,7 @@ def _run(current: CurrentCampaign, words: list[str], commands: set[str]) -> None
     name, rest = look_up("command or action", words[0], known), words[1:]
     options = {each.partition("=")[0] for each in takewhile("--".__ne__, rest)}
     wants_help = not options.isdisjoint(HELP)
-    if "--stats" in options and f"{name} --stats" == STATS:
-        name = STATS
+    name = next((f"{name} {e}" for e in sorted(options) if f"{name} {e}" in COMMANDS), name)
     if name not in commands:
         if wants_help:
             return help_text.explain_action(current, ACTIONS[name])

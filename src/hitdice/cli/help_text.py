@@ -9,7 +9,7 @@ from hitdice.campaign.orders import COMMON
 from hitdice.campaign.perform_order import BoundAction
 from hitdice.campaign.sample import sample_party
 from hitdice.cli.current_campaign import CurrentCampaign
-from hitdice.cli.registry import COMMANDS, EVERYWHERE, LAB_COMMANDS, STATS, VIEWS
+from hitdice.cli.registry import COMMANDS, EVERYWHERE, LAB_COMMANDS, VIEWS
 from hitdice.cli.terminal import Cell, Styled, say, table
 from hitdice.engine import Choice, play
 from hitdice.engine.choices import advice_or_first
@@ -33,7 +33,17 @@ GROUPS = {
     "Start": ("demo", "new", "serve", "play"),
     "Play": ("do", "show", "log", "rules", "pending", "resume", "cancel"),
     "Mistakes": ("undo", "redo", "strike", "correct", "backups", "restore"),
-    "Your material": ("read", STATS, "encounters", "import", "export"),
+    "Your material": (
+        "read",
+        "add --monster",
+        "add --stats",
+        "encounters",
+        "bestiary",
+        "bestiary --import",
+        "bestiary --remove",
+        "import",
+        "export",
+    ),
 }
 REHEARSALS = 12
 
@@ -73,8 +83,10 @@ def explain_action(current: CurrentCampaign, action: Action) -> None:
     names = _choices(action, under)
     asked = [Field(name, "one-of", e.description) for name, e in CHOICES.items() if name in names]
     _options("Choices it may ask (one answer, several with commas, or advised)", asked)
-    if STATS.startswith(f"{action.name} "):
-        say(f"\nFor a monster's stat line, see `{current.prefix}{STATS} --help`.")
+    if kin := [
+        f"`{current.prefix}{e} --help`" for e in COMMANDS if e.startswith(f"{action.name} ")
+    ]:
+        say(f"\nSee also {' and '.join(kin)}.")
 
 
 def _choices(action: Action, under: Iterable[str]) -> set[str]:

@@ -15,6 +15,8 @@ from hitdice.rules.core import date
 LATEST = 20
 Count = Annotated[int, Meta(ge=1)]
 
+LONGEST_LINE = 400
+
 
 def plain_entry(entry: Entry) -> dict[str, Any]:
     """An entry as scripts read it."""
@@ -58,7 +60,7 @@ def log(
         say(f"These are the latest {most} entries; --all shows every one.", "dim")
     for each in entries:
         kind = f"{each.kind}: " if each.kind in ("undo", "redo") else ""
-        say(f"{each.number}. {date(each.clock)}  {kind}{each.line}", "bold", hang=4)
+        say(f"{each.number}. {date(each.clock)}  {kind}{_brief(each.line)}", "bold", hang=4)
         if each.void:
             say(f"No longer counts. {each.void}", "yellow", indent=4)
         else:
@@ -71,7 +73,7 @@ def undo(current: CurrentCampaign) -> None:
     """Take back the last action, with all that it did."""
     campaign = current.campaign
     before = campaign.world
-    say(f"Undone: {campaign.undo().line}", hang=2)
+    say(f"Undone: {_brief(campaign.undo().line)}", hang=2)
     text_views.changes(before, campaign.world)
 
 
@@ -80,5 +82,10 @@ def redo(current: CurrentCampaign) -> None:
     """Put back what was last undone, with the same dice."""
     campaign = current.campaign
     before = campaign.world
-    say(f"Redone: {campaign.redo().line}", hang=2)
+    say(f"Redone: {_brief(campaign.redo().line)}", hang=2)
     text_views.changes(before, campaign.world)
+
+
+def _brief(line: str) -> str:
+    """An import is one entry, whose line holds all of its text."""
+    return line if len(line) <= LONGEST_LINE else f"{line[:LONGEST_LINE]}…"

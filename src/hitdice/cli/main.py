@@ -10,9 +10,11 @@ from collections.abc import Sequence
 from hitdice import plugins
 from hitdice.cli import (  # noqa: F401  Registers the commands.
     backups,
+    bestiary,
     campaigns,
     corrections,
     demo,
+    encounters,
     import_export,
     log_and_undo,
     monsters,

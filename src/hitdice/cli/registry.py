@@ -20,7 +20,6 @@ VIEWS = {
     "json": Field("json", "flag", "Print the entry, or the odds, as JSON; never ask."),
 }
 """What every action takes in the terminal, beside the options that the page shares."""
-STATS = "add --stats"
 
 LAB_COMMANDS = {
     "odds": "The odds of a roll, a blow, a parley, a fight, an expedition and more.",

@@ -123,7 +123,9 @@ def sheet(seen: Card) -> None:
         ("Skills", "medical" if seen.medical else ""),
         ("Habits", ", ".join(f"{name} {answer}" for name, answer in seen.habits.items())),
         ("XP", f"{seen.xp:,}" if seen.xp else ""),
+        ("Worth", "" if seen.worth is None else f"{seen.worth:,} XP"),
         ("Notes", seen.notes),
+        *(("" if at else "About", line) for at, line in enumerate(seen.about.splitlines())),
     ]
     table([(Styled(label, "dim"), value) for label, value in rows if value], indent=2)
 

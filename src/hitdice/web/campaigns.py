@@ -10,8 +10,8 @@ from starlette.responses import Response
 
 from hitdice.campaign import Campaign, backups
 from hitdice.campaign.json_export import restored
-from hitdice.campaign.sample import sample_party
 from hitdice.errors import Refused
+from hitdice.formats.sample_campaign import sample_campaign
 from hitdice.formats.variants import find_variant, house_of, list_variants
 from hitdice.names import fold
 from hitdice.rules.core import systems
@@ -54,7 +54,7 @@ def start(visit: PageRequest) -> Response:
     name = visit["name"].strip() or _unused(
         campaigns, "Sample party" if visit["sample"] else "Campaign"
     )
-    first = sample_party() if visit["sample"] else None
+    first = sample_campaign() if visit["sample"] else None
     campaign = Campaign.create(campaigns.room_for(name), house, first=first)
     return visit.go(campaigns.by_name()[campaign.path.stem].url)
 

@@ -1,82 +1,139 @@
-"""Pasting stat lines, and the saved encounters."""
+"""Bringing monsters in: by name, from a paste or from a file; and the GM's library."""
 
 from functools import lru_cache
+from hashlib import blake2s
+from pathlib import PurePath
+from typing import Any
 
+import msgspec
 from starlette.responses import Response
 
-from hitdice.campaign import Order
 from hitdice.errors import Refused
-from hitdice.formats import lab_studies
-from hitdice.formats.lab_request import LabRequest
+from hitdice.formats.bestiary import library
+from hitdice.formats.bestiary.sources import Source, read_file, read_source
 from hitdice.formats.monster_orders import add_monsters
-from hitdice.formats.results import Result
-from hitdice.formats.statlines import DIRECTIONS, AmbiguousAC, Monster, read_monsters
-from hitdice.names import look_up
-from hitdice.rules.core import World
+from hitdice.formats.monster_plans import FIELDS, Plan, plans
+from hitdice.formats.statlines import DIRECTIONS, AmbiguousAC, Direction
+from hitdice.rules.core import Rules
 from hitdice.rules.fight.encounters import Encounter
 from hitdice.web.open_campaigns import OpenCampaign, campaign_of
 from hitdice.web.pages import PageRequest, page
 from hitdice.web.play_routes import carry_out
 
-TRIALS = 2_000
-
-_BUTTONS = {"fight": "against", "encounter": "name", "discard": "encounter"}
-"""What can be done with a saved encounter, and the field that takes its name."""
+MOST_SHOWN = 150
+MOST_FOUND = 12
 
 
 def listing(visit: PageRequest) -> Response:
     opened = campaign_of(visit)
     version, world = opened.campaign.snapshot()
-    return page("monsters.html", opened=opened, version=version, encounters=world.all(Encounter))
+    saved = world.all(Encounter)
+    return page("monsters.html", opened=opened, version=version, encounters=saved, **_library(""))
 
 
-def _pasted(visit: PageRequest) -> list[Monster]:
-    return read_monsters(visit["text"], ac=DIRECTIONS.get(visit["ac"]))
+def _library(words: str) -> dict[str, Any]:
+    try:
+        books, found = library.books(), library.search(words)
+    except Refused as refusal:
+        return {"books": {}, "found": [], "more": 0, "damage": str(refusal)}
+    more = max(0, len(found) - MOST_FOUND)
+    return {
+        "books": books,
+        "found": found[:MOST_FOUND] if words.strip() else [],
+        "more": more if words.strip() else 0,
+        "damage": "",
+    }
+
+
+def search(visit: PageRequest) -> Response:
+    return page("parts/found.html", **_library(visit["words"]))
+
+
+def _source(visit: PageRequest) -> Source:
+    if visit["text"].strip() and "file" in visit.files:
+        raise Refused("There is both a file and some text; take one away.")
+    rooms = {"yes": True, "no": False}.get("no" if visit["keep"] else visit["rooms"])
+    return _read(visit["text"], visit.files.get("file"), DIRECTIONS.get(visit["ac"]), rooms)
+
+
+def _read(
+    text: str, file: tuple[str, bytes] | None, ac: Direction | None, rooms: bool | None
+) -> Source:
+    if file:
+        return _read_file(*file, ac, rooms)
+    if not text.strip():
+        raise Refused("Name some monsters, paste them, or choose a file.")
+    return read_source(text, ac=ac, rooms=rooms)
+
+
+@lru_cache(maxsize=2)
+def _read_file(name: str, data: bytes, ac: Direction | None, rooms: bool | None) -> Source:
+    """The file is sent again with every key that is typed in the form."""
+    return read_file(data, name, ac, rooms=rooms)
+
+
+def _keys(source: Source) -> list[str]:
+    """One for each monster shown, so that a fix stays with it and goes when its text changes."""
+    shown = enumerate(source.monsters[:MOST_SHOWN])
+    return [
+        f"m{at}-{blake2s(msgspec.json.encode(e), digest_size=4).hexdigest()}" for at, e in shown
+    ]
+
+
+def _plans(visit: PageRequest, source: Source, rules: Rules) -> list[Plan]:
+    return plans(source.monsters, rules, [visit.under(f"{key}:") for key in _keys(source)])
 
 
 def reading(visit: PageRequest) -> Response:
-    """How each line was read, before anything is added."""
+    """How each monster was read, and its fields to fix, before anything is added."""
+    rules, source, reason = campaign_of(visit).campaign.world.rules, Source(()), None
+    as_read = planned = []
     try:
-        monsters = _pasted(visit) if visit["text"].strip() else []
+        if visit["text"].strip() or "file" in visit.files:
+            source = _source(visit)
+            shown = Source(source.monsters[:MOST_SHOWN])
+            as_read = planned = plans(shown.monsters, rules)
+            planned = _plans(visit, shown, rules)
     except Refused as refusal:
-        ambiguous = isinstance(refusal, AmbiguousAC)
-        return page("parts/reading.html", monsters=[], reason=str(refusal), ambiguous=ambiguous)
-    return page("parts/reading.html", monsters=monsters, reason="", ambiguous=False)
+        reason = refusal
+    return page(
+        "parts/reading.html",
+        source=source,
+        shown=list(zip(_keys(source), planned, as_read, strict=False)),
+        labels=FIELDS,
+        reason=str(reason or ""),
+        ambiguous=isinstance(reason, AmbiguousAC),
+    )
 
 
 def recruit(visit: PageRequest, opened: OpenCampaign) -> Response:
-    saved = visit["encounter"].strip() if visit["save"] else ""
-    if visit["save"] and not saved:
+    source, world = _source(visit), opened.campaign.world
+    if visit["keep"]:
+        return _keep(visit, source, world.rules)
+    saved = visit["encounter"].strip() if visit["save"] or source.rooms else ""
+    if visit["save"] and not (saved or source.rooms):
         raise Refused("Give the encounter a name, such as Guard room.")
     order = add_monsters(
-        _pasted(visit),
-        opened.campaign.world,
+        _plans(visit, source, world.rules),
+        world,
+        rooms=source.rooms,
         encounter=saved,
         count=visit["count"].strip(),
         hidden=bool(visit["hidden"]),
     )
     carry_out(opened, order, visit.number("_version"))
-    return visit.go(opened.url + ("monsters" if saved else ""))
+    return visit.go(opened.url + ("monsters" if saved or source.rooms else ""))
 
 
-def chances(visit: PageRequest) -> Response:
-    """How a fight with a saved encounter would go for the party as it stands."""
-    world, name = campaign_of(visit).campaign.world, visit["name"]
-    try:
-        answer = _simulated(world, name)
-    except Refused as refusal:
-        return page("parts/chances.html", name=name, reason=str(refusal))
-    return page("parts/chances.html", name=name, reason="", answer=answer)
+def _keep(visit: PageRequest, source: Source, rules: Rules) -> Response:
+    shown = _plans(visit, Source(source.monsters[:MOST_SHOWN]), rules)
+    monsters = [*(each.as_fixed() for each in shown), *source.monsters[MOST_SHOWN:]]
+    file = PurePath(visit.files["file"][0]).stem if "file" in visit.files else ""
+    stored = library.store(visit["book"].strip() or file or "mine", monsters)
+    told = [str(stored), *library.to_look_at(monsters, source.skipped)]
+    return page("parts/books.html", told=told, **_library(""))
 
 
-@lru_cache(maxsize=256)
-def _simulated(world: World, name: str) -> Result:
-    request = LabRequest("fight", {"encounter": name}, trials=TRIALS, campaign=world, paths=False)
-    return lab_studies.answer(request)
-
-
-def encounter(visit: PageRequest, opened: OpenCampaign) -> Response:
-    action = visit["do"]
-    order = Order(action, {look_up("button", action, _BUTTONS): visit["name"]})
-    carry_out(opened, order, visit.number("_version"))
-    return visit.go(opened.url + ("monsters" if action == "discard" else ""))
+def remove_book(visit: PageRequest) -> Response:
+    told = [f"Removed. To have it back, import {library.remove(visit['book'])}."]
+    return page("parts/books.html", told=told, **_library(""))

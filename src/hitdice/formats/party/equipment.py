@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from hitdice.formats.monster_orders import name_without_figures
 from hitdice.formats.statlines.printed_dice import ROLL
+from hitdice.formats.statlines.rider_powers import name_without_figures
 from hitdice.forms.scalars import plain_text, read_amount
 from hitdice.names import fold
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from hitdice.campaign import Order, perform
 from hitdice.engine.story import Said
 from hitdice.errors import Refused, Unknown
-from hitdice.formats.monster_orders import as_one_order, given_args, typed_scores
+from hitdice.formats.import_orders import as_one_order, given_args, typed_scores
 from hitdice.formats.party.cells import SCORES
 from hitdice.formats.party.equipment import read_armour, read_weapon
 from hitdice.formats.party.export import Extras

@@ -11,7 +11,7 @@ from hitdice.formats.party.export import OVERSIZED, Extras
 from hitdice.formats.party.grid import Grid, find_grids, sort_rows, with_one_name
 from hitdice.formats.party.unclear_words import Readings
 from hitdice.formats.spreadsheet import read_sheets
-from hitdice.formats.statlines.armour import BX, UNARMOURED
+from hitdice.formats.statlines.games import BX, UNARMOURED
 from hitdice.forms.scalars import cannot_be, plain_text, read_flag, read_name
 from hitdice.names import fold, look_up
 from hitdice.rules.adventure.characters import MOST_CREATURES, MOST_HIT_POINTS

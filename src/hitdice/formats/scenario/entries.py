@@ -1,13 +1,15 @@
-"""A creature as a scenario writes it: a table of keys, or a stat line."""
+"""A creature as a scenario writes it: a table of keys, a stat line or a monster's name."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
 
 from hitdice.errors import Refused
-from hitdice.formats.monster_orders import monster_args
-from hitdice.formats.statlines import AmbiguousAC, Direction, Monster, read_monsters
+from hitdice.formats.bestiary.library import CLASSIC, from_the_book, monster_named
+from hitdice.formats.bestiary.sources import read_source
+from hitdice.formats.monster_plans import Plan, plans
+from hitdice.formats.statlines import AmbiguousAC, Direction, Monster
 from hitdice.names import look_up
 from hitdice.rules.core import ABILITIES, CHOICES, Rules, Sheet, systems
 
@@ -29,7 +31,7 @@ TABLES = {
     "carries": "how many of each item, such as { arrows = 12 }",
 }
 """The keys that hold a table, and what it is of."""
-_OTHER_KEYS = ("name", "count", "hp", "health", "line", *TABLES)
+_OTHER_KEYS = ("name", "count", "hp", "health", "line", "monster", *TABLES)
 _OTHER_SPELLINGS = {"armor": "armour", "hit-points": "hp", "hit-dice": "hd"}
 
 
@@ -82,9 +84,21 @@ def text_of(value: Any) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
 
 
-def monster_entry(monster: Monster, rules: Rules) -> Entry:
-    entry = monster_args(monster, rules)
-    return entry | {READING: f"{entry['name']} is read so: {'; '.join(monster.reading)}."}
+def monster_entry(plan: Plan, given: Iterable[str] = ()) -> Entry:
+    """`given` has the keys that stand beside the monster, and so make up for what it lacks."""
+    keys = {
+        *given,
+        *(["attacks"] if {*given} & {*ATTACK_KEYS} else ()),
+        *(["hd"] if "hp" in given else ()),
+    }
+    if not keys.issuperset(plan.needs):
+        plan.check()
+    if plan.monster.reading[:1] == (from_the_book(CLASSIC),):
+        return plan.args
+    told = "; ".join(
+        (*plan.plays, *plan.monster.doubts, *(f"Not read: {e}" for e in plan.monster.unread))
+    )
+    return plan.args | {READING: f"{plan.name} is read so: {told}."}
 
 
 def expanded(entries: Iterable[Entry], rules: Rules, stat_ac: Direction | None) -> list[Entry]:
@@ -96,15 +110,23 @@ def _expanded(entry: Entry, rules: Rules, stat_ac: Direction | None) -> list[Ent
     prefix = f"{rules.variant.based_on}."
     own = {key: text for key, text in entry.items() if key.partition(".")[0] not in systems()}
     own |= {key.removeprefix(prefix): text for key, text in entry.items() if key.startswith(prefix)}
-    if "line" not in own:
+    if "monster" in own and "line" in own:
+        raise Refused("A creature has a monster's name or a line, not both.")
+    if "monster" in own:
+        monsters: Sequence[Monster] = [monster_named(own.pop("monster"))]
+    elif "line" in own:
+        monsters = _read_line(own.pop("line"), stat_ac)
+    else:
         return [own]
-    line = own.pop("line")
+    return [_beside(monster_entry(each, own), own) for each in plans(monsters, rules)]
+
+
+def _read_line(line: str, stat_ac: Direction | None) -> Sequence[Monster]:
     try:
-        monsters = read_monsters(line)
+        return read_source(line, rooms=False).monsters
     except AmbiguousAC:
         # `stat_ac` is for the whole file, so it yields to a line that tells its own way.
-        monsters = read_monsters(line, ac=stat_ac)
-    return [_beside(monster_entry(each, rules), own) for each in monsters]
+        return read_source(line, ac=stat_ac, rooms=False).monsters
 
 
 def _beside(printed: Entry, own: Entry) -> Entry:

@@ -9,7 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hitdice import home
-from hitdice.errors import Refused
+from hitdice.errors import Refused, Unknown
+from hitdice.formats.bestiary.library import named_in
 from hitdice.formats.scenario.entries import Entry, checked_keys, read_entry, text_of
 from hitdice.formats.statlines import AmbiguousAC, Direction
 from hitdice.formats.text import read_text, visible
@@ -121,7 +122,13 @@ def _variant(written: Any, folder: Path | None) -> Variant:
 
 def _side(key: str, value: Any, folder: Path | None) -> tuple[Entry | Row, ...] | None:
     if isinstance(value, str) and not any(mark in value for mark in ",;\n"):
-        return None if key == "party" and fold(value) == CAMPAIGN else _borrowed(key, value, folder)
+        if key == "party" and fold(value) == CAMPAIGN:
+            return None
+        try:
+            return _borrowed(key, value, folder)
+        except Unknown:
+            if not _is_in_the_bestiary(value):
+                raise
     entries = value if isinstance(value, list) else [value]
     if len(entries) > MOST_ENTRIES:
         raise Refused(f"{key} holds at most {MOST_ENTRIES} entries.")
@@ -129,6 +136,13 @@ def _side(key: str, value: Any, folder: Path | None) -> tuple[Entry | Row, ...] 
         if name in _ONLY_AT_THE_TOP:
             raise Refused(f"{_ONLY_AT_THE_TOP[name]} goes at the top, above any [[{key}]].")
     return tuple(_row(each) if key == "encounters" else read_entry(each) for each in entries)
+
+
+def _is_in_the_bestiary(text: str) -> bool:
+    try:
+        return bool(named_in(text))
+    except Unknown:
+        return False
 
 
 def _borrowed(key: str, name: str, folder: Path | None) -> tuple[Entry | Row, ...] | None:

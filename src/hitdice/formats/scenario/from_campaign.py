@@ -47,9 +47,11 @@ def party_in(world: World, house: House) -> list[Spec]:
 def foes_in(world: World, house: House, encounter: str) -> list[Spec]:
     """Those of a saved encounter, or else those on the table."""
     if encounter:
+        if not (troops := (saved := encounter_named(world, encounter)).waiting()):
+            raise Refused(f"{saved.name} has no monsters to fight.")
         return [
             Spec(_under(house, world, Fresh(e.sheet, e.rules(world))), "foes", e.count, e.hp)
-            for e in encounter_named(world, encounter).troops
+            for e in troops
         ]
     present = [each for each in world.creatures if each.sheet.side == "foes" and not each.out]
     if not present:

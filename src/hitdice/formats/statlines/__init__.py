@@ -1,10 +1,18 @@
 """Monster stat lines and blocks, as old-school games print them."""
 
+import hitdice.rulebooks  # noqa: F401  Registers the weapon tables.
 from hitdice.errors import Refused
-from hitdice.formats.statlines.armour import DIALECTS, Dialect, page_dialect, read_ac, tell_dialect
-from hitdice.formats.statlines.blocks import Block, find_blocks
+from hitdice.formats.statlines.blocks import find_blocks
+from hitdice.formats.statlines.games import DIALECTS, Dialect, page_dialect, read_ac, tell_dialect
 from hitdice.formats.statlines.monster import read_block
-from hitdice.formats.statlines.records import AmbiguousAC, Attack, Direction, Monster
+from hitdice.formats.statlines.records import (
+    AmbiguousAC,
+    Attack,
+    Block,
+    Direction,
+    Monster,
+    NoStatLine,
+)
 from hitdice.formats.statlines.tidy import tidy
 from hitdice.names import look_up
 
@@ -15,10 +23,14 @@ __all__ = [
     "Attack",
     "Direction",
     "Monster",
+    "NoStatLine",
+    "read_blocks",
     "read_monsters",
+    "tidied",
 ]
 
-LONGEST_TEXT = 500_000
+LONGEST_TEXT = 3_000_000
+MOST_LINES = 80_000
 MOST_MONSTERS = 2_000
 DIRECTIONS: dict[str, Direction] = {"ascending": "ascending", "descending": "descending"}
 
@@ -31,15 +43,25 @@ def read_monsters(
     `ac` says which way a lone armour class runs, and `dialect` names the game. Left out, each
     is told from the text, and an armour class that could run either way raises `AmbiguousAC`.
     """
-    if len(text) > LONGEST_TEXT:
-        raise Refused(f"That is over {LONGEST_TEXT:,} characters; read it in smaller parts.")
-    direction = look_up("AC direction", ac, DIRECTIONS) if ac else None
-    game = look_up("dialect", dialect, DIALECTS) if dialect else None
-    blocks = find_blocks(tidy(text))
+    blocks = find_blocks(tidied(text))
     if not blocks:
-        raise Refused(
+        raise NoStatLine(
             "No stat line was found; one looks like 'Orc: AC 6 [13], HD 1, Att 1 x axe (1d6)'."
         )
+    return read_blocks(blocks, ac, dialect)
+
+
+def tidied(text: str) -> str:
+    if len(text) > LONGEST_TEXT or text.count("\n") > MOST_LINES:
+        limit = f"{LONGEST_TEXT:,} characters or {MOST_LINES:,} lines"
+        raise Refused(f"That is over {limit}; read it in smaller parts.")
+    return tidy(text)
+
+
+def read_blocks(blocks: list[Block], ac: Direction | None, dialect: str | None) -> list[Monster]:
+    """A monster for each block of one page or file."""
+    direction = look_up("AC direction", ac, DIRECTIONS) if ac else None
+    game = look_up("dialect", dialect, DIALECTS) if dialect else None
     if len(blocks) > MOST_MONSTERS:
         raise Refused(f"That is over {MOST_MONSTERS:,} monsters; read it in smaller parts.")
     page = page_dialect(blocks)
@@ -48,10 +70,15 @@ def read_monsters(
     if not any(untold):
         untold = [True] * len(blocks)
     # An answer for the lines that need one leaves alone those that tell their own direction.
-    return [
-        read_block(block, direction if asked else None, its_game)
-        for block, its_game, asked in zip(blocks, games, untold, strict=True)
-    ]
+    monsters = []
+    for block, its_game, asked in zip(blocks, games, untold, strict=True):
+        try:
+            monsters.append(read_block(block, direction if asked else None, its_game))
+        except AmbiguousAC:
+            raise
+        except Refused as error:
+            raise Refused(f"{block.title[-60:] or 'One monster'}: {error}") from None
+    return monsters
 
 
 def _is_untold(block: Block, dialect: Dialect | None) -> bool:

@@ -5,171 +5,219 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hitdice.errors import Refused
-from hitdice.formats.statlines.printed_dice import ROLL, notation
+from hitdice.formats.statlines.attack_lists import (
+    BREATH,
+    Part,
+    each_attack,
+    is_by_weapon,
+    read_list,
+    stems,
+)
+from hitdice.formats.statlines.printed_dice import ROLL
 from hitdice.formats.statlines.records import Attack, Routine
 
-MOST_ATTACKS = 100
-_OR = re.compile(r",? or ", re.I)
-_AND = re.compile(
-    r",? (?:and|&) |, ?|(?<!\bw)/(?!round|rd|turn)"
-    # A plus joins two attacks, unless it is a bonus to the dice before it.
-    r"|(?<!\d)(?<!\d )(?<!\dx)(?<!\d x)(?<!\d x ) ?\+ ?(?=\d (?:x )?[a-z]{3,}(?: \(|,|$))"
-    r"| ?\+ ?(?=[a-z]+ \(\d)",
-    re.I,
-)
-_TIMES_BEFORE = re.compile(r"(\d{1,3})(?:(?: to |-)\d{1,2})? ?x(?![a-z]) ?", re.I)
-_NUMBER_BEFORE = re.compile(r"(\d{1,3})(?:(?: to |-)\d{1,2})?(?: |$|(?=\())")
-_TIMES_AFTER = re.compile(r"\(x ?(\d{1,2})\)|(?<![a-z])x ?(\d{1,2})\b", re.I)
-_BONUS = re.compile(r"(?<![\w)])(?:at )?([-+]\d{1,2})(?![\dd])(?: to hit)?", re.I)
-_FLAT = re.compile(
-    r"(\d{1,3})(?: ?(?:hp|points?|pts?|damage|dmg)\b|(?=$| ?[+,()]| or | each| plus))", re.I
-)
 _ROLLS_AFTER = re.compile(r"([^()]+) \(([-+\dd ]{3,12}/ ?d?\d[^()]*)\)")
-_RIDER = re.compile(r"(.*\d) ?\+ ?(\d{0,2}d\d+|\d+-\d+)(?: [a-z]+)?")
-_NOTHING = re.compile(r"none|nil|n/a|-+|0", re.I)
+_TOTAL_FIRST = re.compile(r"\b(\d+) \(([^()]*)\)")
+_NOTHING = re.compile(r"(?:none|nil|n/a|-+|0)(?: \(.*\))?", re.I)
+_FOR_ALL = re.compile(r"[,;]? \(?(?:all|each|both) (?:plus|\+|with) ?([^()]+)\)?$", re.I)
 
 
-class Part(NamedTuple):
-    """One item of a list of attacks or of damage: `2 x claw (1d3)`."""
+class Offence(NamedTuple):
+    routines: list[Routine]
+    """Those that it can choose from, the usual one first."""
+    extras: list[Attack]
+    """What comes only in some rounds, such as a hug; and any breath."""
+    doubts: list[str]
 
-    times: int
-    attack: Attack
 
-
-def read_attacks(attacks: str, damage: str) -> tuple[list[Routine], list[str]]:
-    """Each routine the monster can choose from, the usual one first, and any doubts."""
+def read_attacks(attacks: str, damage: str) -> Offence:
+    if _NOTHING.fullmatch(attacks) and ROLL.search(damage):
+        attacks = ""
     if _NOTHING.fullmatch(attacks or damage):
-        return [()], []
-    doubts = []
+        return Offence([()], [], [])
+    doubts: list[str] = []
+    attacks = _TOTAL_FIRST.sub(_without_total, attacks)
     # `claw/claw/bite (1d3/1d3/1d6)` lists the attacks and then their damage.
     if not damage and (both := _ROLLS_AFTER.fullmatch(attacks)) and " or " not in both[1]:
         attacks, damage = both[1], both[2]
-    # In `1 bite + hug` with `1d6 + 2d6`, the second dice are the hug's, which is not every round.
-    extra, rider = re.search(r"\+ ?([a-z]+)$", attacks), _RIDER.fullmatch(damage)
-    if extra and rider:
-        doubts.append(f"The {extra[1]}'s {rider[2]} is left to the GM")
-        damage = rider[1]
     if uneven := re.match(r"(\d)/([12])(?![\d/d-])", attacks):
         doubts.append(f"Attacks {uneven[0]} is rounded to a whole number each round")
         attacks = str(max(1, int(uneven[1]) // int(uneven[2]))) + attacks[uneven.end() :]
-    if re.match(r"\d+(?: to |-)\d+(?: x|$| [a-z]+s\b)", attacks):
-        doubts.append(f"Attacks {attacks}: the fewest is used")
-    # `3 (2 claws, 1 bite)` is a total and then the list.
-    if (listed := re.fullmatch(r"\d+ \(([^()]*[,/][^()]*)\)", attacks)) and not ROLL.search(
-        attacks
-    ):
-        attacks = listed[1]
-    named = _options(attacks, is_damage=False)
-    harms = _options(damage, is_damage=True)
-    if not named or not harms:
-        return [_each(option) for option in named or harms], doubts
+    for_all = _FOR_ALL.search(damage or attacks)
+    attacks, damage = (_FOR_ALL.sub("", each) for each in (attacks, damage))
+    named, extras = read_list(attacks, doubts, is_damage=False)
+    harms, more = read_list(damage, doubts, is_damage=True)
+    if extras and harms and not named and len(harms[0]) == 1:
+        extras, harms = (
+            [replace(extras[0], damage=harms[0][0].attack.damage), *extras[1:]],
+            harms[1:],
+        )
+    if named and harms:
+        routines, extras = _routines(named, extras, harms, more, doubts)
+    else:
+        routines, extras = [each_attack(each) for each in named or harms], extras + more
+    if for_all:
+        routines = [tuple(_noting(e, for_all[1]) for e in routine) for routine in routines]
+    if extras and not routines:
+        routines = [()]
+    return Offence(routines, extras, list(dict.fromkeys(doubts)))
+
+
+def _without_total(found: re.Match[str]) -> str:
+    """`3 (2 claws, 1 bite)` is a total and then the list; `2 (fists)` is two fists."""
+    total, listed = found.groups()
+    if ROLL.search(listed) or re.match(r"see |special", listed, re.I):
+        return found[0]
+    return listed if re.search(r"[,/]|^\d", listed) else f"{total} {listed}"
+
+
+def _noting(attack: Attack, *notes: str | None) -> Attack:
+    return replace(attack, note=", ".join(filter(None, (attack.note, *notes))) or None)
+
+
+def _routines(
+    named: list[list[Part]],
+    extras: list[Attack],
+    harms: list[list[Part]],
+    more: list[Attack],
+    doubts: list[str],
+) -> tuple[list[Routine], list[Attack]]:
+    kinds = [part.attack for option in named for part in option]
+    extras, harms = _with_their_dice(extras, kinds, harms, more)
     by_option = len(harms) == 1 and len(harms[0]) == len(named) > 1
     if by_option and all(len(option) == 1 for option in named):
         harms = [[harm] for harm in harms[0]]
-    every_harm = [part.attack for option in harms for part in option]
-    routines = [
-        _paired(named[min(at, len(named) - 1)], harms[min(at, len(harms) - 1)], every_harm, doubts)
-        for at in range(len(named))
-    ]
+    every = [part.attack for option in harms for part in option]
+    routines = []
+    for at, option in enumerate(named):
+        own = harms[min(at, len(harms) - 1)] if harms else []
+        routines.append(_paired(option, own, kinds, every, doubts))
     if len(named) == 1:
-        total = sum(part.times for part in named[0])
         for option in harms[1:]:
-            alike = len(_each(option)) == total
-            routines.append(_paired(named[0], option, [], doubts) if alike else _each(option))
-    return routines, list(dict.fromkeys(doubts))
+            if not any(_namesake(kind, [e.attack for e in option]) for kind in kinds):
+                alike = len(each_attack(option)) == len(routines[0])
+                routines.append(
+                    _paired(named[0], option, [], [], []) if alike else each_attack(option)
+                )
+    return routines, extras
 
 
-def _split(text: str, separator: re.Pattern[str]) -> list[str]:
-    """Split at a separator, but not inside brackets."""
-    pieces, start, depth = [], 0, 0
-    for at, letter in enumerate(text):
-        if depth == 0 and at > start and (found := separator.match(text, at)):
-            pieces.append(text[start:at])
-            start = found.end()
-        depth = max(0, depth + (letter in "([") - (letter in ")]"))
-    return [piece.strip() for piece in [*pieces, text[start:]] if piece.strip()]
+def _with_their_dice(
+    extras: list[Attack],
+    kinds: list[Attack],
+    harms: list[list[Part]],
+    more: list[Attack],
+) -> tuple[list[Attack], list[list[Part]]]:
+    """The extras with their own damage, and the list of damage without that."""
+    found = []
+    for extra in extras:
+        free = [e.attack for option in harms for e in option]
+        free = [e for e in free if not any(_namesake(kind, [e]) for kind in kinds)]
+        if harm := _namesake(extra, [*more, *free], by_note=False):
+            harms = [[e for e in option if e.attack is not harm] for option in harms]
+            more = [each for each in more if each is not harm]
+            extra = _noting(replace(extra, damage=extra.damage or harm.damage), harm.note)
+        elif harms and harms[0] and not BREATH.search(extra.name or ""):
+            extra = _with_added_dice(extra, harms[0])
+        found.append(extra)
+    return [*found, *more], [option for option in harms if option]
 
 
-def _options(text: str, *, is_damage: bool) -> list[list[Part]]:
-    options = []
-    for option in _split(text, _OR):
-        if option.startswith("["):
-            option = option[1:].replace("]", "", 1)
-        if parts := [_part(each, is_damage=is_damage) for each in _split(option, _AND)]:
-            options.append(parts)
-    return options
-
-
-def _part(text: str, *, is_damage: bool) -> Part:
-    times = 1
-    before = _TIMES_BEFORE.match(text)
-    is_count = not is_damage or (ROLL.search(text) and not ROLL.match(text))
-    if not before and is_count and not re.fullmatch(r"\d+-\d+ [a-z]+[^s]", text):
-        before = _NUMBER_BEFORE.match(text)
-    if before:
-        times, text = int(before[1]), text[before.end() :]
-    roll = ROLL.search(text)
-    if (after := _TIMES_AFTER.search(text)) and not (roll and after[0] in roll[0]):
-        times, text = int(after[1] or after[2]), _without(after)
-    damage = None
-    if roll := ROLL.search(text):
-        damage = notation(roll)
-        text = _without(roll, "(" if roll.start() and "(" not in text else "") if damage else text
-    elif flat := _FLAT.match(text, 0 if is_damage else text.find("(") + 1 or len(text)):
-        damage, text = str(int(flat[1])), _without(flat)
-    bonus = _BONUS.search(text)
-    if bonus and re.search(r"weapon ?$", text[: bonus.start()]) and (is_damage or "(" in text):
-        bonus = None  # `by weapon -1` is about damage
-    name, _, note = (_without(bonus) if bonus else text).partition("(")
-    name, *effect = re.split(r"(?:^| )(?=(?:\+|plus|for|each|by|and|with|special)(?: |$))", name)
-    note = " ".join([*effect, note.replace("(", " ").replace(")", " ")])
-    attack = Attack(_words(name), damage, int(bonus[1]) if bonus else 0, _words(note))
-    if attack.note == "each":
-        attack = replace(attack, note=None)
-    return Part(times, attack)
-
-
-def _without(found: re.Match[str], instead: str = "") -> str:
-    return found.string[: found.start()] + instead + found.string[found.end() :]
-
-
-def _words(text: str) -> str | None:
-    return " ".join(text.split()).strip(" ,:;.").removeprefix("+ ") or None
-
-
-def _each(parts: list[Part]) -> Routine:
-    """An entry for every attack roll."""
-    if sum(part.times for part in parts) > MOST_ATTACKS:
-        raise Refused(f"A monster can make at most {MOST_ATTACKS} attacks in a round.")
-    return tuple(part.attack for part in parts for _ in range(part.times))
+def _with_added_dice(extra: Attack, harms: list[Part]) -> Attack:
+    """In `1 bite + hug` with `1d6 + 2d6`, the second dice are the hug's."""
+    times, last = harms[-1]
+    added = re.fullmatch(r"(.*\d)\+(\d+d\d+)", last.damage or "")
+    if not added or re.match(r"special", extra.name or "", re.I):
+        return extra
+    harms[-1] = Part(times, replace(last, damage=added[1]))
+    return replace(extra, damage=added[2])
 
 
 def _paired(
-    kinds: list[Part], harms: list[Part], every_harm: list[Attack], doubts: list[str]
+    kinds: list[Part],
+    harms: list[Part],
+    every_kind: list[Attack],
+    every_harm: list[Attack],
+    doubts: list[str],
 ) -> Routine:
     """Give each attack its damage: by name where the damage has one, otherwise in order."""
-    attacks, listed = _each(kinds), _each(harms) or (Attack(),)
-    if len(listed) == len(kinds) != len(attacks):
-        listed = _each([Part(kind.times, harm) for kind, harm in zip(kinds, listed, strict=True)])
-    namesakes = [_namesake(attack, every_harm) for attack in attacks]
-    if len(listed) not in (1, len(attacks)) and not all(namesakes):
-        doubts.append(f"{len(listed)} damage rolls for {len(attacks)} attacks: paired in order")
-    if len(listed) > len(attacks) and all(namesakes):
-        spare = (harm for harm in listed if not harm.damage)
-        doubts += [f"Not understood: {h.name or ''} {h.note or ''}".strip() for h in spare]
+    own = [each.attack for each in harms]
+    namesakes = [_namesake(kind, own) or _namesake(kind, every_harm) for _, kind in kinds]
+    for at, (_, kind) in enumerate(kinds):
+        if (harm := namesakes[at]) and is_by_weapon(harm):
+            namesakes[at] = _usual_dice(kind, every_harm, every_kind) or harm
+    for (times, kind), harm in zip(kinds, namesakes, strict=True):
+        alike = {
+            e.damage for e in own if _namesake(kind, [e]) and not _is_anothers(e, kind, every_kind)
+        }
+        if harm and times > 1 and len(alike - {None}) > 1:
+            doubts.append(
+                f"The attacks named {kind.name} have several damages, and do {harm.damage}"
+            )
+    taken = [*namesakes, *(_namesake(kind, own) for kind in every_kind)]
+    spare = [e for e in harms if not any(e.attack is each for each in taken)]
+    waiting = [kind for kind, harm in zip(kinds, namesakes, strict=True) if not harm]
+    in_order = iter(_in_order(waiting, spare or _unnamed(harms), doubts))
     routine = []
-    for at, (attack, namesake) in enumerate(zip(attacks, namesakes, strict=True)):
-        in_order = listed[min(at, len(listed) - 1)]
-        harm = in_order if _namesake(attack, [in_order]) else namesake or in_order
-        remark = harm.name if (attack.name or not harm.damage) and not namesake else None
-        note = ", ".join(filter(None, (attack.note, remark, harm.note))) or None
-        name, bonus = attack.name or harm.name, attack.bonus or harm.bonus
-        routine.append(Attack(name, attack.damage or harm.damage, bonus, note))
-    return tuple(routine)
+    for (times, kind), namesake in zip(kinds, namesakes, strict=True):
+        for _ in range(times):
+            routine.append(_joined(kind, namesake or next(in_order), bool(namesake)))
+    if not waiting:
+        effects = [e.attack for e in spare if not e.attack.damage and not is_by_weapon(e.attack)]
+        for each in effects:
+            routine[-1] = _noting(routine[-1], each.name, each.note)
+    return each_attack([Part(1, each) for each in routine])
 
 
-def _namesake(attack: Attack, harms: list[Attack]) -> Attack | None:
-    stem = (attack.name or "").lower().removesuffix("s")
-    alike = (harm for harm in harms if stem in f"{harm.name or harm.note or ''}".lower())
-    return next((harm for harm in alike if harm.damage), None) if stem else None
+def _is_anothers(harm: Attack, kind: Attack, kinds: list[Attack]) -> bool:
+    return any(each is not kind and _namesake(each, [harm]) for each in kinds)
+
+
+def _unnamed(harms: list[Part]) -> list[Part]:
+    return [each for each in harms if not each.attack.name and each.attack.damage]
+
+
+def _in_order(kinds: list[Part], harms: list[Part], doubts: list[str]) -> Routine:
+    """The damage of each of these attacks."""
+    count, listed = len(each_attack(kinds)), each_attack(harms) or (Attack(),)
+    if len(listed) == len(kinds) != count:
+        return each_attack([Part(e.times, harm) for e, harm in zip(kinds, listed, strict=True)])
+    if count and len(listed) not in (1, count):
+        doubts.append(f"{len(listed)} damage rolls for {count} attacks are paired in order")
+    return tuple(listed[min(at, len(listed) - 1)] for at in range(count))
+
+
+def _joined(kind: Attack, harm: Attack, is_namesake: bool) -> Attack:
+    remark = harm.name if kind.name or not harm.damage else None
+    if is_namesake or (remark and stems(remark) & stems(kind.name or "")):
+        remark = _without_words(harm.name or "", kind.name or "")
+    joined = Attack(kind.name or harm.name, kind.damage or harm.damage, kind.bonus or harm.bonus)
+    note = harm.note if is_by_weapon(harm) else _without_words(harm.note or "", kind.name or "")
+    return _noting(joined, kind.note, remark, note)
+
+
+def _without_words(text: str, name: str) -> str:
+    return " ".join(word for word in text.split() if not stems(word) & stems(name))
+
+
+def _namesake(attack: Attack, harms: list[Attack], by_note: bool = True) -> Attack | None:
+    """The damage that is printed with the attack's name; of several, that with most of it."""
+    own = stems(attack.name or "")
+
+    def shared(harm: Attack) -> tuple[int, bool]:
+        words = f"{harm.name or ''} {harm.note or ''}" if by_note else harm.name or ""
+        return len(own & stems(words)), bool(harm.damage)
+
+    best = max(harms, key=shared, default=None)
+    return best if best and shared(best)[0] else None
+
+
+def _usual_dice(attack: Attack, harms: list[Attack], kinds: list[Attack]) -> Attack | None:
+    """For a weapon, the dice in `1d6 or by weapon`, unless they are another attack's."""
+    if not kinds or not is_by_weapon(attack):
+        return None
+    at = next(n for n, each in enumerate(harms) if is_by_weapon(each))
+    before = harms[at - 1] if at else None
+    earlier = kinds[: next(n for n, each in enumerate(kinds) if each is attack)]
+    is_taken = any(not _namesake(each, harms) for each in earlier)
+    return before if before and before.damage and not before.name and not is_taken else None

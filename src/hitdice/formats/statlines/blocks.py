@@ -1,199 +1,211 @@
-"""Cut a page into one block of labelled fields for each monster, leaving the prose behind."""
+"""Cut a page into a block for each monster. Every word of the page goes to one of them."""
 
 import re
-from collections.abc import Iterator
-from enum import IntEnum
-from itertools import takewhile
+from itertools import accumulate
 from typing import NamedTuple
 
-from hitdice.formats.statlines.labels import Label, find_labels
+from msgspec.structs import replace
 
-LONGEST_FIELD = 400  # whatever lies beyond is prose, and no pattern ever sees it
-_OWN_LABEL = re.compile(r"[A-Z][\w /%.'-]{0,30}:")
-_HEADED_SENTENCE = re.compile(r"\W{0,2}([A-Z][\w /'-]{0,40}): .*\.")
+from hitdice.formats.statlines import rows
+from hitdice.formats.statlines.inline import LONGEST_FIELD, SENTENCE_END, Line, find_lines
+from hitdice.formats.statlines.records import Block
+from hitdice.formats.statlines.rows import OWN_LABEL, Table
+from hitdice.formats.statlines.tidy import cells_of
+
+HEADING = re.compile(r"(#{1,6}) (?!(?i:at|of|app)\b)(.+)")
 _TABLE_HEAD = re.compile(r"(?:stat|attribute|field|value|stat block)s?(?: \| \w+)?:?", re.I)
-_SENTENCE_END = re.compile(r"(?<!\b(?:St|Mr|Dr|Lt|vs|ft))(?<!\b(?:Mrs|Sgt))[.!?] (?=[A-Z\d])")
-
-_NEW_ITEM = re.compile(r", (?!or |and )(?:\d ?x ?)?[A-Za-z]")
-_ONE_NUMBER = ("ac", "hd", "level", "thac0", "morale")
-# A word or two and then dice, after the value proper: `AC leather Claws 1d6/1d6`.
-_BARE_ATTACK = re.compile(
-    r"(?:^|(?<=[ ,]))(?:[1-9] ?x? )?(?:(?!(?i:as|or|and|with|hp|hd|leather|chain|plate|shield|none"
-    r"|unarmou?red|normal|fast|slow)\b)[A-Za-z-]{3,20} ){1,2}(?:[-+]\d )?\(?(?=\d{0,2}d\d)"
-)
+_NUMBERED = re.compile(r"\d{1,3}[a-z]?\. [^.!?]*")
+_MOST_KIN = 15
+_LINES_UP = 14
 
 
-class Field(NamedTuple):
-    key: str
-    label: str
-    value: str
-    rest: str  # unlabelled text between the value and the next label
+class Found(NamedTuple):
+    """Where in the page some stats stand."""
+
+    start: int
+    end: int
+    stats: Table | Line
 
 
-class Block(NamedTuple):
+class _Opening(NamedTuple):
+    """The text before some stats, parted at the name of their monster."""
+
+    before: str
     title: str
-    fields: list[Field]
-
-    def get(self, key: str) -> str:
-        """The first value under a key, or nothing."""
-        return next((field.value for field in self.fields if field.key == key), "")
-
-    def has(self, *labels: str) -> bool:
-        """Whether any of these spellings is used."""
-        return any(field.label in labels for field in self.fields)
+    between: str = ""
+    level: int = 0
+    """Of its heading, if the title is one."""
 
 
-class Gap(IntEnum):
-    """How strongly the text before a label suggests that a new monster starts there."""
-
-    NONE = 0
-    NEW_LINE = 1
-    WORDS = 2
-    OWN_LINE = 3
-    CERTAIN = 4
-
-
-def find_blocks(text: str) -> list[Block]:
-    """The stat blocks in a tidied text. Prose that mentions an AC or a HD is not one."""
-    marks = find_labels(text)
-    ends = [0, *(mark.end for mark in marks)]
-    starts = [*(mark.start for mark in marks), len(text)]
-    between = [text[end:start] for end, start in zip(ends, starts, strict=True)]
-    blocks = []
-    for group in _groups(marks, between):
-        fields = [_field(marks[at], between[at + 1], last=at == group[-1]) for at in group]
-        fields = _with_bare_attack(fields) + _headed_specials(between[group[-1] + 1])
-        blocks.append(Block(_title(between[group[0]], opens_page=group[0] == 0), fields))
-    named = [block for block in blocks if any(map(block.get, ("ac", "hd", "hp")))]
-    whole = [block for block in named if _is_whole(block)]
-    return whole or (named if len(named) == 1 else [])
+def find_stats(text: str, lone_mention: bool = True) -> list[Found]:
+    """Prose that mentions an AC or hit dice is not among them, unless it is the `lone_mention`."""
+    lines = text.split("\n")
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    every = list(rows.find_tables(lines))
+    own = (each for at, each in enumerate(every) if not (at and _is_of_ages(each, every[at - 1])))
+    tables = [Found(starts[e.start], starts[e.end] - 1, e) for e in own]
+    found, mentions = list(tables), []
+    ends, begins = [0, *(e.end for e in tables)], [*(e.start for e in tables), len(text)]
+    for start, end in zip(ends, begins, strict=True):
+        for line in find_lines(text[start:end]):
+            mentions.append(Found(start + line.start, start + line.end, line))
+            # In a room, what has only an AC and hit points is a door or a trap.
+            is_whole = line.is_whole and (lone_mention or line.has("hd", "level", "attacks"))
+            if is_whole and (not start or _stands_alone(line, text[start:end])):
+                found.append(mentions[-1])
+    if not found and lone_mention and len(mentions) == 1:
+        return mentions
+    return sorted(found, key=lambda each: each.start)
 
 
-def _with_bare_attack(fields: list[Field]) -> list[Field]:
-    """The GLOG and many home-made lines give an attack no label."""
-    if any(field.key in ("attacks", "damage") for field in fields):
-        return fields
-    for at, field in enumerate(fields):
-        if field.key not in (*_ONE_NUMBER, "hp", "move"):
-            continue
-        inside = _BARE_ATTACK.search(field.value, 1)
-        if inside and "(" not in field.value[: inside.start()].rpartition(")")[2]:
-            attack = ", ".join(filter(None, (field.value[inside.start() :], field.rest)))
-            field = field._replace(value=_trim(field.value[: inside.start()]))
-        elif _BARE_ATTACK.match(field.rest):
-            attack = field.rest
-        else:
-            continue
-        found = [field._replace(rest=""), Field("damage", "", attack, "")]
-        return [*fields[:at], *found, *fields[at + 1 :]]
-    return fields
+def _is_of_ages(table: Table, above: Table) -> bool:
+    """Whether it only gives the ages or sizes of the monster above, with far fewer fields."""
+    keys, earlier = ({field.key for field in each.fields} for each in (table, above))
+    lacking = (earlier - keys) & {"attacks", "morale", "move", "save", "appearing"}
+    return rows.count_columns(table) > 1 and len(lacking) >= 3
 
 
-def _headed_specials(after: str) -> list[Field]:
-    """The headings of lines such as `Undead: Makes no noise.` straight under a block."""
-    lines = takewhile(bool, after.split("\n")[1:])
-    headed = filter(None, map(_HEADED_SENTENCE.fullmatch, lines))
-    return [Field("special", "", each[1], "") for each in headed]
+def _stands_alone(line: Line, text: str) -> bool:
+    """Under a stat block, a mention of a chief's hit dice and armour is only description."""
+    lead = text[: line.start].rpartition("\n")[2].strip()
+    is_led_in = not lead or lead[-1] in ":([" or len(lead.split()) <= 3
+    is_terse = all(len(each.value) < 80 and len(each.rest) < 40 for each in line.fields)
+    is_named = len(lead.split()) <= 4 and lead.endswith(":")
+    is_full = line.has("attacks", "damage") or is_named or lead.istitle()
+    return is_full and is_led_in and is_terse and line.has("ac") and line.has("hd", "hp", "level")
 
 
-def _is_whole(block: Block) -> bool:
-    keys = {field.key for field in block.fields} - {"aside", "special", "appearing"}
-    return len(keys) >= 2 and bool(keys & {"ac", "hd", "attacks"})
+def find_blocks(text: str, lone_mention: bool = True) -> list[Block]:
+    """The blocks of a tidied text."""
+    found = find_stats(text, lone_mention)
+    if not found:
+        return []
+    ends = [0, *(each.end for each in found)]
+    gaps = [text[end : each.start] for end, each in zip(ends, found, strict=False)]
+    named = [_titles(*each, at == 0) for at, each in enumerate(zip(found, gaps, strict=True))]
+    parted = [_family(opening) for opening, _ in named]
+    afters = [*(before for before, _ in parted[1:]), text[ends[-1] :]]
+    families = _families([opening.level for opening, _ in named], [e for _, e in parted])
+    blocks: list[Block] = []
+    for at, (opening, titles) in enumerate(named):
+        stats, shared = found[at].stats, families[at]
+        own = "\n".join(filter(None, (opening.between, afters[at].lstrip(" .,;)]")))).strip()
+        made = [Block(titles[0], tuple(stats.fields))]
+        if isinstance(stats, Table):
+            made = rows.columns(stats, titles)
+        unread = [parted[at][0] if at == 0 else "", "" if shared else parted[at][1]]
+        lines = tuple(e for each in unread for e in _paragraphs(each))
+        blocks.append(replace(made[0], text=own, shared=shared, unread=lines))
+        blocks += (replace(each, text=own, shared=shared) for each in made[1:])
+    return blocks
 
 
-def _groups(marks: list[Label], between: list[str]) -> Iterator[range]:
-    gaps = [_gap(mark, before) for mark, before in zip(marks, between, strict=False)]
-    first = 0
-    seen: dict[str, int] = {}
-    for at, mark in enumerate(marks):
-        is_vital = mark.key in ("ac", "hd")
-        vital = "aac" if mark.label in ("aac", "ascendingac") else mark.key
-        after_prose = is_vital and not seen and at - first < 3 and gaps[at] >= Gap.WORDS
-        cut = first
-        if gaps[at] == Gap.CERTAIN or (after_prose and not between[first].endswith("\n")):
-            cut = at
-        elif vital in seen and (gaps[at] or not _is_second_defence(mark, marks[seen[vital]])):
-            # The new monster may have opened with a field that the last one lacked.
-            cut = max(range(at, seen[vital], -1), key=gaps.__getitem__)
-        if cut > first:
-            yield range(first, cut)
-            first = cut
-            seen = {key: where for key, where in seen.items() if where >= cut}
-        if is_vital:
-            seen.setdefault(vital, at)
-    if marks:
-        yield range(first, len(marks))
+def _paragraphs(text: str) -> list[str]:
+    flat = (" ".join(each.split()).lstrip("# ") for each in text.split("\n\n"))
+    return [each for each in flat if any(map(str.isalnum, each))]
 
 
-def _is_second_defence(mark: Label, earlier: Label) -> bool:
-    """`AC 14, Armor: chain` is still one monster."""
-    return mark.key == "ac" and mark.label != earlier.label
+def _family(opening: _Opening) -> tuple[str, str]:
+    """The text before an opening, parted at any heading of a higher level than its own."""
+    lines = opening.before.split("\n")
+    for at in reversed(range(len(lines))):
+        if (heading := HEADING.fullmatch(lines[at])) and len(heading[1]) < opening.level:
+            return "\n".join(lines[:at]), "\n".join(lines[at:])
+    return opening.before, ""
 
 
-def _gap(mark: Label, before: str) -> Gap:
-    _, *lines = before.split("\n")
-    lead = before.rpartition("\n")[2].strip()
-    if mark.key in ("ac", "hd", "hp") and re.search(r"[a-zA-Z)] ?:$", lead[-4:]):
-        return Gap.CERTAIN
-    if not lines:
-        return Gap.WORDS if _SENTENCE_END.search(lead) else Gap.NONE
-    prose = [line for line in lines[:-1] if line and not _OWN_LABEL.match(line)]
-    if "" in lines[:-1] and (prose or lead):
-        return Gap.CERTAIN
-    if prose:
-        return Gap.OWN_LINE
-    return Gap.WORDS if lead[:1].isalnum() and lead[-1] not in ",;|" else Gap.NEW_LINE
+def _families(levels: list[int], introductions: list[str]) -> list[str]:
+    """For each monster, the introduction that it shares with a few others, if there is one."""
+    shared = [""] * len(levels)
+    for first, introduction in enumerate(introductions):
+        last = first + 1
+        while introduction and last < len(levels):
+            if introductions[last] or levels[last] < levels[first]:
+                break
+            last += 1
+        if introduction and last - first <= _MOST_KIN:
+            shared[first:last] = [introduction] * (last - first)
+    return shared
 
 
-def _field(mark: Label, after: str, *, last: bool) -> Field:
-    text, *lines = after[:LONGEST_FIELD].split("\n")
-    for line in lines:
-        if not line or _OWN_LABEL.match(line) or (last and not _runs_on(text, line)):
-            break
-        text += " " + line
-    value, rest = _first_clause(text, at_comma=mark.key in _ONE_NUMBER)
-    if mark.key == "special" and not last:
-        value, rest = text, ""
-    if last and text[len(value) :][:1] not in ",;|":
-        rest = ""  # the prose has resumed
-    return Field(
-        mark.key, mark.label, _trim(value), _trim(_SENTENCE_END.split(rest)[0] if last else rest)
-    )
+def _titles(found: Found, gap: str, opens_page: bool) -> tuple[_Opening, list[str]]:
+    """The opening, and a title for each column."""
+    count = rows.count_columns(found.stats) if isinstance(found.stats, Table) else 1
+    if count == 1:
+        opening = _opening(gap, opens_page)
+        return opening, [opening.title]
+    above, _, head = gap.rstrip().rpartition("\n")
+    names = _column_names(head, count)
+    opening = _opening(f"{above}\n" if names else gap, opens_page)
+    family = re.sub(r" ?\(.*", "", opening.title)
+    # The heading may name kinds that no column does, so it is kept too.
+    corner = cells_of(head)[0] if names and len(cells_of(head)) > count else ""
+    opening = opening._replace(between=f"{opening.title}\n{opening.between}\n{corner}")
+    return opening, [_kind_of(family, e, names) for e in names or map(str, range(1, count + 1))]
 
 
-def _runs_on(text: str, line: str) -> bool:
-    """Whether a line is the wrapped end of the text above it."""
-    unfinished = text.count("(") > text.count(")") or text.endswith((",", " or", " x", "+", "/"))
-    return unfinished or not text or line[0] == "(" or line.startswith("or ")
+def _column_names(line: str, count: int) -> list[str]:
+    cells = cells_of(line)
+    for names in (cells, cells[1:], line.split()):
+        if len(names) == count and not HEADING.match(line):
+            return names
+    return []
 
 
-def _first_clause(text: str, *, at_comma: bool) -> tuple[str, str]:
-    depth = 0
-    for at, letter in enumerate(text):
-        depth += (letter in "([{") - (letter in ")]}")
-        ends = letter in ";|" or (at_comma and _NEW_ITEM.match(text, at))
-        if depth < 0 or (depth == 0 and (ends or _SENTENCE_END.match(text, at))):
-            return text[:at], text[at + 1 :]
-    return text, ""
+def _kind_of(family: str, column: str, columns: list[str]) -> str:
+    """`Huge` under `Ant, Giant` is a Huge Ant, if another column is `Giant`."""
+    if column.isdecimal():
+        return f"{family} {column}"
+    own = column.lower().split()
+    taken = {"and", "&", *(each.lower() for each in columns)}
+    words = [e for part in reversed(family.split(", ")) for e in part.split()]
+    if not words or words[-1].lower().removesuffix("s") in own:
+        return column
+    return " ".join([column, *(e for e in words[:-1] if e.lower() not in taken), words[-1]])
 
 
-def _trim(text: str) -> str:
-    return text.lstrip(" ,;|.:)]").rstrip(" ,;|.:([")
+def _opening(gap: str, opens_page: bool) -> _Opening:
+    """The title is the words that lead up to the stats, or else a heading above them."""
+    above, newline, lead = gap.rpartition("\n")
+    sentence = lead[-LONGEST_FIELD:].rstrip(" \t,;|.:([{-")
+    if not newline and not opens_page:
+        sentence = re.split(r"[.;\])] (?=[A-Z\d])", sentence, maxsplit=1)[-1]
+    if not _NUMBERED.fullmatch(sentence):
+        sentence = SENTENCE_END.split(sentence)[-1]
+    if any(map(str.isalpha, sentence)):
+        start = gap.rindex(sentence)
+        return _Opening(gap[:start], sentence.lstrip("# ").replace("\t", " "))
+    lines = above.split("\n")
+    at = _heading_among(lines, opens_page)
+    if at is None:
+        return _Opening(gap, "")
+    heading = HEADING.fullmatch(lines[at])
+    line = (heading[2] if heading else lines[at]).replace("\t", " ")
+    title = line if heading else SENTENCE_END.split(line)[-1]
+    before = "\n".join([*lines[:at], line.removesuffix(title)])
+    between = [each for each in (*lines[at + 1 :], lead) if not _TABLE_HEAD.fullmatch(each)]
+    level = len(heading[1]) if heading else 0
+    return _Opening(before, title.rstrip(" :|-"), "\n".join(between).strip(), level)
 
 
-def _title(before: str, *, opens_page: bool) -> str:
-    """The words that introduce a block: on its own line, or else a heading above it."""
-    *above, lead = before[-4 * LONGEST_FIELD :].split("\n")
-    if not above and not opens_page:
-        lead = re.split(r"[.;\])] (?=[A-Z\d])", lead, maxsplit=1)[-1]
-    lead = _SENTENCE_END.split(lead[-LONGEST_FIELD:].rstrip(" ,;|.:([{-"))[-1]
-    if any(map(str.isalpha, lead)):
-        return lead
-    lines = [line for line in (above if opens_page else above[1:]) if line]
-    for line in reversed(lines[-12:]):
-        is_heading = len(line) <= 60 and len(line.split()) <= 8 and line[-1] not in ".!?,"
-        if is_heading and any(map(str.isalpha, line)) and not _TABLE_HEAD.fullmatch(line):
-            return _SENTENCE_END.split(line)[-1].rstrip(" :|-")
-    if lines and lines[-1].endswith(":"):
-        return _SENTENCE_END.split(lines[-1][-LONGEST_FIELD:])[-1].rstrip(":")
-    return ""
+def _describes(lines: list[str], at: int) -> bool:
+    """Whether a line is a phrase, with a name just above it."""
+    words = lines[at].split()
+    above = next((each for each in reversed(lines[max(0, at - 2) : at]) if each), "")
+    is_name = len(above.split()) <= 5 and (above.istitle() or above.isupper() or above[:1] == "#")
+    return is_name and len(words) >= 3 and 2 * sum(map(str.islower, words)) > len(words)
+
+
+def _heading_among(lines: list[str], opens_page: bool) -> int | None:
+    filled = [at for at, line in enumerate(lines) if line and (at or opens_page)]
+    for at in reversed(filled[-_LINES_UP:]):
+        line, is_last = lines[at], at == filled[-1]
+        if HEADING.fullmatch(line) or (is_last and line.endswith(":")):
+            return at
+        is_short = len(line) <= 60 and len(line.split()) <= 8 and line[-1] not in ".!?,"
+        is_wrapped = not is_last and (line[0].islower() or lines[at + 1][:1].islower())
+        is_label = not is_last and OWN_LABEL.fullmatch(line)
+        is_words = any(map(str.isalpha, line)) and not _TABLE_HEAD.fullmatch(line)
+        if is_short and is_words and not (is_wrapped or is_label or _describes(lines, at)):
+            return at
+    return None

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hitdice.formats.statlines.records import squeeze
+
 NUMBER = r"[-+<(\[]? ?\d"
 ARMOURS = r"(?:as |like )?(?:un-?armou?red|none|leather|chain|plate|shield)"
 CLASS_LEVEL = r"[a-z-]{1,12} ?\d"
@@ -16,15 +18,18 @@ FIELDS = {
     "ac": (
         "AC|AAC|DAC|Armor Class|Armour Class|Ascending AC|Descending AC|Armor|Armour"
         "|Def|Defense|Defence",
-        rf"{NUMBER}|{ARMOURS}|as |no hit",
+        rf"{NUMBER}|{ARMOURS}|as |no hit|always|varie|variable|n/a|special|see ",
     ),
-    "hd": ("HD|Hit Dice|Hit Die", rf"{NUMBER}|d\d|(?-i:[A-Z]){CLASS_LEVEL}|(?-i:[A-Z])\d"),
+    "hd": (
+        "HD|Hit Dice|Hit Die",
+        rf"{NUMBER}|d\d|varie|variable|(?-i:[A-Z]){CLASS_LEVEL}|(?-i:[A-Z])\d",
+    ),
     "hp": ("HP|HPs|Hit Points|HTK", r"\d"),
     "level": ("Level|Lvl|Lv|Class/Level", r"\d"),
     "class": ("Class", NEVER),
     "attacks": (
         "#AT|#Att|#Atk|#Attacks|Att|Atk|Atks|AT|Attack|Attacks|No of Attacks|No Attacks"
-        "|Number of Attacks|# of Attacks",
+        "|Number of Attacks|# of Attacks|Melee Attacks",
         rf"{NUMBER}|none|nil|{DICE_NEARBY}",
     ),
     "damage": (
@@ -47,28 +52,38 @@ FIELDS = {
         "NA|No Appearing|Number Appearing|# Appearing|No Enc|No Encountered|#E|Enc",
         r"\d",
     ),
-    "special": ("Special|Special Attacks|Special Defenses|Special Defences|Abilities", NEVER),
+    "special": (
+        "Special|Special Attacks|Special Defenses|Special Defences|Abilities|Special Abilities"
+        "|Magic Resistance|Missile Attacks",
+        NEVER,
+    ),
+    "powers": ("Powers", NEVER),
+    "spells": ("Spells|Spell", NEVER),
+    "xp": (
+        "XP Value|Level/XP|Level/XP Value|Challenge Level/XP|Experience|Experience Points",
+        r"[a-z]{0,4}/?\d",
+    ),
+    "treasure": ("Treasure|Treasure Type|Hoard Class|Hoard", r"\d"),
+    "size": ("Size", NEVER),
     "aside": (
-        "Alignment|Treasure|Treasure Type|Hoard Class|Hoard|Frequency|% in Lair|Size|Intelligence"
-        "|Magic Resistance|Psionic Ability|Climate/Terrain|Organization|Activity Cycle|Diet"
-        "|XP Value|Level/XP|Level/XP Value|Challenge Level/XP|Challenge Level|Equipment"
-        "|Appearance|Wants|Voice|Disposition|Dis|Possessions|Spells|Init|Initiative",
+        "Alignment|Frequency|% in Lair|Lair Chance|Intelligence|Senses|Psionic Ability"
+        "|Climate/Terrain|Organization|Activity Cycle|Diet|Challenge Level|Equipment"
+        "|Appearance|Wants|Voice|Disposition|Dis|Possessions|Init|Initiative",
         r"[-+]?\d|law|neutral|chao",
     ),
 }
 # Short labels that are labels wherever they stand, so long as they are in capitals.
 CODES = {
-    "special": "SA|SD|SP|SQ",
-    "aside": "AL|XP|TT|SZ|MR|CL/XP|HDE/XP|CL|HC|INT|LOOT",
+    "special": "SA|SD|SP|SQ|MR",
+    "xp": "XP|CL/XP|HDE/XP",
+    "treasure": "TT|HC|LOOT",
+    "size": "SZ",
+    "aside": "AL|CL|INT",
 }
+VITAL = ("ac", "hd", "hp", "attacks", "damage", "morale", "thac0", "bonus")
 # Spellings that are also everyday words count only where a field could begin.
 UNMISTAKABLE = {"ac", "aac", "dac", "hd", "hp", "thac0", "thaco", "mv", "ml", "sv"}
 UNMISTAKABLE |= {"att", "atk", "dmg"}
-
-
-def squeeze(label: str) -> str:
-    """A label as it is compared."""
-    return re.sub(r"[\s.]", "", label).lower()
 
 
 def _spelt(label: str) -> str:
@@ -82,8 +97,9 @@ KEYS = {squeeze(each): key for key, spellings in _SPELLINGS.items() for each in 
 KEYS |= {squeeze(code): key for code, key in _CODES.items()}
 _STARTS = {key: re.compile(start, re.I) for key, (_, start) in FIELDS.items()}
 _ALL = sorted([*_CODES, *(each for some in _SPELLINGS.values() for each in some)], key=len)
+ANY_LABEL = "|".join(map(_spelt, reversed(_ALL)))
 _LABEL = re.compile(
-    rf"(?<![\w#'/])(?:(?P<label>{'|'.join(map(_spelt, reversed(_ALL)))})(?![a-z])"
+    rf"(?<![\w#'/])(?:(?P<label>{ANY_LABEL})(?![a-z])"
     r"\.?(?P<colon> ?[:=|])?\s?"
     r"|(?=\d{1,3}(?:[-+/]\d{1,2})? ?(?P<unit>HD|hp)\b(?! ?:? ?\d)))",
     re.I,
@@ -95,7 +111,7 @@ class Label(NamedTuple):
     """A label found in the text. Its value begins at `end`."""
 
     key: str
-    label: str
+    printed: str
     start: int
     end: int
 
@@ -118,7 +134,7 @@ def _scan(text: str) -> Iterator[Label]:
         if follows_label and not found["colon"]:
             continue
         if label in KEYS and _is_label(found, label):
-            last = Label(KEYS[label], label, found.start(), found.end())
+            last = Label(KEYS[label], found["label"] or "", found.start(), found.end())
             yield last
 
 
@@ -142,4 +158,9 @@ def _is_label(found: re.Match[str], label: str) -> bool:
     if label in ("at", "st") and not printed.isupper():
         return False
     stands_out = opens_field or label in UNMISTAKABLE or printed[0].isupper()
-    return stands_out and bool(_STARTS[KEYS[label]].match(after))
+    return stands_out and starts_value(KEYS[label], after)
+
+
+def starts_value(key: str, text: str) -> bool:
+    """Whether the text is so like a value of that field that its label needs no colon."""
+    return bool(_STARTS[key].match(text))

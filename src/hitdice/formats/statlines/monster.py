@@ -1,179 +1,240 @@
-"""Read one block as a monster, and say how each part was taken."""
+"""Read one block as a monster. Each part of it is used, kept as text, or listed as unread."""
 
 import re
-from itertools import groupby
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from hitdice.dice.notation import parse
 from hitdice.errors import Refused
-from hitdice.formats.statlines.armour import ADND, BX, GLOG, HACK, Dialect, read_ac
-from hitdice.formats.statlines.attacks import read_attacks
-from hitdice.formats.statlines.blocks import Block
-from hitdice.formats.statlines.name_and_hit_dice import (
-    Toughness,
-    read_class,
-    read_title,
-    read_toughness,
-)
-from hitdice.formats.statlines.records import Direction, Monster, Routine
+from hitdice.formats.statlines import description, minor_fields
+from hitdice.formats.statlines.attack_lists import is_by_weapon
+from hitdice.formats.statlines.attacks import Offence
+from hitdice.formats.statlines.breath_power import breath
+from hitdice.formats.statlines.defence_powers import defences
+from hitdice.formats.statlines.games import Dialect, attack_bonus_in, read_ac
+from hitdice.formats.statlines.labels import VITAL
+from hitdice.formats.statlines.name_and_hit_dice import read_class, read_title, read_toughness
+from hitdice.formats.statlines.offence import in_words, is_vague, lacks_dice, read_offence
+from hitdice.formats.statlines.power_reading import Evidence, Power, has
+from hitdice.formats.statlines.records import Attack, Block, Direction, Field, Monster
+from hitdice.formats.statlines.regeneration_power import regeneration
+from hitdice.formats.statlines.rider_powers import NAMED, riders
+from hitdice.rules.core import HitDice
 
-BEST_MORALE = 12
-_MAGIC = {"spells": "spells", "mr": "magic resistance", "magicresistance": "magic resistance"}
-"""The asides that matter in a fight, by label."""
-_SEVERAL = re.compile(r"-?\d[-+/\d]*(?: ?[(\[][^()\[\]]*[)\]])? -?\d+(?![\d/]| ?hp)")
-# The GLOG's `Attack 13` is a target, where `10 tentacles` and `12 x bite` are counts.
-_ROLL_UNDER = re.compile(r"(\d\d)(?:$|, ?| (?!x |to |[a-z]+s\b)| (?=[A-Z]))")
+LONGEST_FIELD = 400
+LONGEST_KEPT = 8_000
+_REPEATABLE = ("aside", "special", "spells", "treasure", "size", "powers")
+_USED_WHOLE = {
+    "ac": r"-?\d+(?: ?\[-?\d+\])?",
+    "hd": r"\d+(?:[-+/]\d+)?(?: \(\d+ ?hp\))?",
+    "hp": r"[\d, ]+",
+    "level": r"\d+",
+    "thac0": r"\d+(?: ?\[[-+]?\d+\])?",
+    "bonus": r"[-+]?\d+",
+    "morale": r"\d+",
+    "xp": r"[\d,]+",
+}
+"""Values that are all in the monster's numbers. Any other is also kept as it is printed."""
 
 
 def read_block(block: Block, direction: Direction | None, dialect: Dialect | None) -> Monster:
     """The monster in a block. `direction` is what the user said, if anything."""
-    name, count = read_title(block.title)
-    if all(_SEVERAL.match(block.get(key)) for key in ("ac", "hd")):
-        raise Refused(
-            f"{name or 'That'} is several monsters side by side, and their columns cannot be told "
-            "apart; put a tab or | between the columns, or paste one monster at a time."
-        )
-    ac, ac_reading = read_ac(block, name, dialect, direction)
-    toughness = read_toughness(block)
-    character_class, level = read_class(block)
-    routines, attack_bonus, attack_reading = _read_offence(block, dialect)
-    morale, morale_on_2d6, morale_reading = _read_morale(block.get("morale"), dialect)
-    reading = [ac_reading, *_toughness_reading(block, toughness, level)]
-    if level is not None:
-        reading.append(f"Level {level} {character_class or ''}".strip())
-    if count:
-        reading.append(f"Head count: {count}")
-    return Monster(
-        name=name,
-        count=count,
-        ac=ac,
-        hd=toughness.hd,
-        character_class=character_class,
-        level=level,
-        hp=toughness.hp,
-        hp_dice=toughness.hp_dice,
-        attacks=routines[0] if routines else None,
-        alternatives=tuple(routines[1:]),
-        attack_bonus=attack_bonus,
-        save=block.get("save") or None,
-        morale=morale,
-        morale_on_2d6=morale_on_2d6,
-        movement=block.get("move") or None,
-        special="; ".join(_specials(block)) or None,
-        dialect=dialect.name if dialect else None,
-        reading=(*reading, *attack_reading, *morale_reading, *_left_over(block, level)),
+    printed, block = block, _shortened(block)
+    name, count = (block.title or None, None) if block.is_named else read_title(block.title)
+    monster = Monster(name, count, dialect=dialect.name if dialect else None, doubts=block.doubts)
+    monster = _with_toughness(_with_ac(monster, block, direction, dialect), block)
+    monster, offence = _with_attacks(monster, block, dialect)
+    monster = _with_powers(monster, block, offence)
+    monster = minor_fields.with_morale(monster, block, dialect)
+    return _with_the_rest(minor_fields.with_others(monster, block), printed)
+
+
+def _shortened(block: Block) -> Block:
+    """No pattern is tried on more than this. The whole is kept as text."""
+    fields = (
+        e._replace(value=e.value[:LONGEST_FIELD], rest=e.rest[:LONGEST_FIELD]) for e in block.fields
+    )
+    title, text = block.title[-LONGEST_FIELD:], block.text[: 2 * LONGEST_KEPT]
+    return replace(
+        block, title=title, fields=tuple(fields), text=text, shared=block.shared[:LONGEST_KEPT]
     )
 
 
-def _specials(block: Block) -> list[str]:
-    found = []
-    for key, label, value, _ in block.fields:
-        if value.lower() in ("", "nil", "none", "standard"):
-            continue
-        if key == "special":
-            found.append(value)
-        elif label in _MAGIC:
-            found.append(f"{_MAGIC[label]} ({value})")
-    return found
+def _with_ac(
+    monster: Monster, block: Block, direction: Direction | None, dialect: Dialect | None
+) -> Monster:
+    ac, how = read_ac(block, monster.name, dialect, direction)
+    if ac is None:
+        return monster.plus(doubts=how, missing="ac")
+    several = re.search(r"\d ?\| ?\d", block.get("ac"))
+    doubt = several and "It has several columns of stats, and the first is used"
+    return replace(monster, ac=ac).plus(reading=how, doubts=doubt)
 
 
-def _toughness_reading(block: Block, toughness: Toughness, level: int | None) -> list[str]:
-    hd, hp, hp_dice = toughness
-    lines = []
-    if hd:
-        lines.append(f"Hit dice: {hd.replace('..', ' to ')}")
-        if not hp and (plus := re.match(r"\d+ ?\+ ?(\d+-\d+|\d*d\d+)", block.get("hd"))):
-            lines.append(f"Not understood: {plus[1]} more hit points")
+def _with_toughness(monster: Monster, block: Block) -> Monster:
+    hd, hp, hp_dice, sizes = read_toughness(block)
+    kind, level = read_class(block)
+    monster = replace(monster, hd=hd, hp=hp, hp_dice=hp_dice, sizes=sizes)
+    monster = replace(monster, character_class=kind, level=level)
+    if hd and ".." in hd:
+        least, most = hd.split("..")
+        monster = monster.plus(reading=f"Hit dice: {least} to {most}, played as {least}")
+    elif hd:
+        monster = monster.plus(reading=f"Hit dice: {hd}")
+    if hd and not hp and (plus := re.match(r"\d+ ?\+ ?(\d+-\d+|\d*d\d+)", block.get("hd"))):
+        monster = monster.plus(doubts=f"The {plus[1]} more hit points are not added")
     if hp or hp_dice:
-        lines.append(f"Hit points: {', '.join(map(str, hp)) if hp else hp_dice}")
-    if not lines and level is None:
+        monster = monster.plus(reading=f"Hit points: {', '.join(map(str, hp)) if hp else hp_dice}")
+    if level is not None:
+        monster = monster.plus(reading=f"Level {level} {kind or ''}".strip())
+    elif not (hd or hp or hp_dice):
         printed = block.get("hd") or block.get("hp")
-        lines.append(f"Not understood: HD {printed}" if printed else "No hit dice are given")
-    return lines
+        doubt = f"HD {printed} has no number" if printed else "No hit dice are given"
+        monster = monster.plus(doubts=doubt, missing="hd")
+    return monster.plus(reading=monster.count and f"Head count: {monster.count}")
 
 
-def _read_offence(
-    block: Block, dialect: Dialect | None
-) -> tuple[list[Routine], int | None, list[str]]:
-    attacks, lines = block.get("attacks"), []
-    bonus, bonus_line = _attack_bonus(block, dialect)
-    if whole := re.match(r"([-+]\d{1,2})(?: to hit)?(?:$|, ?)", attacks):
-        bonus, attacks = int(whole[1]), attacks[whole.end() :]
-    elif dialect in (GLOG, HACK) and (under := _ROLL_UNDER.match(attacks)):
-        lines.append(f"Not understood: Attack {under[1]}, which may be a number to roll under")
-        attacks = attacks[under.end() :]
-    routines, doubts = read_attacks(attacks, block.get("damage"))
-    first = routines[0][0].bonus if routines and routines[0] else 0
-    if dialect in (GLOG, HACK) and bonus is None and first:
-        # These games print the whole bonus beside an attack, not a magic weapon's plus.
-        bonus = first
-        routines = [
-            tuple(replace(each, bonus=each.bonus and each.bonus - first) for each in routine)
-            for routine in routines
-        ]
-    for at, routine in enumerate(routines):
-        lines.append(f"{'Or' if at else 'Attacks'}: {_describe(routine)}")
-    if not routines:
-        lines.append("No attack is given: it is played as one of 1d6")
-    elif not all(each.damage for each in routines[0]):
-        lines.append("Without dice, a weapon does its usual damage and an effect does none")
+def hit_dice_of(monster: Monster) -> HitDice | None:
+    """Those of its least size. One known only by a few hit points has under one."""
+    if not monster.hd:
+        is_tiny = monster.hp_dice or (monster.hp and max(monster.hp) <= 4)
+        return HitDice(half=True) if is_tiny and monster.level is None else None
+    try:
+        return HitDice.read(monster.hd.partition("..")[0])
+    except Refused:
+        return None
+
+
+def _with_attacks(
+    monster: Monster, block: Block, dialect: Dialect | None
+) -> tuple[Monster, Offence]:
+    offence, (bonus, printed) = read_offence(block, dialect)
+    usual, alternatives = next(iter(offence.routines), None), offence.routines[1:]
+    monster = replace(monster, attacks=usual, alternatives=tuple(filter(None, alternatives)))
+    monster = replace(monster, doubts=(*monster.doubts, *offence.doubts))
+    for at, routine in enumerate(offence.routines):
+        monster = monster.plus(reading=f"{'Or' if at else 'Attacks'}: {in_words(routine)}")
+    others = " ".join(each.label for each in block.fields if each.key == "aside")
+    if usual is None and (block.is_named or has("attack|damage|dmg", others)):
+        monster = monster.plus(doubts="Its attacks are not understood", missing="attacks")
+    elif usual is None:
+        monster = monster.plus(doubts="No attack is given, so it has one with an ordinary weapon")
+    hit_dice = hit_dice_of(monster)
     if bonus is not None:
-        lines.append(f"{bonus_line or 'Attack bonus'}: {bonus:+}")
-    elif bonus_line:
-        lines.append(f"Not understood: {bonus_line}")
-    return routines, bonus, lines + doubts
+        monster = replace(monster, attack_bonus=bonus, bonus_is_printed=True)
+        how = f"{printed}: {bonus:+}" if printed.startswith("THAC0") else f"Attack bonus: {bonus:+}"
+        return monster.plus(reading=how), offence
+    if hit_dice and dialect and (bonus := attack_bonus_in(dialect, hit_dice)) is not None:
+        monster = replace(monster, attack_bonus=bonus)
+        monster = monster.plus(reading=f"Attack bonus: {bonus:+}, by the table of {dialect.name}")
+    return monster, offence
 
 
-def _attack_bonus(block: Block, dialect: Dialect | None) -> tuple[int | None, str]:
-    if printed := block.get("bonus"):
-        number = re.match(r"[-+]?\d{1,2}\b", printed)
-        return (int(number[0]), "") if number else (None, f"attack bonus {printed}")
-    if thac0 := block.get("thac0"):
-        if both := re.search(r"\[ ?([-+]?\d{1,2})\b", thac0):
-            return int(both[1]), f"THAC0 {thac0}"
-        number = re.match(r"\d{1,2}\b", thac0)
-        return (dialect or BX).base - int(number[0]) if number else None, f"THAC0 {thac0}"
-    beside_hd = re.search(r"\((\+\d{1,2})\)", block.get("hd"))  # Basic Fantasy's 9 (+8)
-    return int(beside_hd[1]) if beside_hd else None, ""
+def _with_powers(monster: Monster, block: Block, offence: Offence) -> Monster:
+    kinds = list(dict.fromkeys(each for routine in offence.routines for each in routine))
+    hit_dice = hit_dice_of(monster)
+    said = description.statements(block)
+    evidence = Evidence(
+        monster.name or "",
+        block.get("ac"),
+        max(1, hit_dice.count if hit_dice else 1),
+        kinds,
+        offence.extras,
+        said,
+    )
+    found = [] if block.has("powers") else _powers_in(evidence)
+    powers = [each for each in found if each.name]
+    typed = filter(None, map(str.strip, block.get("powers").split(",")))
+    monster = replace(monster, powers=(*typed, *map(str, powers)))
+    for each in powers:
+        monster = monster.plus(doubts=each.is_inferred and _inferred(each))
+        monster = monster.plus(defaults=each.defaults and f"{each.name}: {each.defaults}")
+    if any("on=special attack" in each for each in monster.powers):
+        monster = monster.plus(
+            doubts="The effect after the last damage is taken for that attack's alone"
+        )
+    used = {source for each in found for source in each.sources}
+    notes = (
+        *_attack_notes(monster, offence),
+        *description.left_out([e for e in said if e not in used]),
+    )
+    special = "; ".join(description.special_items(block)) or None
+    monster = replace(monster, notes=tuple(dict.fromkeys(notes)), special=special)
+    for attack in dict.fromkeys(filter(lacks_dice, monster.attacks or ())):
+        name = f"the {attack.name}" if not is_vague(attack.name) else "its attack"
+        if any(power.name in NAMED for power in powers):
+            monster = monster.plus(doubts=f"No dice are given for {name}, so it does no damage")
+        else:
+            monster = monster.plus(doubts=f"No dice are given for {name}", missing="attacks")
+    return monster
 
 
-def _describe(routine: Routine) -> str:
-    parts = []
-    for attack, alike in groupby(routine):
-        times = len(list(alike))
-        name = (attack.name or "attack") + (f" {attack.bonus:+}" if attack.bonus else "")
-        harm = ", ".join(filter(None, (attack.damage or "no damage roll", attack.note)))
-        parts.append(f"{times} x {name} ({harm})")
-    return ", ".join(parts) or "none"
+def _powers_in(evidence: Evidence) -> list[Power]:
+    others = filter(None, (breath(evidence), regeneration(evidence)))
+    return [*riders(evidence), *others, *defences(evidence)]
 
 
-def _read_morale(text: str, dialect: Dialect | None) -> tuple[int | None, int | None, list[str]]:
-    """Morale as printed, and as a score to roll on 2d6."""
-    number = re.match(r"(?:[a-z ]+ \()?(\d{1,2})(?![\d%])", text, re.I)
-    if not number:
-        return None, None, [f"Not understood: morale {text}"] if text else []
-    morale = int(number[1])
-    line = f"Morale: {morale}" if text == number[1] else f"Morale {text}: {morale}"
-    if dialect != ADND:
-        return morale, morale, [line + (", which never breaks" if morale > BEST_MORALE else "")]
-    holds = _at_most("2d10", morale)
-    alike = min(range(2, BEST_MORALE + 1), key=lambda score: abs(_at_most("2d6", score) - holds))
-    return morale, alike, [f"{line} on 2d10, which holds about as often as {alike} on 2d6"]
+def _inferred(power: Power) -> str:
+    where = f'"{power.sources[0].text[:160]}"' if power.sources else "its name"
+    return f"{power.name.capitalize()} is taken from {where}"
 
 
-def _at_most(dice: str, score: int) -> float:
-    weights, whole = parse(dice).weights()
-    return sum(weight for total, weight in weights.items() if total <= score) / whole
+def _attack_notes(monster: Monster, offence: Offence) -> Iterator[str]:
+    """The effects of its attacks that no power stands for, and what it does in only some rounds."""
+    names = [each.split()[0] for each in monster.powers]
+    played = "|".join([*(NAMED[each] for each in names if each in NAMED), "$^"])
+    for attack in dict.fromkeys(monster.attacks or ()):
+        for effect in re.split(r",| \+ | and | plus ", attack.note or ""):
+            is_damage = is_by_weapon(Attack(note=effect)) or has(
+                r"^\W*(?:all|each|damage|hp)\W*$", effect
+            )
+            is_explained = is_vague(effect) and (not effect.strip() or set(names) & set(NAMED))
+            if not (is_damage or is_explained or has(played, effect)):
+                yield f"{effect.strip()} ({attack.name})" if attack.name else effect.strip()
+    for each in offence.extras:
+        words = " ".join(filter(None, (each.name, each.damage, each.note)))
+        is_played = has("breath", words) if "breath" in names else False
+        is_gaze = has("gaze", words) and "petrification" in names
+        if words and not (is_played or is_gaze or has(played, words)):
+            yield words
 
 
-def _left_over(block: Block, level: int | None) -> list[str]:
-    lines, seen = [], set()
-    for key, label, value, rest in block.fields:
-        if key in seen and key not in ("aside", "special") and label != "aac":
-            lines.append(f"Not understood: a second {label.upper()}, {value}")
-        is_class = level is not None and re.fullmatch(rf"\D+{level}", rest)
-        if rest and key != "aside" and not is_class:
-            lines.append(f"Not understood: {rest}")
-        seen.add(key)
-    return lines
+def _with_the_rest(monster: Monster, block: Block) -> Monster:
+    """Keep as text whatever the numbers do not hold."""
+    kept, seen = [], set()
+    used = re.findall(r"\w+", f"{monster.name} {monster.count}".lower())
+    if any(each not in used for each in re.findall(r"\w+", block.title.lower())):
+        kept.append(block.title)
+    for field in block.fields:
+        is_second = field.key in seen and field.key not in _REPEATABLE
+        if (
+            is_second
+            and field.key in VITAL
+            and field.spelling != "aac"
+            and field.value != block.get(field.key)
+        ):
+            monster = monster.plus(
+                doubts=f"A second {field.label}, {field.value[:80]}, is not used"
+            )
+        if field.value and (is_second or not _is_used_whole(field)):
+            kept.append(f"{field.label or field.key.capitalize()}: {field.value}")
+        if _is_stray(field, monster):
+            monster = monster.plus(unread=field.rest, notes=field.rest)
+        elif field.rest:
+            kept.append(field.rest)
+        seen.add(field.key)
+    kept += description.paragraphs(f"{block.text}\n\n{block.shared}")
+    length = 0
+    for each in kept:
+        length += len(each) + 1
+        monster = monster.plus(text=each) if length <= LONGEST_KEPT else monster.plus(unread=each)
+    return replace(monster, unread=(*block.unread, *monster.unread))
+
+
+def _is_used_whole(field: Field) -> bool:
+    return field.key in _USED_WHOLE and bool(re.fullmatch(_USED_WHOLE[field.key], field.value))
+
+
+def _is_stray(field: Field, monster: Monster) -> bool:
+    is_class = monster.level is not None and re.fullmatch(rf"\D+{monster.level}", field.rest)
+    return bool(field.rest) and field.key not in _REPEATABLE and not is_class

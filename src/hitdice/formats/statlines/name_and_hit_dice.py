@@ -1,18 +1,32 @@
 """Who a block is about and how tough they are: name, head count, class, hit dice, hit points."""
 
 import re
+import string
 from typing import NamedTuple
 
-from hitdice.formats.statlines.blocks import Block
-from hitdice.formats.statlines.printed_dice import ROLL, notation
+from hitdice.formats.statlines.printed_dice import NUMBERS, ROLL, amount, notation
+from hitdice.formats.statlines.records import Block
+from hitdice.forms.scalars import LONGEST_NAME
 from hitdice.rules.core.common_tables import CLASS_OF, CLASS_SPELLINGS
 
-_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_COUNTS = {word: str(n) for n, word in enumerate((*_WORDS, "eleven", "twelve"), 1)}
+_COUNTS = NUMBERS | {"a pair of": "2", "a couple of": "2", "a trio of": "3", "a dozen": "12"}
 _AMOUNT = r"\d{0,3}d\d{1,3}(?:[-+]\d{1,2})?|\d{1,3}(?: ?- ?\d{1,4})?"
 _COUNT_BEFORE = re.compile(
     rf"(?:^|(?<= ))({_AMOUNT}|{'|'.join(_COUNTS)})(?: ?x)? (?!headed)"
     r"(?!.*\b(?:is|are|will be) )([^\W\d]\S*(?: [^\W\d]\S*){0,4}) ?$",
+    re.I,
+)
+# Where a name ends in a sentence about its monsters.
+_AFTER_NAME = re.compile(
+    r"(?<=[a-z]) (?:(?:is|are|stands?|sits?|lies?|lurks?|waits?|sleeps?"
+    r"|guards?(?= (?:the|a|this)\b)"
+    r"|lives?|in|on|at|to|with|from|under|behind|near|by|who|that|which|here|there|inside|within"
+    r"|[a-z]+(?:ed|ing)(?= (?:to|in|on|at|with|by|the|a|an|from|under|over|around|behind)\b))\b.*)"
+)
+_VERB_AFTER_PLURAL = re.compile(r"(?<=[a-z][^\Wsuo]s) (?!of |and )[a-z]+\b.*")
+_COUNT_FIRST = re.compile(
+    rf"(?:^|(?<= ))({_AMOUNT}|{'|'.join(_COUNTS)})(?: ?x)? (?!headed|feet|foot|ft|or "
+    r"|to )([^\W\d].*)",
     re.I,
 )
 _COUNT_AFTER = re.compile(rf" ?(?:[(\[]x? ?({_AMOUNT})[)\]]|\bx ?(\d{{1,3}})$)", re.I)
@@ -26,12 +40,21 @@ _HP_LIST = r"\d{1,4}(?:(?: ?[,/&] ?|,? and | )\d{1,4}){0,99}"
 _HP_BESIDE_HD = re.compile(
     rf"\bhp:? ?({_HP_LIST})(?![\dd-])|(?<![\w+-])({_HP_LIST}) ?(?:hp|hit points?)\b(?! per|/)", re.I
 )
+_SEVERAL = r"\d{1,2}(?:(?:,? or |, | ?/ ?)(\d{1,2})\b(?! ?hp))+"
+_PLURALS = (
+    (r"(wol|el|dwar|thie)ves$", r"\1f"),
+    (r"\b(m)en$|(?<=[a-z]{3})(m)en$", r"\1\2an"),
+    (r"(mumm|harp|jell|fl|pon|sentr|fair|mercenar)ies$", r"\1y"),
+    (r"(ch|sh|ss|x)es$", r"\1"),
+    (r"([^\Weious]|[^\Whosvx]e)(?<!cyclop)s$", r"\1"),
+)
 
 
 class Toughness(NamedTuple):
     hd: str | None = None
     hp: tuple[int, ...] | None = None
     hp_dice: str | None = None
+    sizes: tuple[tuple[int, int], ...] = ()
 
 
 def read_title(title: str) -> tuple[str | None, str | None]:
@@ -43,6 +66,17 @@ def read_title(title: str) -> tuple[str | None, str | None]:
     title = re.sub(r"(?i)^(?:name|monster) ?[:|] ?", "", title)
     title = re.sub(r" ?\([^()]*\)?", "", title).rpartition(": ")[2]
     title = re.sub(rf", (?:{_CLASS}) ?\d+$", "", title)
+    title = re.sub(r"^\d{1,3}[a-z]?[.)] ", "", title)
+    if counted := _COUNT_FIRST.search(title):
+        is_last = not _COUNT_FIRST.search(counted[2]) and not re.search(
+            r"\b(?:is|are) an? ", counted[2]
+        )
+        if is_last and not re.search(r"(?i)every $", title[: counted.start()]):
+            name = _AFTER_NAME.sub("", counted[2])
+            name = _VERB_AFTER_PLURAL.sub("", name) if not name.endswith("s") else name
+            title = title[: counted.start(2)] + name
+    elif lone := re.match(r"(?:An?|The) (.*)", title):
+        title = title if re.search(r" an? ", lone[1][:12]) else _AFTER_NAME.sub("", lone[1])
     title = re.sub(r" (?:here|there|inside|within)$", "", title)
     before = _COUNT_BEFORE.search(title)
     if before and not count and not title[: before.start()].lower().endswith(("level ", "lvl ")):
@@ -78,20 +112,40 @@ def read_class(block: Block) -> tuple[str | None, int | None]:
 def read_toughness(block: Block) -> Toughness:
     """Hit dice and hit points, either of which may be printed under the other's label."""
     hd_text, hp_text = block.get("hd"), block.get("hp")
-    hd, hp_dice = _hit_dice(hd_text)
+    hd, hp_dice = _hit_dice(re.sub(r"(?i)^HD ", "", hd_text))
     if inside := re.search(r"\(([^()]*?) ?HD\)", f"{hd_text} {hp_text}", re.I):
         hd = hd or _hit_dice(inside[1])[0]
     listed = ""
     if roll := ROLL.match(hp_text):
         hp_dice = notation(roll)
-    elif own := re.match(_HP_LIST, hp_text):
+    elif own := re.match(_HP_LIST, _repeats_written_out(hp_text)):
         listed = own[0]
-    elif beside := _HP_BESIDE_HD.search(hd_text):
+    elif beside := _HP_BESIDE_HD.search(_repeats_written_out(hd_text)):
         listed = beside[1] or beside[2]
     hp = tuple(int(each) for each in re.findall(r"\d+", listed))
-    if hd and ".." in hd and "/" in listed:
-        hp = hp[:1]  # one for each size of monster, not for each monster
-    return Toughness(hd, hp or None, hp_dice)
+    sizes = _sizes(hd or "", hd_text, hp if "/" in listed else ())
+    return Toughness(
+        hd, (sizes[0][1],) if sizes else hp or None, hp_dice, sizes if hd and ".." in hd else ()
+    )
+
+
+def _repeats_written_out(text: str) -> str:
+    """`4 (x2), 6 x 3` is five numbers."""
+    repeat = r"\b(\d{1,4}) ?(?:\(x ?([1-9]\d?)\)|x ?([1-9]\d?)\b)"
+    return re.sub(repeat, lambda e: ", ".join([e[1]] * int(e[2] or e[3])), text)
+
+
+def _sizes(hd: str, text: str, hp: tuple[int, ...]) -> tuple[tuple[int, int], ...]:
+    """Hit dice and hit points, where these are printed for each size of monster or for each die."""
+    least, _, most = hd.partition("..")
+    if not least.isdecimal():
+        return ()
+    counts = list(range(int(least), int(most or least) + 1))
+    if each := re.search(r"(\d{1,2}) ?hp ?(?:per|/) ?(?:HD|hit di|die)", text, re.I):
+        return tuple((count, count * int(each[1])) for count in counts)
+    if several := re.match(_SEVERAL, text):
+        counts = [int(each) for each in re.findall(r"\d+", several[0])]
+    return tuple(zip(counts, hp, strict=False)) if most else ()
 
 
 def _hit_dice(text: str) -> tuple[str | None, str | None]:
@@ -107,14 +161,28 @@ def _hit_dice(text: str) -> tuple[str | None, str | None]:
         return hd, None if sides == "8" else notation(roll)
     if in_points and not re.match(r"\d+ ?\+|\d+ \d", text):
         return None, notation(roll) if roll else None
-    if fraction := re.match(r"< ?1|0?\.5|1 ?/ ?([248])\b", text):
-        return f"1/{fraction[1] or 2}", None
+    if re.match(r"< ?1|0?\.5|1 ?/ ?[2-8]\b(?! ?/)", text):
+        hp = re.search(r"\((\d?d\d+)\b", text)
+        return "1/2", hp and amount(hp[1])
+    text = re.sub(r" ?\(\+\d+\)", "", text)
     found = re.match(r"(\d{1,3})(?!\d)(?: ?([-+]|to|or) ?(\d{1,3})(?!\d|d\d|-\d))?", text)
     if not found:
         return None, None
     dice, sign, other = int(found[1]), found[2], int(found[3] or 0)
-    if several := re.match(r"\d+(?:, \d+)+,? or (\d{1,3})\b", text):
+    if (several := re.match(_SEVERAL, text)) and dice < int(several[1]):
         return f"{dice}..{several[1]}", None
     if sign != "+" and other > dice:
         return f"{dice}..{other}", None
     return f"{dice}{sign}{other}" if sign in ("+", "-") and other else str(dice), None
+
+
+def name_of_one(name: str, several: bool = False) -> str:
+    """`Ant, Giant` is a Giant Ant; and `several` Goblins or Wolves are each a Goblin or a Wolf."""
+    parts = [each.strip() for each in name.split(",")]
+    is_reversed = all(each[:1].isupper() and len(each.split()) <= 3 for each in parts)
+    name = " ".join(" ".join(reversed(parts) if is_reversed else parts).split())[:LONGEST_NAME]
+    name = string.capwords(name) if name.isupper() else name[:1].upper() + name[1:]
+    for plural, one in _PLURALS if several else ():
+        if found := re.search(plural, name, re.I):
+            return name[: found.start()] + found.expand(one)
+    return name

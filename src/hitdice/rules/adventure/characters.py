@@ -73,6 +73,8 @@ def add(
     large: bool = False,
     hidden: bool = False,
     notes: str = "",
+    worth: int | None = None,
+    about: str = "",
 ) -> World:
     """Add a character, a hireling or a group of monsters.
 
@@ -95,16 +97,19 @@ def add(
     medical: It has medical skill.
     large: Weapons do their damage against large creatures.
     hidden: The players do not know that it is there.
+    notes: What may matter in a fight and does not play by itself. The odds name it as left out.
+    worth: The XP for defeating it.
+    about: Any other text for its sheet.
     """
     monster = bool(hd) and not class_
     rules = world.house.rules(health or (world.rules[Common].monsters if monster else ""))
     words = {"class": class_, "scores": scores, "hd": hd, "armour": armour, "attacks": attacks}
     numbers = {"level": level, "ac": ac, "attack": attack, "save": save, "morale": morale}
     typed = words | numbers | {"movement": movement, "primes": primes}
-    typed |= {"powers": powers, "spells": spells}
+    typed |= {"powers": powers, "spells": spells, "worth": worth}
     sheet = new_sheet(name, side or ("foes" if monster else "party"), rules, typed)
     sheet = replace(sheet, shield=shield, medical=medical, large=large, hidden=hidden, notes=notes)
-    sheet = replace(sheet, habits=((CASTING, casting),) if casting else ())
+    sheet = replace(sheet, about=about, habits=((CASTING, casting),) if casting else ())
     kind = rules[Common].classes.get(sheet.class_)
     if kind and sheet.level > kind.top_level:
         world.forbid(f"The {sheet.class_} class stops at level {kind.top_level}.")

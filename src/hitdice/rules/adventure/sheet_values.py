@@ -46,12 +46,16 @@ ITEM_READERS: dict[str, Callable[[Rules, str], str]] = {"powers": _power}
 
 def values(creature: Creature) -> dict[str, str]:
     """Everything that can be set by hand, as it would be typed."""
-    sheet = {e.encode_name: getattr(creature.sheet, e.name) for e in fields(Sheet)}
-    sheet = {key: value for key, value in sheet.items() if key not in _NOT_TYPED}
+    sheet = sheet_values(creature.sheet)
     scores = {each: creature.score(each) for each in ABILITIES if creature.system.has_scores}
     health = {each.name: getattr(creature.health, each.name) for each in fields(creature.health)}
     every = health | scores | sheet | health | {"scars": creature.scars, "death": creature.death}
     return {key.replace("_", "-"): _shown(value) for key, value in every.items()}
+
+
+def sheet_values(sheet: Sheet) -> dict[str, str]:
+    typed = (each for each in fields(Sheet) if each.encode_name not in _NOT_TYPED)
+    return {each.encode_name: _shown(getattr(sheet, each.name)) for each in typed}
 
 
 def _shown(value: Any) -> str:

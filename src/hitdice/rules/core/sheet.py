@@ -135,6 +135,10 @@ class Sheet(Struct, frozen=True, cache_hash=True, omit_defaults=True, rename={"c
     """As they are typed, such as `regeneration 3`."""
     spells: tuple[str, ...] = ()
     """Those that it memorises each day."""
+    worth: Annotated[int, Meta(ge=0, le=10_000_000)] | None = None
+    """The XP for defeating it."""
+    about: str = ""
+    """Its description, and the rest of its stat block. The odds name `notes`, and not this."""
 
     def score(self, ability: Ability) -> int:
         return self.scores[ABILITIES.index(ability)]

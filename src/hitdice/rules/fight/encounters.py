@@ -1,24 +1,20 @@
-"""Saved encounters: named sets of monsters, off the table and secret until they are met."""
+"""Saved encounters and rooms: off the table, and secret until they are met."""
 
+from collections import Counter
 from itertools import cycle
-from typing import Annotated, Self
+from typing import Literal, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from hitdice.dice import Dice, parse
-from hitdice.engine import play
 from hitdice.errors import Refused
-from hitdice.forms.scalars import read_name
 from hitdice.names import fold, look_up
-from hitdice.rules.adventure.characters import add_creatures, hit_point_list, with_hit_dice
-from hitdice.rules.adventure.sheet_values import CLASSES, POWER_NAMES, SYSTEMS, new_sheet
-from hitdice.rules.core import Common, Group, Ongoing, Panel, Roll, Row, Rules, Sheet, World, action
-from hitdice.rules.core.choices import CASTING, Casting
-from hitdice.rules.fight.state import Fight, typed
+from hitdice.rules.adventure.characters import hit_point_list, with_hit_dice
+from hitdice.rules.core import Common, Group, Ongoing, Panel, Row, Rules, Sheet, World
+from hitdice.rules.fight.lineup import Lineup, typed
 
-MOST_ENCOUNTERS = 200
-PREPARED = 'prepare Den Wolf --count 3 --hd 2+2 --ac 12 --attacks "bite 1d6" --morale 6'
+_LISTED = 8
 
 
 class Troop(Struct, frozen=True, omit_defaults=True):
@@ -28,6 +24,8 @@ class Troop(Struct, frozen=True, omit_defaults=True):
     count: str = "1"
     hp: str = ""
     health: str = ""
+    met: int = 0
+    """How many there were when the room was first entered."""
 
     def rules(self, world: World) -> Rules:
         return world.house.rules(self.health or world.rules[Common].monsters)
@@ -36,19 +34,66 @@ class Troop(Struct, frozen=True, omit_defaults=True):
         return self.sheet.name if self.count == "1" else f"{self.count} × {self.sheet.name}"
 
 
+class Fate(Struct, frozen=True, omit_defaults=True):
+    name: str
+    what: Literal["died", "fell", "fled"]
+    kind: str = ""
+    """Its troop's name, if it was one of the encounter's monsters."""
+    is_final: bool = False
+    """It is no longer followed, so its name may now be another's."""
+
+
 class Encounter(Ongoing, frozen=True, kw_only=True):
+    """A room is one with a number or some text. Its dead and fled do not come back."""
+
     name: str
     troops: tuple[Troop, ...] = ()
     met: bool = False
     members: tuple[str, ...] | None = None
     """Those that it last put on the table."""
+    number: str = ""
+    text: str = ""
+    trap: str = ""
+    treasure: str = ""
+    fates: tuple[Fate, ...] = ()
+    visitors: tuple[str, ...] = ()
+    """The party, while it is there."""
+    leaves_at: int = 0
+    """The clock after which the party is taken to have moved on, unless it is in a fight."""
 
     def __str__(self) -> str:
-        return ", ".join(map(str, self.troops))
+        return ", ".join(map(str, self.troops)) or "no monsters"
+
+    @property
+    def is_room(self) -> bool:
+        return bool(self.number or self.text or self.trap or self.treasure)
+
+    @property
+    def history(self) -> str:
+        """Such as `Orc 1, Wick died; Orc 2 fled`."""
+        by_fate: dict[str, list[str]] = {}
+        for each in self.fates:
+            by_fate.setdefault(each.what, []).append(each.name)
+        return "; ".join(f"{', '.join(names)} {what}" for what, names in by_fate.items())
+
+    def waiting(self) -> tuple[Troop, ...]:
+        """Those who would be met now: in a room, all but the dead and the fled."""
+        troops, lost = [], Counter(each.kind for each in self.fates)
+        for each in self.troops:
+            if not (self.is_room and each.met):
+                troops.append(each)
+                continue
+            gone = min(each.met, lost[each.sheet.name])
+            lost[each.sheet.name] -= gone
+            if left := each.met - gone:
+                hp = ",".join(hit_point_list(each.hp, each.count)[-left:])
+                troops.append(replace(each, count=str(left), hp=hp))
+        return tuple(troops)
 
     def on_table(self, world: World) -> Group:
-        """Its monsters that are there already, and have not fallen."""
-        present = [each for each in world.creatures if self.met and not each.out]
+        """Its monsters that are there already, and have not fallen or fled from a room."""
+        fled = {each.name for each in self.fates if self.is_room and not each.is_final}
+        present = [e for e in world.creatures if self.met and not e.out and e.name not in fled]
         if self.members is not None:
             return tuple(each for each in present if each.name in self.members)
         # Format 1 did not record them at first, so they are known by their kind.
@@ -56,32 +101,90 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
         return tuple(each for each in present if (each.sheet.group or each.name) in kinds)
 
     def settle(self, dice: Dice, world: World) -> World:
-        """Forget members who are taken off the table, as their names may be used again."""
-        if not self.members:
-            return world
-        left = tuple(each.name for each in world.creatures if each.name in self.members)
-        return world.swap(self, replace(self, members=left))
+        return world.swap(self, self.up_to_date(world)) if self.members or self.visitors else world
+
+    def up_to_date(self, world: World) -> Self:
+        """With each fate noted, and without those who have left the table or the room."""
+        fight, here = world.first(Lineup), {each.name: each for each in world.creatures}
+        members = tuple(each for each in self.members or () if each in here)
+        visitors = tuple(each for each in self.visitors if each in here)
+        followed = {each.name: each for each in self.fates if not each.is_final}
+        for name in (*members, *visitors):
+            creature, place = here[name], fight and fight.place(name)
+            kind = (creature.sheet.group or name) if name in members else ""
+            was = followed.get(name)
+            if creature.out and not (was and was.what == "fled"):
+                followed[name] = Fate(name, "fell" if creature.alive else "died", kind)
+            elif place and place.gone and not was:
+                followed[name] = Fate(name, "fled", kind)
+            elif was and was.what != "fled":
+                del followed[name]
+        leaves_at = world.clock + world.rules[Common].turn_seconds if fight else self.leaves_at
+        visitors = visitors if world.clock <= leaves_at else ()
+        fates = (
+            *(each for each in self.fates if each.is_final),
+            *(
+                replace(e, is_final=name not in (*members, *visitors))
+                for name, e in followed.items()
+            ),
+        )
+        leaves_at = leaves_at if visitors else 0
+        return replace(self, members=members, visitors=visitors, fates=fates, leaves_at=leaves_at)
 
     def renamed(self, old: str, new: str) -> Self:
-        members = self.members and tuple(new if each == old else each for each in self.members)
-        return replace(self, members=members)
+        def within(names: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(new if each == old else each for each in names)
+
+        fates = (e if e.is_final or e.name != old else replace(e, name=new) for e in self.fates)
+        members = self.members and within(self.members)
+        return replace(self, members=members, visitors=within(self.visitors), fates=tuple(fates))
 
     def panel(self, world: World) -> Panel | None:
-        """One panel for all saved encounters, drawn by the first, and only between fights."""
-        saved = world.all(Encounter)
-        if self.name != saved[0].name or world.first(Fight):
+        """The room that the party is in; and between fights, one list drawn by the first."""
+        if self.is_room and self.visitors:
+            told = {"": self.text, "Trap: ": self.trap, "Treasure: ": self.treasure}
+            rows = [Row(label + text) for label, text in told.items() if text]
+            waits = self.on_table(world) and not world.first(Lineup)
+            lines = (f"fight {typed(self.number or self.name)}",) if waits else ()
+            return Panel(
+                self.name, rows=(*rows, *([Row(self.history)] if self.fates else ())), lines=lines
+            )
+        saved = [each for each in world.all(Encounter) if not (each.is_room and each.visitors)]
+        if self.name != saved[0].name or world.first(Lineup):
             return None
-        rows = (Row(each.name, str(each) + ("; met" if each.met else "")) for each in saved)
-        lines = (f"fight {typed(each.name)}" for each in saved if not each.met)
-        return Panel("Saved encounters", rows=tuple(rows), lines=tuple(lines))
+        shown = saved if len(saved) <= _LISTED else [e for e in saved if not e.met][:_LISTED]
+        rows = [Row(each.name, str(each) + ("; met" if each.met else "")) for each in shown]
+        if len(shown) < len(saved):
+            rows.append(Row(f"and {len(saved) - len(shown)} more"))
+        starts = (
+            f"{'encounter' if each.is_room else 'fight'} {typed(each.name)}"
+            for each in shown
+            if not each.met
+        )
+        return Panel("Saved encounters", rows=tuple(rows), lines=tuple(starts))
+
+
+def note_fates(world: World) -> World:
+    """Call it while a fight's record still says who fled."""
+    for each in world.all(Encounter):
+        if each.members or each.visitors:
+            world = world.swap(each, each.up_to_date(world))
+    return world
 
 
 def encounter_named(world: World, name: str) -> Encounter:
-    return look_up("saved encounter called", name, {e.name: e for e in world.all(Encounter)})
+    known = {each.name: each for each in world.all(Encounter)}
+    return saved_as(world, name) or look_up("saved encounter called", name, known)
 
 
 def saved_as(world: World, name: str) -> Encounter | None:
-    return next((each for each in world.all(Encounter) if fold(each.name) == fold(name)), None)
+    """The one with that name, or else the one room with that number."""
+    saved = world.all(Encounter)
+    named = [each for each in saved if fold(each.name) == fold(name)]
+    numbered = [each for each in saved if each.number and fold(each.number) == fold(name)]
+    if not named and len(numbered) > 1:
+        raise Refused(f"Which {name}: {' or '.join(each.name for each in numbered)}?")
+    return next(iter(named or numbered), None)
 
 
 def foes_of(encounter: Encounter, world: World) -> list[tuple[Sheet, Rules]]:
@@ -101,93 +204,3 @@ def foes_of(encounter: Encounter, world: World) -> list[tuple[Sheet, Rules]]:
 def _average(notation: str) -> int:
     weights, whole = parse(notation).weights()
     return max(1, (2 * sum(total * n for total, n in weights.items()) + whole) // (2 * whole))
-
-
-def _bring(dice: Dice, world: World, troop: Troop) -> World:
-    return add_creatures(dice, world, troop.sheet, troop.rules(world), troop.count, hp=troop.hp)
-
-
-@action(example=PREPARED)
-def prepare(
-    dice: Dice,
-    world: World,
-    encounter: str,
-    name: str,
-    *,
-    count: Roll = "1",
-    hd: str = "",
-    hp: str = "",
-    class_: Annotated[str, CLASSES] = "",
-    level: int | None = None,
-    scores: str = "",
-    ac: int | None = None,
-    attacks: str = "",
-    attack: int | None = None,
-    save: int | None = None,
-    morale: int | None = None,
-    movement: int | None = None,
-    powers: Annotated[str, POWER_NAMES] = "",
-    spells: str = "",
-    casting: Casting | None = None,
-    health: Annotated[str, SYSTEMS] = "",
-    large: bool = False,
-    hidden: bool = False,
-    notes: str = "",
-) -> World:
-    """Save monsters in a named encounter, off the table until you `fight` or `encounter` it.
-
-    The options are those of `add`. Use it again to put more in the same encounter.
-
-    encounter: What you call it, such as "Guard room".
-    name: The kind of monster.
-    count: How many, or dice to roll when they are met.
-    hd: Hit dice, such as 2, 4+1 or 1/2.
-    hp: Hit points: a number, one each such as 5,4,3, or dice.
-    ac: Ascending armour class.
-    attacks: A round's attacks, such as "2 claw 1d4, bite 1d8".
-    """
-    if not (hd or hp or class_):
-        raise Refused(f"Say how tough {name} is, with --hd, --hp or --class.")
-    rules = world.house.rules(health or world.rules[Common].monsters)
-    words = {"class": class_, "level": level, "scores": scores, "hd": hd, "attacks": attacks}
-    numbers = {"ac": ac, "attack": attack, "save": save, "morale": morale, "movement": movement}
-    words |= {"powers": powers, "spells": spells}
-    sheet = replace(
-        new_sheet(name, "foes", rules, words | numbers), large=large, hidden=hidden, notes=notes
-    )
-    sheet = replace(sheet, habits=((CASTING, casting),) if casting else ())
-    troop = Troop(sheet, count, hp, rules.name if health else "")
-    # A trial on an empty table finds a fault now, and not when the door is opened.
-    for heads in (count, str(len(hit_point_list(hp, count)))):
-        play(_bring, World(world.house), replace(troop, count=heads), seed=0)
-    old = saved_as(world, encounter)
-    if old is None:
-        if len(world.all(Encounter)) >= MOST_ENCOUNTERS:
-            raise Refused(f"A campaign holds {MOST_ENCOUNTERS} encounters; `discard` some.")
-        old = Encounter(name=read_name(encounter))
-        world = world.with_(old)
-    new = replace(old, troops=(*old.troops, troop))
-    added = replace(new, troops=(troop,))
-    dice.say(f"{'Added to' if old.troops else 'Saved as'} {new.name}: {added}.", public=False)
-    return world.swap(old, new)
-
-
-@action(name="encounter", example=(PREPARED, "encounter Den"))
-def meet(dice: Dice, world: World, name: str) -> World:
-    """Put a saved encounter on the table, without starting a fight. It stays saved."""
-    saved = encounter_named(world, name)
-    if saved.on_table(world):
-        world.forbid(f"{saved.name} is on the table already; --overrule brings on more.")
-    first = len(world.creatures)
-    for troop in saved.troops:
-        world = _bring(dice, world, troop)
-    members = (*(saved.members or ()), *(each.name for each in world.creatures[first:]))
-    return world.swap(saved, replace(saved, met=True, members=members))
-
-
-@action(example=(PREPARED, "discard Den"))
-def discard(dice: Dice, world: World, encounter: str) -> World:
-    """Delete a saved encounter."""
-    saved = encounter_named(world, encounter)
-    dice.say(f"{saved.name} is discarded ({saved}).", public=False)
-    return world.without(saved)

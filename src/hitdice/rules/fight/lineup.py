@@ -1,5 +1,6 @@
 """The table's record of a fight: who is in it, in what order, and how far it has gone."""
 
+import re
 from typing import Any, Self
 
 from msgspec import Struct
@@ -74,3 +75,9 @@ class Lineup(Ongoing, frozen=True, kw_only=True):
 
     def is_surprised(self, creature: Creature) -> bool:
         return self.round == 1 and side_of(creature) in self.surprised
+
+
+def typed(name: str) -> str:
+    """A name as one word of a typed line."""
+    name = re.sub(r"^([^\W\d]+) (\d+)$", r"\1\2", name)
+    return '"' + name.replace('"', '\\"') + '"' if " " in name or '"' in name else name

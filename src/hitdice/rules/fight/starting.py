@@ -20,7 +20,8 @@ from hitdice.rules.core import (
 )
 from hitdice.rules.fight import at_table, sequence
 from hitdice.rules.fight.circumstances import SIDES, side_of
-from hitdice.rules.fight.encounters import Encounter, meet, saved_as
+from hitdice.rules.fight.encounter_actions import meet
+from hitdice.rules.fight.encounters import Encounter, saved_as
 from hitdice.rules.fight.initiative import enter, initiative
 from hitdice.rules.fight.lineup import Place
 from hitdice.rules.fight.outline import CERTAIN
@@ -92,8 +93,11 @@ def _named(dice: Dice, world: World, text: str) -> tuple[World, Group]:
     if saved := saved_as(world, text):
         fight = world.first(Fight)
         if idle := [e for e in saved.on_table(world) if not (fight and fight.keeps_up(e.name))]:
-            return world, tuple(idle)
+            return meet(dice, world, text) if saved.is_room else world, tuple(idle)
         met = meet(dice, world, text)
+        if len(met.creatures) == len(world.creatures):
+            why = f"; {saved.history}" if saved.fates else ""
+            raise Refused(f"{saved.name} has no monsters to fight{why}.")
         return met, met.creatures[len(world.creatures) :]
     try:
         return world, world.group(text)

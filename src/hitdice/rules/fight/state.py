@@ -1,6 +1,5 @@
 """A fight at the table: who is in it, whose turn it is, and how it keeps up with events."""
 
-import re
 from typing import Self
 
 from msgspec.structs import replace
@@ -22,7 +21,8 @@ from hitdice.rules.core import (
 )
 from hitdice.rules.fight import aftermath, at_table, move_steps, sequence
 from hitdice.rules.fight.circumstances import is_fighting, is_up, may_act, side_of
-from hitdice.rules.fight.lineup import Lineup, Place
+from hitdice.rules.fight.encounters import note_fates
+from hitdice.rules.fight.lineup import Lineup, Place, typed
 from hitdice.rules.fight.ranks import attacks_of, in_reach, rank_of
 from hitdice.rules.fight.tactics import FightRules
 
@@ -122,12 +122,6 @@ class Fight(Lineup, frozen=True, kw_only=True):
         return (habit, *lines) if habit == "foes" else (*lines, habit)
 
 
-def typed(name: str) -> str:
-    """A name as one word of a typed line."""
-    name = re.sub(r"^([^\W\d]+) (\d+)$", r"\1\2", name)
-    return '"' + name.replace('"', '\\"') + '"' if " " in name or '"' in name else name
-
-
 def fight_in(world: World) -> Fight:
     if fight := world.first(Fight):
         return fight
@@ -158,4 +152,4 @@ def finish(dice: Dice, world: World) -> World:
     for place in fight.order:
         creature = at_table.placed(world, world[place.name])
         world = world.put(dice.call(aftermath.leave, creature, merciless and place.side == "party"))
-    return world.without(fight)
+    return note_fates(world).without(fight)

@@ -5,7 +5,9 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from hitdice.errors import Refused
+from hitdice.formats.bestiary.sources import read_source
 from hitdice.formats.lab_request import LabRequest
+from hitdice.formats.monster_plans import plans
 from hitdice.formats.scenario.entries import Entry, monster_entry
 from hitdice.formats.scenario.file import (
     CAMPAIGN,
@@ -15,7 +17,7 @@ from hitdice.formats.scenario.file import (
     list_scenarios,
     with_key,
 )
-from hitdice.formats.statlines import DIRECTIONS, AmbiguousAC, read_monsters
+from hitdice.formats.statlines import DIRECTIONS, AmbiguousAC
 from hitdice.names import look_up, one_of
 from hitdice.rules.core import DEFAULT_SYSTEM, World, by_the_book
 from hitdice.rules.fight.encounters import Encounter
@@ -48,7 +50,7 @@ def options(question: str, campaigns: OpenCampaigns) -> dict[str, Options]:
                 party["A campaign"].append((at, name, f"{', '.join(alive)}, as they stand now."))
             if fight:
                 foes[f"From {name}"] = _foes_in(world, at)
-    pasted = {"Your own": [(PASTED, "Paste stat lines…", "")]}
+    pasted = {"Your own": [(PASTED, "Name monsters, or paste stat lines…", "")]}
     return {"party": party | pasted, "foes": foes | pasted}
 
 
@@ -104,10 +106,11 @@ def _pasted(given: Given, side: str) -> tuple[Entry, ...]:
             f"Paste at most {LONGEST_PASTE:,} characters for the {side}, not {len(text):,}."
         )
     try:
-        monsters = read_monsters(text, ac=DIRECTIONS.get(given.get(f"{side}_ac", "")))
+        ac = DIRECTIONS.get(given.get(f"{side}_ac", ""))
+        monsters = read_source(text, ac=ac, rooms=False).monsters
     except AmbiguousAC:
         raise Refused(
             f"An armour class among the {side} could run either way; choose which, under the lines."
         ) from None
     # Read once, by the book, so that every case of a comparison meets the same creatures.
-    return tuple(monster_entry(each, by_the_book(DEFAULT_SYSTEM)) for each in monsters)
+    return tuple(map(monster_entry, plans(monsters, by_the_book(DEFAULT_SYSTEM))))

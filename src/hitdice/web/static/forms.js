@@ -52,11 +52,17 @@ document.addEventListener("input", ({ target }) => {
   for (const each of document.querySelectorAll("[data-load]")) await ask(each.dataset.load);
 })();
 
+function append(box, line) {
+  box.value = `${box.value.trim()}\n${line}`.trim();
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   // The answer to a first click can arrive before the second of a double click.
   if (button?.type === "submit" && event.detail > 1) event.preventDefault();
   if (button?.dataset.empty) document.getElementById(button.dataset.empty).replaceChildren();
+  if (button?.dataset.append) append(document.getElementById(button.dataset.to), button.dataset.append);
   if (button && "print" in button.dataset) print();
 });
 
@@ -64,5 +70,5 @@ document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (key !== "Enter" || target.nodeName === "TEXTAREA") return;
   if (event.repeat || target.dataset.enter) event.preventDefault();
-  if (!event.repeat && target.dataset.enter) document.getElementById(target.dataset.enter).click();
+  if (!event.repeat && target.dataset.enter) document.getElementById(target.dataset.enter)?.click();
 });

@@ -1,11 +1,11 @@
-"""Which game a block was printed for, and so which way its armour class runs."""
+"""Which game a block was printed for, and so its attack bonus and the way its AC runs."""
 
 import re
 from typing import NamedTuple
 
-from hitdice.formats.statlines.blocks import Block
 from hitdice.formats.statlines.labels import ARMOURS
-from hitdice.formats.statlines.records import AmbiguousAC, Direction
+from hitdice.formats.statlines.records import AmbiguousAC, Block, Direction
+from hitdice.rules.core import Common, HitDice, band
 
 
 class Dialect(NamedTuple):
@@ -18,15 +18,17 @@ OSE = Dialect("OSE", "descending")
 BX = Dialect("B/X", "descending")
 LL = Dialect("Labyrinth Lord", "descending")
 SW = Dialect("Swords & Wizardry", None)  # printed for both
+WB = Dialect("White Box", None)
 BF = Dialect("Basic Fantasy", "ascending")
 ADND = Dialect("AD&D", "descending", base=20)
 GLOG = Dialect("GLOG", "ascending")
 HACK = Dialect("ascending-AC hack", "ascending")
-DIALECTS = {each.name: each for each in (OSE, BX, LL, SW, BF, ADND, GLOG, HACK)} | {
+DIALECTS = {each.name: each for each in (OSE, BX, LL, SW, WB, BF, ADND, GLOG, HACK)} | {
     "BX": BX,
     "LL": LL,
     "S&W": SW,
     "BFRPG": BF,
+    "OSRIC": ADND,
 }
 
 UNARMOURED = 10  # the worst descending AC, and the lowest ordinary ascending one
@@ -35,6 +37,14 @@ _WORN = {"plate": 16, "chain": 14, "leather": 12}
 _NUMBER = re.compile(r"(?<![\w+])-?\d{1,2}(?!\d)")
 _PAIR = re.compile(r"(-?\d{1,2})(?: ?(?:\([^()]*\)|or -?\d+|/-?\d+))? ?(\[) ?(-?\d{1,2})(?!\d)")
 _LOOSE_PAIR = re.compile(r"(-?\d{1,2}) ?([(/]) ?(-?\d{1,2})(?!\d)")
+_BY_HIT_DICE = {
+    BF: {n: n for n in range(9)} | {10: 9, 12: 10, 14: 11, 16: 12, 20: 13, 24: 14, 28: 15, 32: 16},
+    SW: {n: n for n in range(16)},
+    WB: {n: n for n in range(16)},
+    ADND: {0: 0, 1: 1, 2: 4, 4: 5, 6: 7, 8: 8, 10: 10, 12: 11, 14: 12, 16: 13},
+}
+"""The attack bonus from each number of hit dice on, where it is not B/X's."""
+LIKE_BX = (OSE, BX, LL)
 _ADND_LABELS = ("frequency", "%inlair", "damage/attack", "magicresistance", "climate/terrain")
 
 
@@ -42,7 +52,9 @@ def tell_dialect(block: Block) -> Dialect | None:
     """The game that a block's labels and habits point to, if any."""
     ac, save, attacks = block.get("ac"), block.get("save"), block.get("attacks")
     number = _NUMBER.search(ac)
-    if block.has("cl/xp", "hde/xp", "challengelevel/xp", "challengelevel"):
+    if block.has("hde/xp"):
+        return WB
+    if block.has("cl/xp", "challengelevel/xp", "challengelevel"):
         return SW
     if block.has("wants") or (re.match(ARMOURS, ac, re.I) and not number):
         return GLOG
@@ -70,6 +82,15 @@ def tell_dialect(block: Block) -> Dialect | None:
     return HACK if number and int(number[0]) > UNARMOURED else None
 
 
+def attack_bonus_in(dialect: Dialect | None, hd: HitDice) -> int | None:
+    """By the game's own table, if it has one."""
+    if dialect in LIKE_BX:
+        return band(Common().monster_attack, hd.count + (hd.plus > 0))
+    if dialect == ADND and hd.count <= 1:
+        return hd.count + min(1, max(-1, hd.plus))
+    return band(_BY_HIT_DICE[dialect], hd.count) if dialect in _BY_HIT_DICE else None
+
+
 def page_dialect(blocks: list[Block]) -> Dialect | None:
     """The one game that a page is written for, to read a mention too brief to tell by itself."""
     told = {dialect for block in blocks if (dialect := tell_dialect(block))}
@@ -79,7 +100,8 @@ def page_dialect(blocks: list[Block]) -> Dialect | None:
 def _has_two_paces(block: Block) -> bool:
     """B/X gives a turn's move and a round's, 90' (30'); Basic Fantasy's bracket is 15' at most."""
     pair = re.match(r"(\d{1,3})'? ?\((\d{1,3})'?\)", block.get("move"))
-    return pair is not None and int(pair[1]) == 3 * int(pair[2]) >= 60
+    is_high = re.match(r"1[2-9]|2\d", block.get("ac"))
+    return pair is not None and not is_high and int(pair[1]) == 3 * int(pair[2]) >= 60
 
 
 def _is_adnd_line(block: Block) -> bool:
@@ -97,25 +119,29 @@ def read_ac(
     block: Block, name: str | None, dialect: Dialect | None, told: Direction | None
 ) -> tuple[int | None, str]:
     """Ascending armour class, and a line that says how it was reached."""
-    stated = [field for field in block.fields if field.label in ("aac", "ascendingac")]
+    stated = [
+        field for field in block.fields if field.spelling in ("aac", "ascendingac", "acascending")
+    ]
     text = stated[0].value if stated else block.get("ac")
     if not text:
         return None, "No AC is given"
     if (both := _ascending_of_pair(text, dialect)) is not None:
         return both, f"AC {text} gives both ways: ascending {both}"
-    number = _NUMBER.search(text)
+    number = _NUMBER.search(re.sub(r"\(.*", "", text)) or _NUMBER.match(text.lstrip("("))
     if re.match(ARMOURS, text, re.I) and not (number and int(number[0]) >= UNARMOURED):
         worn = next((ac for armour, ac in _WORN.items() if armour in text.lower()), UNARMOURED)
         plus = re.search(r"\+ ?(\d)\b", text)
         worn += ("shield" in text.lower()) + (int(plus[1]) if plus else 0)
         return worn, f"Armour {text}: AC {worn}"
     if not number:
-        return None, f"Not understood: AC {text}"
+        return None, f"AC {text} has no number"
     printed = int(number[0])
-    if stated or block.has("dac", "descendingac"):
+    if stated or block.has("dac", "descendingac", "acdescending"):
         direction, why = "ascending" if stated else "descending", "so labelled"
     elif told and (told == "ascending" or printed <= UNARMOURED + 1 or dialect not in _ASCENDING):
         direction, why = told, "as asked"
+    elif block.direction:
+        direction, why = block.direction, "like the rest of the file"
     elif dialect and (fitting := _direction(printed, dialect)):
         direction, why = fitting, dialect.name
     else:
@@ -132,7 +158,7 @@ def _direction(printed: int, dialect: Dialect) -> Direction | None:
     if dialect.direction == "descending":
         return "descending" if printed <= dialect.base - UNARMOURED else None
     if dialect.direction == "ascending":
-        return "ascending" if printed >= UNARMOURED else None
+        return "ascending" if printed >= UNARMOURED or dialect == BF else None
     return "ascending" if printed > UNARMOURED else None
 
 

@@ -1,0 +1,129 @@
+"""How many monsters of labelled bestiaries are read wholly right, and how many wrongly in silence.
+
+python benchmarks/bestiaries.py FILE... [--misread]
+
+Each line of a file is {"id": …, "text": an entry as published, "monsters": [a label for each]}.
+A label has name, ac, hd, attacks, attack_bonus, morale, xp and powers, and may list powers that are
+a `maybe` and keys that are `unknowable`. docs/importing.md describes the method.
+"""
+
+import argparse
+import json
+import re
+from collections import Counter
+from pathlib import Path
+
+from hitdice.dice import parse
+from hitdice.errors import Refused
+from hitdice.formats.statlines import read_monsters
+from hitdice.formats.statlines.offence import is_weapon
+
+POWERS = (
+    *("poison", "paralysis", "petrification", "drain", "regeneration"),
+    *("breath", "undead", "immunities", "harmed only by"),
+)
+DOUBTED_BY = {
+    "ac": r"\bAC\b|Armou?r",
+    "hd": r"\bHD\b|[Hh]it [Dd]ice",
+    "attacks": r"[Aa]ttack|dice are given|Damage|alternative",
+    "morale": "Morale",
+    "xp": "XP",
+}
+
+
+def dice(text):
+    try:
+        return str(parse(text))
+    except Refused:
+        return text
+
+
+def as_labelled(monster):
+    attacks = [e.damage or ("weapon" if is_weapon(e) else "0") for e in monster.attacks or ()]
+    return {
+        "ac": monster.ac,
+        "hd": monster.hd or ("1/2" if monster.hp_dice else None),
+        "attacks": sorted(attacks),
+        "attack_bonus": monster.attack_bonus if monster.bonus_is_printed else None,
+        "morale": monster.morale,
+        "xp": monster.xp,
+    }
+
+
+def agrees(key, value, labelled, monster):
+    if key == "attack_bonus":
+        return labelled in (value, monster.attack_bonus)
+    if key != "attacks":
+        return value == labelled
+    # An ordinary weapon does 1d6, and the labels leave out extra dice, such as a blow's fire.
+    plain = [re.sub(r"^(.+)\+\d+d\d+$", r"\1", e) for e in value]
+    read, wanted = ([e.replace("weapon", "1d6") for e in each] for each in (plain, labelled))
+    return value == labelled or sorted(read or ["0"]) == sorted(wanted or ["0"])
+
+
+def faults(label, monster):
+    """Each difference from the label, and whether the reading warns of it."""
+    doubts = " ".join(monster.doubts)
+    label = label | {"attacks": sorted(map(dice, label["attacks"] or ()))}
+    for key, value in as_labelled(monster).items():
+        if key not in label.get("unknowable", ()) and not agrees(key, value, label[key], monster):
+            is_told = key in DOUBTED_BY and re.search(DOUBTED_BY[key], doubts)
+            yield f"{key} {value}, not {label[key]}", bool(is_told)
+    own, wanted = (
+        set(re.findall(r"\w\w\w+", e.lower())) for e in (monster.name or "", label["name"])
+    )
+    if not own or not (own <= wanted or wanted <= own):
+        yield f"name {monster.name}", bool(monster.unread)
+    read = {name for name in POWERS for each in monster.powers if each.startswith(name)}
+    if "powers" not in label.get("unknowable", ()):
+        for name in (read ^ set(label["powers"])) - set(label.get("maybe", ())):
+            if name in read:
+                yield f"{name} is added", f"{name.capitalize()} is taken from" in doubts
+            else:
+                yield f"{name} is missed", bool(monster.notes)
+
+
+def entry_faults(entry):
+    """The faults of each labelled monster. With too many or too few monsters, all are misread."""
+    try:
+        monsters = read_monsters(entry["text"])
+    except Refused as error:
+        return [[(f"refused: {error}", True)]] * len(entry["monsters"])
+    if len(monsters) != len(entry["monsters"]):
+        is_told = any(each.doubts or each.unread for each in monsters)
+        return [[(f"{len(monsters)} monsters", is_told)]] * len(entry["monsters"])
+    return [list(faults(*each)) for each in zip(entry["monsters"], monsters, strict=True)]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("files", nargs="+", type=Path)
+    parser.add_argument("--misread", action="store_true", help="list each misreading")
+    args, total = parser.parse_args(), Counter()
+    for path in args.files:
+        counts = Counter()
+        for entry in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+            for label, found in zip(entry["monsters"], entry_faults(entry), strict=True):
+                counts["monsters"] += 1
+                counts["right"] += not found
+                counts["figures"] += all(" is " in what for what, _ in found)
+                counts["silent"] += not all(is_told for _, is_told in found)
+                for what, is_told in found if args.misread else ():
+                    print(
+                        f"  {entry['id']} {label['name']}: {what}{'' if is_told else ' (SILENT)'}"
+                    )
+        report(str(path), counts)
+        total += counts
+    report("In all", total)
+
+
+def report(title, counts):
+    right, figures = (counts[key] / counts["monsters"] for key in ("right", "figures"))
+    print(
+        f"{title}: {counts['monsters']} monsters, {counts['right']} wholly right ({right:.1%}), "
+        f"{figures:.1%} right but for powers, {counts['silent']} misread in silence"
+    )
+
+
+if __name__ == "__main__":
+    main()

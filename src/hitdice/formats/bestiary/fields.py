@@ -1,0 +1,173 @@
+"""A record with any recognisable headings, as a block of fields."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from msgspec.structs import replace
+
+from hitdice.errors import Refused
+from hitdice.formats.statlines.games import UNARMOURED
+from hitdice.formats.statlines.labels import KEYS
+from hitdice.formats.statlines.printed_dice import ROLL
+from hitdice.formats.statlines.records import Block, Direction, Field, squeeze
+from hitdice.formats.statlines.tidy import tidy
+
+Record = dict[str, Any]
+
+_HEADINGS = {
+    "name": "name|monster|monstername|creature|title",
+    "text": "description|desc|notes|note|text|biography|flavor|flavour|traits|actions|specials"
+    "|specialrules|talents|features|reactions",
+    "ac": "acascending|acdescending|armorclassascending",
+    "hd": "hds|hitdie",
+    "hp": "averagehp|avghp|maxhp",
+    "attacks": "noattacks|numattacks|numberofattacks|attackroutine",
+    "damage": "damages",
+    "morale": "moral",
+    "move": "mvmt",
+    "save": "savingthrows|savesas",
+    "appearing": "#app|nbr|number|appearing|numappearing",
+    "xp": "exp|hdexp|clxp",
+    "treasure": "treas",
+    "doubt": "doubt",
+    "special": "specialability|specialqualities",
+}
+_KEYS = KEYS | {each: key for key, spellings in _HEADINGS.items() for each in spellings.split("|")}
+_FOR_DISPLAY = re.compile(
+    r"layout|image|img|token|columns|forcecolumns|columnwidth|statblock|obsidianuimode"
+    r"|cssclass(?:es)?"
+    r"|roll(?:jds|moral)|slug|id|dice"
+)
+"""Headings that only tell another program how to draw or file the monster."""
+_WHOLE_AS_DECIMAL = re.compile(r"-?\d{1,9}\.00?|-?\d(?:\.\d{1,15})?[eE]\+\d\d?")
+_FORMULA_ERROR = re.compile(r"#[A-Z/0]{3,6}[!?]")
+_NESTED = ("statblock", "stats", "statistics")
+_DEEPEST = 4
+
+
+def _squeezed(heading: object) -> str:
+    return squeeze(re.sub(r"\(.*\)|[_:-]", "", str(heading)[:80]))
+
+
+@lru_cache(maxsize=1024)
+def key_of(heading: object) -> str:
+    return _KEYS.get(_squeezed(heading), "aside")
+
+
+def _flat(record: Record) -> Iterator[tuple[str, Any]]:
+    for heading, value in record.items():
+        if isinstance(value, dict) and _squeezed(heading) in _NESTED and has_stats(value):
+            yield from value.items()
+        else:
+            yield str(heading), value
+
+
+def has_stats(record: Record) -> bool:
+    nested = (e for key, e in record.items() if isinstance(e, dict) and _squeezed(key) in _NESTED)
+    keys = {
+        key_of(key) for each in (record, *nested) for key, e in each.items() if e not in ("", None)
+    }
+    return bool(keys & {"hd", "hp", "level"}) and bool(keys & {"ac", "attacks", "damage"})
+
+
+def block_of(record: Record, name: str = "") -> Block:
+    """`name` is for a record that holds none."""
+    if any(_squeezed(each) in ("cr", "challenge", "challengerating") for each in record):
+        raise Refused("It has a challenge rating, so it is of a later edition")
+    if not has_stats(record):
+        raise Refused("It has no stats")
+    names: list[str] = []
+    fields: list[Field] = []
+    text: list[str] = []
+    doubts: list[str] = []
+    for heading, value in _flat(record):
+        key, label = key_of(heading), " ".join(heading.replace("_", " ").split()).rstrip(":")
+        if value in ("", None, [], {}) or _FOR_DISPLAY.fullmatch(_squeezed(heading)):
+            continue
+        if key == "text" or (key == "special" and _is_headed(value)):
+            text += _passages(value)
+        elif key == "doubt":
+            doubts.append(_words(value))
+        elif key == "name" and not names:
+            names.append(_words(value))
+        elif key == "attacks" and _is_listed(value):
+            attacks, rest = _attack_list(value)
+            fields += [Field(key, label, attacks), *rest]
+        else:
+            is_plain = key != "name" and not isinstance(value, dict) and not _is_listed(value)
+            words = " ".join(tidy(_words(value)).split())
+            fields.append(Field(key if is_plain else "aside", label, words))
+    actions = record.get("actions")
+    if _is_listed(actions) and not any(each.key in ("attacks", "damage") for each in fields):
+        # Fantasy Statblocks' layouts list the attacks among the actions.
+        blows = [each for each in actions or () if ROLL.search(_words(each.get("desc", "")))]
+        fields.append(Field("attacks", "Attacks", _attack_list(blows)[0]))
+    title = " ".join(tidy(next(iter(names), name)).split())
+    return Block(title, tuple(fields), tidy("\n\n".join(text)), is_named=True, doubts=tuple(doubts))
+
+
+def _words(value: Any, depth: int = 0) -> str:
+    if isinstance(value, dict | list) and depth > _DEEPEST:
+        return "…"
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {_words(e, depth + 1)}" for key, e in value.items() if e)[:2000]
+    if isinstance(value, list):
+        return ", ".join(_words(each, depth + 1) for each in value[:50])[:2000]
+    if isinstance(value, float) or _WHOLE_AS_DECIMAL.fullmatch(str(value)):
+        return f"{float(value):.15g}"
+    return "a formula's error" if _FORMULA_ERROR.fullmatch(str(value)) else str(value)
+
+
+def _is_listed(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(each, dict) for each in value)
+
+
+def _is_headed(value: Any) -> bool:
+    return isinstance(value, dict) or _is_listed(value)
+
+
+def _passages(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        value = [value] if "name" in value else [{"name": k, "text": e} for k, e in value.items()]
+    for each in value if isinstance(value, list) else [value]:
+        if isinstance(each, dict):
+            body = " ".join(_words(e) for key, e in each.items() if key != "name" and e)
+            body = " ".join(tidy(body).split())
+            yield f"{each['name']}: {body or 'yes'}" if each.get("name") else body
+        else:
+            yield _words(each)
+
+
+def _attack_list(attacks: list[Record]) -> tuple[str, list[Field]]:
+    """As a stat line would have them; and the whole of them as text, if more is said."""
+    typed, is_whole = [], True
+    for each in attacks:
+        by_key = {_squeezed(key): _words(value) for key, value in each.items() if value}
+        times = next((by_key.pop(e) for e in ("count", "number", "times") if e in by_key), "1")
+        dice = next((by_key.pop(e) for e in ("damage", "dmg", "dice", "desc") if e in by_key), "")
+        name, effect = by_key.pop("name", ""), by_key.pop("effect", "") or by_key.pop("special", "")
+        if not times.isdecimal():
+            raise Refused(f"Its attack {name} is made {times!r} times, which is no number")
+        name = name if name[:1].isdigit() else f"{times} x {name}"
+        # An action's text may open with the roll to hit and the average damage.
+        if roll := next((e for e in ROLL.finditer(dice) if not e[0].lower().endswith("d20")), None):
+            dice = roll[0] + re.sub(r"[()]", "", dice[roll.end() :])
+        typed.append(f"{name} ({' + '.join(filter(None, (dice, effect))) or 'special'})")
+        is_whole = is_whole and not by_key
+    return " ".join(tidy(", ".join(typed)).split()), [] if is_whole else [
+        Field("aside", "Listed", _words(attacks))
+    ]
+
+
+def with_one_direction(blocks: list[Block]) -> list[Block]:
+    """A column has one direction, which any number that is off the other scale gives away."""
+    lone = (re.fullmatch(r"-?\d{1,2}", each.get("ac")) for each in blocks)
+    numbers = [int(each[0]) for each in lone if each]
+    above = sum(each > UNARMOURED + 1 for each in numbers)
+    below = sum(each < UNARMOURED - 1 for each in numbers)
+    if len(numbers) < 3 or min(above, below) * 10 >= max(above, below):
+        return blocks
+    direction: Direction = "ascending" if above > below else "descending"
+    return [replace(each, direction=direction) for each in blocks]

@@ -1,0 +1,205 @@
+"""The books of monsters that can be used by name: the GM's own, and the classic one."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from textwrap import shorten
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from hitdice import home
+from hitdice.errors import Refused, Unknown
+from hitdice.formats.bestiary import structured
+from hitdice.formats.statlines import Monster, read_blocks
+from hitdice.formats.statlines.name_and_hit_dice import name_of_one, read_title
+from hitdice.formats.text import read_bytes
+from hitdice.forms.scalars import LONGEST_NAME, read_name
+from hitdice.names import fold, look_up, unknown
+from hitdice.rules.core import counted
+
+CLASSIC = "classic"
+MOST_IN_A_BOOK = 5_000
+LARGEST_BOOK = 100_000_000
+_MOST_NAMED = 50
+_MOST_TOLD = 8
+
+
+class Entry(NamedTuple):
+    book: str
+    monster: Monster
+
+    @property
+    def name(self) -> str:
+        return name_of_one(self.monster.name or "")
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.book}/{self.name}"
+
+    @property
+    def summary(self) -> str:
+        """Such as `HD 2, AC 13; undead, paralysis`."""
+        monster = self.monster
+        hd = monster.hd and f"HD {monster.hd.replace('..', ' to ')}"
+        hd = hd or (f"level {monster.level}" if monster.level is not None else "")
+        numbers = ", ".join(filter(None, (hd, "" if monster.ac is None else f"AC {monster.ac}")))
+        powers = (re.sub(r" \w+=.*| \d.*", "", each) for each in monster.powers)
+        return "; ".join(filter(None, (numbers, ", ".join(dict.fromkeys(powers)))))
+
+
+@cache
+def _classic() -> dict[str, Entry]:
+    path = Path(__file__).with_name("classic.csv")
+    blocks = structured.from_sheets(path.read_bytes(), path.name).blocks
+    return _by_name(CLASSIC, read_blocks(blocks, None, "B/X"))
+
+
+def _by_name(book: str, monsters: Iterable[Monster]) -> dict[str, Entry]:
+    return {fold(entry.name): entry for entry in (Entry(book, each) for each in monsters)}
+
+
+def _paths() -> dict[str, Path]:
+    return {each.stem: each for each in sorted(home.folder("bestiary").glob("*.json"))}
+
+
+@lru_cache(maxsize=32)
+def _stored(path: Path, written: tuple[int, int]) -> dict[str, Entry]:
+    try:
+        monsters = msgspec.json.decode(read_bytes(path, LARGEST_BOOK), type=list[Monster])
+    except msgspec.DecodeError as error:
+        raise Refused(
+            f"The book {path} is damaged ({error}); remove it and import it again."
+        ) from None
+    return _by_name(path.stem, monsters)
+
+
+def _book(path: Path) -> dict[str, Entry]:
+    return _stored(path, (path.stat().st_mtime_ns, path.stat().st_size))
+
+
+def books() -> dict[str, dict[str, Entry]]:
+    """By book and then by name, the GM's own first."""
+    return {name: _book(path) for name, path in _paths().items()} | {CLASSIC: _classic()}
+
+
+def find(name: str) -> Entry:
+    """By `name` or `book/name`. A book of the GM's own comes before the classic one."""
+    book, _, own = name.partition("/")
+    if fold(book) == CLASSIC and own:
+        shelves, name = [_classic()], own
+    elif own and fold(book) in map(fold, _paths()):
+        shelves, name = [look_up("book", book, books())], own
+    else:
+        shelves = list(books().values())
+    for key in dict.fromkeys((fold(name_of_one(name)), fold(name_of_one(name, several=True)))):
+        found = [each[key] for each in shelves if key in each]
+        if len(mine := [each.full_name for each in found if each.book != CLASSIC]) > 1:
+            raise Refused(f"Several books have {name}; say which: {' or '.join(mine)}.")
+        if found:
+            return found[0]
+    raise unknown(
+        "monster in the bestiary called", name, (e.name for s in shelves for e in s.values())
+    )
+
+
+def named_in(text: str) -> list[Monster]:
+    """The monsters of a short list such as `3 ghouls, a wight`; none if it is no such list."""
+    with suppress(Unknown):
+        # A name may have a comma or a number of its own.
+        if len(text) <= 2 * LONGEST_NAME:
+            return [monster_named(text.strip())]
+    items = [each.strip() for each in re.split(r"[\n,;]| and ", text) if each.strip()]
+    if len(items) > _MOST_NAMED or any(len(each.split()) > 6 or ":" in each for each in items):
+        return []
+    found = []
+    for each in items:
+        name, count = read_title(each)
+        name = name if count and name else re.sub(r"(?i)^an? ", "", each)
+        found.append(replace(monster_named(name), count=count))
+    return found
+
+
+def monster_named(name: str) -> Monster:
+    entry = find(name)
+    reading = (from_the_book(entry.book), *entry.monster.reading)
+    return replace(entry.monster, name=entry.name, count=None, reading=reading)
+
+
+def from_the_book(book: str) -> str:
+    return f"From the book {book}"
+
+
+def search(words: str) -> list[Entry]:
+    """Those with every word in their name, book or powers. `hd2` finds two hit dice."""
+    wanted = [
+        e.replace("-", " ").replace("hd ", "hd")
+        for e in map(fold, words.lower().replace("hd ", "hd").split())
+    ]
+    found = []
+    for entry in (each for book in books().values() for each in book.values()):
+        hd = re.match(r"\d+(?!/)", entry.monster.hd or "")
+        about = f"{entry.full_name} {' '.join(entry.monster.powers)}".lower().replace("-", " ")
+        if all(
+            each == f"hd{hd[0] if hd else 0}" or each.removesuffix("s") in about for each in wanted
+        ):
+            found.append(entry)
+    return sorted(found, key=lambda each: (fold(each.name), each.book))
+
+
+class Stored(NamedTuple):
+    book: str
+    added: int
+    replaced: int
+
+    def __str__(self) -> str:
+        again = f", in place of {self.replaced} of the same name" if self.replaced else ""
+        return (
+            f"The book {self.book} has taken in "
+            f"{counted(self.added + self.replaced, 'monster')}{again}."
+        )
+
+
+def to_look_at(monsters: Sequence[Monster], skipped: Sequence[str]) -> Iterator[str]:
+    """A few lines on what an import was unsure of."""
+    lists = {
+        "Not read": [*skipped, *(line for each in monsters for line in each.unread)],
+        "To be given a number when they are used": [e.name or "" for e in monsters if e.missing],
+        "With a reading to check": [e.name or "" for e in monsters if e.doubts and not e.missing],
+    }
+    for label, items in lists.items():
+        if items:
+            some = "; ".join(shorten(each, 120) for each in items[:_MOST_TOLD])
+            yield f"{label} ({len(items):,}): {some}{'; …' if len(items) > _MOST_TOLD else ''}"
+
+
+def store(book: str, monsters: Iterable[Monster]) -> Stored:
+    """Put monsters in a book of the GM's own, each in place of any there with its name."""
+    book = fold(re.sub(r"[^\w]+", " ", read_name(book)))
+    if book in ("", CLASSIC):
+        raise Refused(f"Give the book another name than {book or 'that'}.")
+    path = home.folder("bestiary") / f"{book}.json"
+    old = _book(path) if path.exists() else {}
+    new: dict[str, Entry] = {}
+    for each in monsters:
+        name = name_of_one(each.name or "Monster", several=each.count not in (None, "1"))[:55]
+        names = (f"{name} {n}" if n > 1 else name for n in range(1, len(new) + 2))
+        name = next(e for e in names if fold(e) not in new)
+        new[fold(name)] = Entry(book, replace(each, name=name, room=None))
+    if len(old | new) > MOST_IN_A_BOOK:
+        raise Refused(f"A book holds {MOST_IN_A_BOOK:,} monsters; use another name.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as file:
+        file.write(msgspec.json.encode([each.monster for each in (old | new).values()]))
+    Path(file.name).replace(path)
+    return Stored(book, len(new.keys() - old), len(new.keys() & old))
+
+
+def remove(book: str) -> Path:
+    """Take a book out of the library. Returns where its file is now."""
+    path = look_up("book of your own called", book, _paths())
+    return path.replace(path.with_suffix(".removed"))

@@ -1,0 +1,63 @@
+"""Reading a breath weapon."""
+
+import re
+
+from hitdice.formats.statlines.power_reading import ELEMENTS, Evidence, Power, first, has, joined
+from hitdice.formats.statlines.printed_dice import ROLL, amount, notation
+
+_TOLD_OF = (
+    r"breath (?:weapon|attack)|\b(?:its|their|fiery|fire|frost|icy) breath"
+    r"|\bbreathe?s? (?:out |forth )?(?:an? |fire|cold|frost|flame|acid|lightning)"
+)
+_NO_WEAPON = re.compile(
+    r"(?:vs\.?|versus|against) (?:dragon )?breath(?: weapon)?"
+    r"|(?:catch|regain|hold|recover|get)\w* \w+ breath",
+    re.I,
+)
+_VIGOUR = r"(?:current|remaining|its|dragon's) (?:\w+ )?hit points"
+_HARMLESS = r"petrif|to stone|sleep|paraly|no damage|blind|fear|stun|slow"
+_A_DAY = r"\b(once|twice|\w+(?= times)|\d(?=/day))(?: times)?(?: per | a | each |/)day"
+
+
+def breath(evidence: Evidence) -> Power | None:
+    """Only one that deals damage is a power."""
+    listed = [each for each in evidence.extras if has(r"\bbreath", f"{each.name} {each.note}")]
+    titled = evidence.headed(r"\bbreath(?:es)?\b(?! water| air)")
+    said = [each for each in evidence.statements if has(_TOLD_OF, _NO_WEAPON.sub("", each.text))]
+    sources = list(dict.fromkeys((*titled, *said)))
+    printed = " ".join(f"{each.name} {each.note or ''}" for each in listed)
+    text = f"{printed}. {joined(sources)}"
+    dice = next((each.damage for each in listed if each.damage), "") or _damage_dice(text)
+    kind = next((name for name, each in ELEMENTS.items() if has(each, text)), "")
+    kind = kind or first(r"\b(steam|gas|poison)", text).lower()
+    by_vigour, is_dragon = has(_VIGOUR, text), has(r"dragon\b", evidence.name)
+    is_harmful = dice or by_vigour or has(r"(?<!no )damage", text)
+    is_described = evidence.is_described or any(not each.is_item for each in sources)
+    is_likely = (kind or is_dragon or not is_described) and not has(_HARMLESS, text)
+    is_named = listed or titled
+    if not (
+        (is_harmful or is_likely) if is_named else sources and (dice or (is_dragon and is_harmful))
+    ):
+        return None
+    if has(r"per (?:HD|hit di)|each (?:of its )?hit di", text) and (
+        each := re.fullmatch(r"(\d+)d(\d+)", dice)
+    ):
+        dice = f"{int(each[1]) * evidence.hit_dice}d{each[2]}"
+    daily = first(_A_DAY, text).lower()
+    times = {"once": "1", "twice": "2"}.get(daily) or (daily and amount(daily)) or ""
+    told = {
+        "it deals the breather's vigour": dice or by_vigour,
+        "it is fire": kind,
+        "how often": times,
+    }
+    defaults = ", and ".join(words for words, given in told.items() if not given)
+    options = {"": "" if by_vigour and not listed else dice, "of": kind, "times": times}
+    return Power("breath", options, sources, defaults, not is_named)
+
+
+def _damage_dice(text: str) -> str:
+    for roll in ROLL.finditer(text):
+        near = text[max(0, roll.start() - 12) : roll.end() + 30]
+        if roll["dice"] and (has(r"damage|\(|save", near) or has("breath", near)):
+            return notation(roll) or ""
+    return ""

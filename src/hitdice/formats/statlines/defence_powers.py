@@ -1,0 +1,157 @@
+"""Reading that a monster is undead, and what cannot harm it."""
+
+import re
+from collections.abc import Iterator
+
+from hitdice.formats.statlines.description import Statement
+from hitdice.formats.statlines.power_reading import (
+    ELEMENTS,
+    Evidence,
+    Power,
+    first,
+    has,
+    is_prose,
+    joined,
+)
+
+_TAGS = ELEMENTS | {
+    "sleep": r"\bsleep|mental|\bmind",
+    "charm": r"\bcharm|mental|\bmind",
+    "hold": r"\bhold\b|mental|\bmind",
+    "poison": r"poison",
+    "paralysis": r"paraly",
+    "petrification": r"petrif",
+    "drain": r"(?:energy|level) drain",
+}
+_OF_THE_UNDEAD = ("sleep", "charm", "hold", "poison")
+_UNDEAD = (
+    r"\b(?:as|like|being|with) (?:all |other |most |an? |any |true )*undead\b"
+    r"|\b(?:is|are) (?:[\w-]+,? ){0,5}undead\b|^undead\b(?! creatures)|undead state"
+    r"|(?:form|type|kind)s? of undead"
+    r"|\b(?:these|this) (?:\w+ )?undead|\bturned (?:as|like|by (?:a )?cleric)|(?:can|may) be "
+    r"(?-i:Turned)"
+)
+_NOT_UNDEAD = (
+    r"\b(?:not|never|n't|non)\W(?:[\w-]+ ){0,3}undead|(?:against|to|by|for|or|and|from|hunts?) "
+    r"(?:\w+ )?undead"
+    r"|(?:cannot|not|n't) be turned(?!.*undead)|(?:command|control|creat|animat|turn|becom"
+    r"|rise)\w* (?:\w+ ){0,3}undead"
+)
+_UNDEAD_NAME = (
+    r"\b(?:skeleton|zombie|ghoul|ghast|wight|wraith|mumm(?:y|ie)|spectre|specter|vampire|lich)s?$"
+)
+_IMMUNE = re.compile(
+    r"(?:immun(?:e|ity|ities)(?: to| from)?|unaffected by|(?:not|n't|cannot be|never) (?:\w+ )?"
+    r"(?:affected|harmed|damaged) by"
+    r"|no damage from|unharmed by|impervious to|invulnerable to|not subject to"
+    r"|cannot be(?= (?:charmed|poisoned|paraly|put to sleep|held)))\b:?"
+    r"(?P<what>(?:e\.g\.|[^.;])*?)"
+    r"(?=$|[.;](?<!e\.)(?<!e\.g\.)|\b(?:but|except|although|though|however|while|other than|only"
+    r"|half|which|because)\b"
+    r"|, (?:the|an?|this) |(?:,| and)(?: and)?(?: (?:it|they))? (?:also )?(?:takes?|suffers?|are"
+    r"|is|can|ha(?:s|ve)|gains?|receives?|saves?|makes?|will|may|do(?:es)?)\b)",
+    re.I,
+)
+_IMMUNE_AFTER = re.compile(
+    r"(?P<what>[\w/-]+) (?:resistance/)?immunit|(?P<list>(?:[\w,-]+ ){1,8}?)(?<!but )"
+    r"(?:ha(?:s|ve) no effect|do(?:es)? not affect|do(?:es)? no (?:damage|harm))(?: on| to"
+    r"| against| upon)?(?: (?:it|them|an?|the|these|this)\b|$|,| and)",
+    re.I,
+)
+# What comes before an immunity that is not the monster's own, or is not whole.
+_OTHERS = (
+    r"\b(?:elves|opponents?|during|victims?|characters?|anyone|those|targets?|wearer"
+    r"|creatures? (?:that|who|which)|if|unless|not)\b[^,]*$|^an opponent|^during"
+    r"|(?:creatures?|essentially|nearly|largely) $"
+)
+# What is only a part of some kind of harm.
+_ORDINARY = (
+    r"(?:non-?\s?magical|normal|mundane|ordinary|natural) (?:(?:fire|cold|heat) (?:and|or) )?"
+    r"(?:fire|cold|heat|flame)s?|(?:its|their) own \w+|this \w+|mind[- ]reading"
+)
+_HARM = (
+    r"(?:harm|hit|damag|struck|strike|hurt|injur|wound|affect|attack"
+    r"|(?:cause|inflict|deal|do) damage)\w*"
+)
+_WEAPONS = r"\bsilver|(?<!non-)(?<!non)magic|enchanted|\+\d"
+_ONLY_BY = (
+    rf"\bonly (?:be |takes? )?{_HARM} (?:\w+ )?(?:by|with|from)\b[^.;]*(?:{_WEAPONS})"
+    rf"|{_HARM} only (?:by|with|from)\b[^.;]*(?:{_WEAPONS})"
+    rf"|\bonly (?:[\w+]+,? ){{0,4}}(?:{_WEAPONS})[^.;]* (?:(?:can|will|may|are able to) {_HARM}"
+    r"|(?:cause|inflict|deal)s? damage)"
+    rf"|(?:{_WEAPONS})[^.;]{{0,40}}(?:required|needed|necessary|must be used) to {_HARM}"
+    rf"|(?:requires?|needs?) [^.;]{{0,30}}(?:{_WEAPONS})[^.;]{{0,30}} to (?:be )?{_HARM}"
+    r"|(?:silver|magic(?:al)?)(?: or \w+)?(?: weapons?)? to[- ]hit"
+    r"|\+\d (?:or better )?weapons? to hit"
+    r"|(?:immune to|unaffected by|no damage from|unharmed by|not susceptible to damage by"
+    r"|(?:not|cannot) (?:be )?(?:harmed|hit|damaged) by|invulnerable to)"
+    r" (?:[\w-]+,? ){0,8}(?:non-?\s?magical|normal|mundane|ordinary) (?:weapons|attacks|damage)"
+    r"|(?:non-?\s?magical|normal|mundane) weapons (?:do no|cannot|have no effect|do not)"
+)
+
+
+def defences(evidence: Evidence) -> Iterator[Power]:
+    undead = _undead(evidence)
+    yield from filter(
+        None, (undead, _harmed_only_by(evidence), _immunities(evidence, bool(undead)))
+    )
+
+
+def _undead(evidence: Evidence) -> Power | None:
+    titled = evidence.headed(r"^undead(?: immunit\w+)?$|^turn(?:s|ed)? as")
+    said = [
+        e
+        for e in evidence.saying(_UNDEAD)
+        if not has(_NOT_UNDEAD, e.text) or has(r"(?:all|other) undead", e.text)
+    ]
+    denied = evidence.saying(r"\b(?:not|n't) (?:\w+ ){0,4}undead")
+    is_named = has(_UNDEAD_NAME, evidence.name.partition(",")[0].strip())
+    is_of_others = (
+        not said
+        and all(e.is_item for e in titled)
+        and any(e not in titled for e in evidence.saying("undead"))
+        and not evidence.headed("^turn|immunit")
+    )
+    if (titled and not is_of_others) or ((said or is_named) and not denied):
+        return Power("undead", {}, [*titled, *said], "", not titled)
+    return None
+
+
+def _harmed_only_by(evidence: Evidence) -> Power | None:
+    marked = first(r"\(([ms])\)", evidence.ac).lower()
+    said = [
+        e for e in evidence.saying(_ONLY_BY) if not has(r"half|1/2", e.text) or has("only", e.text)
+    ]
+    said = [e for e in said if not has(r"(?:sharp|edged|blunt|slashing) weapons,? or", e.text)]
+    if not (marked or said or has(_ONLY_BY, evidence.ac)):
+        return None
+    text = f"{evidence.ac} {joined(said)}"
+    kinds = "silver/magic" if marked == "s" or has(r"silver", text) else "magic"
+    return Power(
+        "harmed only by", {"": kinds}, said, "", bool(said) and not marked and is_prose(said)
+    )
+
+
+def _immunities(evidence: Evidence, is_undead: bool) -> Power | None:
+    tags: dict[str, None] = {}
+    sources: list[Statement] = []
+    for each in evidence.statements:
+        what = re.sub(f"(?i){_ORDINARY}", "", " ".join(_immune_to(each, evidence.name)))
+        if found := [name for name, pattern in _TAGS.items() if has(pattern, what)]:
+            tags |= dict.fromkeys(found)
+            sources.append(each)
+    beyond = [each for each in tags if not (is_undead and each in _OF_THE_UNDEAD)]
+    if not beyond:
+        # The statements are accounted for, by being undead.
+        return Power("", {}, sources) if sources else None
+    return Power("immunities", {"": "/".join(beyond)}, sources, "", is_prose(sources))
+
+
+def _immune_to(said: Statement, name: str) -> Iterator[str]:
+    for found in _IMMUNE.finditer(said.text):
+        before = said.text[: found.start()]
+        if not has(_OTHERS, re.sub("(?i)elves", "", before) if has(r"\belf", name) else before):
+            yield found["what"]
+    if has("immunit|no effect|not affect|no damage|no harm", said.text):
+        for found in _IMMUNE_AFTER.finditer(said.text):
+            yield found["what"] or found["list"].rpartition(" but ")[2]

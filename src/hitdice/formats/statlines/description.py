@@ -1,0 +1,125 @@
+"""What is said of a monster in words, cut into statements that a power may account for."""
+
+import re
+from typing import NamedTuple
+
+from hitdice.formats.statlines.attack_lists import stems
+from hitdice.formats.statlines.records import Block
+
+_HEADED = re.compile(r"\W{0,2}([A-Z][\w /';,&()-]{0,200}?): (.*)")
+_SENTENCE = re.compile(
+    r"(?<!\bvs\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\bft\.)(?<!\bv\.)(?<=[.!?]) +(?=[A-Z(\"\d])"
+    r"|(?<=[a-z]{3}\.)(?=[A-Z][a-z])"
+)
+_ITEM = re.compile(r"[,;] ?(?![^()]*\))")
+_SEE_MAIN = re.compile(r"see main entry", re.I)
+_NOTHING = ("", "nil", "none", "standard", "n/a", "-", "see below", "see description")
+_LONGEST = 700
+_RULE = re.compile(
+    r"\dd\d|\bd\d|(?<![\w-])[-+]\d|\bsav(?:e|ing)\b|damage|surpris|immun|spells?\b|to hit|\bkill"
+    r"|poison|paraly|petrif|drain|regenerat|silver|magic(?:al)? weapon|breath|undead",
+    re.I,
+)
+_NOT_IN_A_FIGHT = re.compile(
+    r"leader|chief|king\b|queen|captain|command|lair|treasure|hoard|languag|infravision|darkvision"
+    r"|training|taming|young|females|pelt|ivory|eggs|mounts?\b|hate|burden|source"
+    r"|one (?:out of|in) ",
+    re.I,
+)
+
+
+class Statement(NamedTuple):
+    text: str
+    """A sentence, or an item of a `Special` field."""
+    heading: str = ""
+    is_item: bool = False
+    paragraph: int = 0
+
+
+def special_items(block: Block) -> list[str]:
+    found = []
+    for field in block.fields:
+        if field.key == "special" and field.value.lower() not in _NOTHING:
+            if field.spelling in ("mr", "magicresistance"):
+                found.append(f"magic resistance ({field.value})")
+            else:
+                found += filter(None, map(str.strip, _ITEM.split(field.value)))
+    return found
+
+
+def paragraphs(text: str) -> list[str]:
+    """With the lines of each joined again. A headed ability is a paragraph of its own."""
+    found: list[str] = []
+    is_open = False
+    for line in (" ".join(each.split()) for each in text.split("\n")):
+        is_new = heading_of(line) or line.startswith("#") or not is_open
+        if not line or is_new:
+            found.append(line.lstrip("# "))
+        elif found[-1].endswith("-") and line[0].islower():
+            found[-1] = found[-1][:-1] + line
+        else:
+            found[-1] += f" {line}"
+        # A line of a PDF is short; a longer one that ends a sentence is a whole paragraph.
+        is_open = (
+            bool(line) and not line.startswith("#") and not (len(line) > 100 and line[-1] == ".")
+        )
+    return [each for each in found if any(map(str.isalnum, each))]
+
+
+def sentences(paragraph: str) -> list[str]:
+    return _SENTENCE.split(paragraph)
+
+
+def heading_of(paragraph: str) -> str:
+    headed = _HEADED.fullmatch(paragraph)
+    is_list = headed and _SEE_MAIN.match(headed[2])
+    return headed[1] if headed and (is_list or len(headed[1].split()) <= 5) else ""
+
+
+def statements(block: Block) -> list[Statement]:
+    found = [Statement(each, is_item=True) for each in special_items(block)]
+    shared = {heading_of(each).lower(): each for each in paragraphs(block.shared)}
+    own: list[str] = []
+    for each in paragraphs(block.text):
+        if heading_of(each) and _SEE_MAIN.search(each):
+            names = (name.strip().lower() for name in re.split("[;,]", heading_of(each)))
+            own += (shared[name] for name in names if name in shared)
+        else:
+            own.append(each)
+    if not _SEE_MAIN.search(block.text):
+        own += (each for heading, each in shared.items() if heading)
+    for number, each in enumerate(own, 1):
+        heading = heading_of(each)
+        body = each.removeprefix(f"{heading}: ") if heading else each
+        found += (
+            Statement(e[:_LONGEST].rstrip("."), heading, False, number) for e in sentences(body)
+        )
+    return _not_of_its_kin(found, block) if block.kin else found
+
+
+def _not_of_its_kin(every: list[Statement], block: Block) -> list[Statement]:
+    """A sentence is about the kinds that it names, or else those last named in its paragraph."""
+    own, *kin = (stems(each) | {*each.lower().split()} for each in (block.title, *block.kin))
+    theirs = set().union(*kin) - own
+    own -= set.intersection(*kin)
+    kept, is_ours, paragraph = [], True, 0
+    for each in every:
+        words = stems(each.text) | {*each.text.lower().split()}
+        is_ours = is_ours or each.paragraph != paragraph
+        if words & (own | theirs):
+            is_ours = bool(words & own)
+        paragraph = each.paragraph
+        if is_ours:
+            kept.append(each)
+    return kept
+
+
+def left_out(unused: list[Statement]) -> list[str]:
+    """Short names for those that may matter in a fight."""
+    found = []
+    for each in unused:
+        if each.is_item:
+            found.append(each.text)
+        elif _RULE.search(each.text) and not _NOT_IN_A_FIGHT.search(each.heading or each.text):
+            found.append(each.heading or "rules in its description")
+    return list(dict.fromkeys(e for e in found if e.lower() not in _NOTHING))

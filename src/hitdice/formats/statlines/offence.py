@@ -1,0 +1,100 @@
+"""A block's attacks and attack bonus, and how sure their dice are."""
+
+import re
+from itertools import groupby
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from hitdice.formats.statlines.attack_lists import is_by_weapon
+from hitdice.formats.statlines.attacks import Offence, read_attacks
+from hitdice.formats.statlines.games import BX, GLOG, HACK, WB, Dialect
+from hitdice.formats.statlines.records import Attack, Block, Routine
+from hitdice.rules.core import DEFAULT_SYSTEM, TableRules, by_the_book, weapon_named
+
+# The GLOG's `Attack 13` is a target, where `10 tentacles` and `12 x bite` are counts.
+_ROLL_UNDER = re.compile(r"(\d\d)(?:$|, ?| (?!x |to |[a-z]+s\b)| (?=[A-Z]))")
+VAGUE = re.compile(
+    r"\W*(?:(?:special|spec|varies|variable|see|below|text|description|and|or)\b\W*)*", re.I
+)
+_NO_BLOW = re.compile(r"gaze|song|spell|scream|shriek|wail|howl|roar|charm|touch|aura", re.I)
+
+
+class Bonus(NamedTuple):
+    number: int | None
+    printed: str = ""
+
+
+def read_offence(block: Block, dialect: Dialect | None) -> tuple[Offence, Bonus]:
+    attacks, bonus, doubts = block.get("attacks"), _printed_bonus(block, dialect), []
+    if whole := re.match(r"([-+]\d{1,2})(?: to hit)?(?:$|, ?)", attacks):
+        bonus, attacks = Bonus(int(whole[1])), attacks[whole.end() :]
+    elif dialect in (GLOG, HACK) and (under := _ROLL_UNDER.match(attacks)):
+        doubts.append(f"Attack {under[1]} may be a number to roll under, and is not used")
+        attacks = attacks[under.end() :]
+    routines, extras, more = read_attacks(attacks, block.get("damage"))
+    first = routines[0][0].bonus if routines and routines[0] else 0
+    is_whole = dialect in (GLOG, HACK) or re.search(r"[-+]\d+ (?:melee|ranged)", attacks)
+    if is_whole and bonus.number is None and first:
+        # These print the whole bonus beside an attack, not a magic weapon's plus.
+        bonus = Bonus(first)
+        routines = [
+            tuple(replace(each, bonus=each.bonus and each.bonus - first) for each in routine)
+            for routine in routines
+        ]
+    if dialect == WB:
+        printed, routines = routines, [tuple(map(_as_in_white_box, each)) for each in routines]
+        if printed != routines and re.search(r"\dd\d[-+\d]* (?:\w+ ){0,3}damage", block.text):
+            doubts.append("Its attack does White Box's 1d6, though its description has other dice")
+    return Offence(routines, extras, doubts + more), bonus
+
+
+def _as_in_white_box(attack: Attack) -> Attack:
+    """There an attack does 1d6 unless it says otherwise."""
+    is_plain = not attack.note and not attack.damage and not is_by_weapon(attack)
+    return replace(attack, damage="1d6") if is_plain and not is_vague(attack.name) else attack
+
+
+def _printed_bonus(block: Block, dialect: Dialect | None) -> Bonus:
+    if printed := block.get("bonus"):
+        number = re.match(r"[-+]?\d{1,2}\b", printed)
+        return Bonus(int(number[0]) if number else None, f"Attack bonus {printed}")
+    if thac0 := block.get("thac0"):
+        if both := re.search(r"\[ ?([-+]?\d{1,2})\b", thac0):
+            return Bonus(int(both[1]), f"THAC0 {thac0}")
+        number = re.match(r"\d{1,2}\b", thac0)
+        return Bonus((dialect or BX).base - int(number[0]) if number else None, f"THAC0 {thac0}")
+    beside_hd = re.match(
+        r"[^(]*\((?:AB:? ?)?(\+\d{1,2})\)", block.get("hd")
+    )  # Basic Fantasy's 9 (+8)
+    is_the_least = beside_hd and not re.search(r" (?:to|or) ", beside_hd[0])
+    return Bonus(int(beside_hd[1]) if beside_hd and is_the_least else None)
+
+
+def is_vague(words: str | None) -> bool:
+    return bool(VAGUE.fullmatch(words or ""))
+
+
+def is_weapon(attack: Attack) -> bool:
+    """Whether the weapon tables give its damage."""
+    rules = by_the_book(DEFAULT_SYSTEM)
+    name, _ = weapon_named(rules, attack.name or "")
+    return is_by_weapon(attack) or name in rules[TableRules].weapons
+
+
+def lacks_dice(attack: Attack) -> bool:
+    """Whether nothing says what a hit does: no dice, no weapon and no effect."""
+    has_effect = not is_vague(attack.note) or _NO_BLOW.search(attack.name or "")
+    return not (attack.damage or is_weapon(attack) or has_effect)
+
+
+def in_words(routine: Routine) -> str:
+    parts = []
+    for attack, alike in groupby(routine):
+        times = len(list(alike))
+        name = (attack.name or "attack") + (f" {attack.bonus:+}" if attack.bonus else "")
+        dice = "dice unknown" if lacks_dice(attack) else "no damage"
+        dice = attack.damage or ("as the weapon" if is_weapon(attack) else dice)
+        note = "" if re.fullmatch(r"(?:or )?(?:by|as) weapon", attack.note or "") else attack.note
+        parts.append(f"{times} x {name} ({', '.join(filter(None, (dice, note)))})")
+    return ", ".join(parts) or "none"

@@ -1,0 +1,52 @@
+"""Reading regeneration."""
+
+from hitdice.formats.statlines.power_reading import (
+    ELEMENTS,
+    Evidence,
+    Power,
+    first,
+    has,
+    joined,
+    time_after,
+)
+from hitdice.formats.statlines.printed_dice import AMOUNT, amount
+
+
+def regeneration(evidence: Evidence) -> Power | None:
+    rate = (
+        rf"({AMOUNT}) ?(?:hp|hit points?|points?)\b[^.;]{{0,25}}?(?:per|each|every|an?|/) ?"
+        r"(?:combat |melee )?round"
+    )
+    titled = evidence.headed(r"\bregenerat")
+    said = evidence.saying(r"regenerat")
+    said += [
+        e for e in evidence.saying(rf"\b(?:regains?|heals?|recovers?) {rate}") if e not in said
+    ]
+    sources = list(dict.fromkeys((*titled, *said)))
+    paragraphs = {each.paragraph for each in sources if not each.is_item}
+    about = [e for e in evidence.statements if e in sources or e.paragraph in paragraphs]
+    text = ". ".join(f"{each.heading} {each.text}" for each in about)
+    points = first(rf"{rate}|regenerat\w+ \(?(\d{{1,2}})\b(?! ?(?:hp|hit|point))", joined(sources))
+    points = (
+        points
+        or first(rf"(?:regain|heal|recover)[^.]*?{rate}", text)
+        or first(r"(\d{1,2}) ?hp\b", joined(titled))
+    )
+    is_slow = has(r"(?:per|each|every|an?|/) ?(?:turn|hour|day)", joined(sources)) and not has(
+        "round", text
+    )
+    if is_slow or not (titled or (said and (points or has("troll", text)))):
+        return None
+    points = amount(points) or "" if points else ""
+    delay = first(rf"({AMOUNT}) rounds after", text)
+    spoiled = [name for name in ("fire", "acid") if has(ELEMENTS[name], text)]
+    options = {
+        "": points if points.isdecimal() and points != "0" else "",
+        "delay": (amount(delay) or "") if delay and "d" not in delay else "",
+        "unmended": "/".join(spoiled),
+        "rises": time_after(
+            r"(?:again|rise|disabled|return)\w*\b[^.;]{0,20}?(?:in|for|after)", text
+        ),
+    }
+    defaults = "" if options[""] else "how much it heals"
+    return Power("regeneration", options, about, defaults, not titled)

@@ -1,0 +1,230 @@
+"""Reading poison, paralysis, petrification and drain, and which attacks they ride on."""
+
+import re
+from collections.abc import Iterator
+
+from hitdice.formats.statlines.attack_lists import stems
+from hitdice.formats.statlines.description import Statement
+from hitdice.formats.statlines.power_reading import (
+    Evidence,
+    Power,
+    first,
+    has,
+    joined,
+    time_after,
+)
+from hitdice.formats.statlines.printed_dice import AMOUNT, amount
+from hitdice.formats.statlines.records import Attack
+
+NAMED = {
+    "poison": r"poison|venom|\btoxi[nc]",
+    "paralysis": r"paraly[sz]|paralytic",
+    "petrification": r"petrif|(?:turn|transform|chang)\w* (?:\w+ ){0,3}(?:in)?to (?:solid )?stone",
+    "drain": r"(?:energy|level)[ -]drain|drain\w* (?:[\w()]+ ){0,4}(?:levels?|life energy|hit di)"
+    r"|los[es]+ (?:one|two|an?|\d) (?:\w+ ){0,2}levels?\b|levels? (?:is|are) drained|^drain$",
+}
+_SAVE = (
+    r"(?:(?:vs\.?|versus|against) |(?<=save )\(|(?<=throw )\()(?:death ray or |death/)?"
+    r"(?:poison|paraly\w+|petrif\w+|turn to stone)(?:(?: or |/)(?:petrif(?:y|ication)|stone)\b)?"
+)
+# Mentions that are not of the monster's own attack.
+_ASIDE = re.compile(
+    rf"{_SAVE}|(?:immun\w+|resist\w+|unaffected|not affected|impervious)\b[^.;]*"
+    r"|[\w/]+ (?:immunit|resistanc)\w+(?: ?\([^)]*\))?|(?:neutralize|cure|remove|slow|non-?"
+    r"|not (?:have )?(?:an? )?|no )\W?(?:poison|paraly|venom)\w*"
+    r"|(?:poison|toxic|paraly|petrif)\w* (?:\w+ )?(?:gas|cloud|breath|spores|fumes|vapou?r|shriek)"
+    r"|paraly\w+ (?:with|by|in) (?:terror|fear|fright)",
+    re.I,
+)
+_HIT = (
+    r"\bhits?\b(?! (?:point|di))|\btouch|struck|\bstrikes?\b|bitten|stung|\bbites?\b|\bsting"
+    r"|successful attack"
+)
+_NOT_A_BLOW = (
+    *("gaze", "breath", r"\baura\b", "radius", "cloud", r"\bray\b", "spore", r"\bspell"),
+    *(r"\beat(?:en|er|s|ing)?\b", "ingest|drink", r"\bsong", "swallow"),
+)
+_POISON_KILLS = r"(?:vs\.?|versus|against) poison.* (?:or die|or be (?:killed|slain))"
+_GAZE = r"\bgaze|\bglance|meet\w* (?:its|their|her|the) eyes|\blook(?:s|ing)? (?:at|upon|into)"
+_HEDGED = (
+    r"\bsome\b|\boften\b|sometimes|\bvariet|\bmay (?:use|have|carry)|harvest|\bif (?:it|a \w+) sees"
+)
+_OUTCOMES = {
+    "death": (
+        r"\bdie\b|\bdies\b|\bdeath\b(?! ray)|(?<!a )deadly|(?<!non-)lethal|fatal|\bkill|\bslain"
+        r"|dissolved"
+    ),
+    "paralysis": r"paraly[szt]",
+    "damage": (
+        rf"(?:\bsav|\bfail|poison|venom)[^.]*{AMOUNT} (?:\w+ ){{0,4}}(?:damage|hp\b|hit points)"
+    ),
+    "other": (
+        r"sleep|sick|\bill\b|unconscious|nause|penalty|\blos[es]|weak|halluc|blind|stun|danc"
+        r"|disease|slow|confus"
+    ),
+}
+
+
+def riders(evidence: Evidence) -> Iterator[Power]:
+    found = {name: _mentions(name, evidence) for name in NAMED}
+    if poison := found["poison"]:
+        outcome, told = _outcome(evidence, poison[0])
+        found["poison"] = (
+            (poison[0], told, poison[2]) if outcome in ("", "death", "damage") else None
+        )
+        if outcome == "paralysis" and not found["paralysis"]:
+            found["paralysis"] = poison[0], told, poison[2]
+    for name, mention in found.items():
+        if mention:
+            yield from _with_numbers(name, evidence, *mention)
+
+
+def _names(name: str, text: str | None) -> bool:
+    return has(NAMED[name], text) and has(NAMED[name], _ASIDE.sub(" ", text or ""))
+
+
+def _words(attack: Attack) -> str:
+    return f"{attack.name or ''} {attack.note or ''}".strip()
+
+
+def _mentions(name: str, evidence: Evidence) -> tuple[list[Attack], list[Statement], bool] | None:
+    """The attacks that carry it, what is said of it, and whether only prose says so."""
+    every = [*evidence.attacks, *evidence.extras]
+    carriers = [e for e in every if _names(name, e.note) or _names(name, e.name)]
+    carriers = [each for each in carriers if not has("breath", each.name)]
+    said = [each for each in evidence.statements if _names(name, each.text)]
+    titled = [e for e in evidence.statements if _names(name, e.text if e.is_item else e.heading)]
+    if name == "poison":
+        said += [e for e in evidence.saying(_POISON_KILLS) if e not in said]
+    sources = list(dict.fromkeys((*titled, *said)))
+    if carriers:
+        return carriers, sources, False
+    own = " ".join(each.name or "" for each in evidence.attacks)
+    ways = [e for e in _NOT_A_BLOW if not has(e, own) and (name, e) != ("petrification", "gaze")]
+    titled = [e for e in titled if not has("|".join(ways), e.text if e.is_item else e.heading)]
+    told = [e for e in said if not e.is_item and _is_of_a_blow(name, e, evidence, "|".join(ways))]
+    # A list of specials may name a power for which the monster only calls for that save.
+    others = [each for each in evidence.saying(NAMED[name]) if each not in said]
+    is_only_a_save = others and all(each.is_item for each in sources)
+    if name == "poison":
+        is_only_a_save = is_only_a_save and not any(has(_HIT, each.text) for each in others)
+        if not any(each.damage for each in evidence.attacks) or has("spore|cloud|gas", own):
+            told += [e for e in evidence.saying(_POISON_KILLS) if not has("drink|\\beat", e.text)]
+    if not told and (not titled or is_only_a_save):
+        return None
+    words = stems(
+        joined([*titled, *told]).lower().replace("bitten", "bite").replace("stung", "sting")
+    )
+    carriers = [each for each in evidence.attacks if stems(each.name or "") & words]
+    marked = [each for each in evidence.attacks if has("special|see ", _words(each))]
+    # A bare word among the specials is in doubt unless a long description bears it out.
+    is_described = evidence.is_described and not any(each.heading for each in titled)
+    return (
+        carriers or marked or evidence.attacks,
+        sources,
+        not titled or (is_described and not told),
+    )
+
+
+def _is_of_a_blow(name: str, said: Statement, evidence: Evidence, not_a_blow: str) -> bool:
+    """The sentence before may be the one that tells of the blow."""
+    own = set().union(*(stems(each.name or "") for each in evidence.attacks))
+    before = evidence.statements[max(0, evidence.statements.index(said) - 1)]
+    texts = [said.text]
+    if before.paragraph == said.paragraph and has(r"\bsav|\bfail|victim|target", said.text):
+        texts.append(f"{before.text}. {said.text}")
+    blow = f"{_HIT}|{_GAZE}" if name == "petrification" else _HIT
+    first_told = next((e for e in texts if has(blow, e) or own & stems(e)), "")
+    return bool(first_told) and not has(f"{_HEDGED}|{not_a_blow}", first_told)
+
+
+def _outcome(evidence: Evidence, carriers: list[Attack]) -> tuple[str, list[Statement]]:
+    """What a failed save against its poison brings, and the statements on that."""
+    every = evidence.statements
+    about = r"poison|venom|\btoxi[nc]"
+    told = [
+        each
+        for at, each in enumerate(every)
+        if _names("poison", each.text)
+        or _names("poison", each.heading)
+        or has(r"(?:vs\.?|versus|against) poison", each.text)
+        or (at and has(r"fail|\bsav", each.text) and has(about, every[at - 1].text))
+    ]
+    notes = " ".join(_words(each) for each in carriers)
+    saves = joined([e for e in told if has(r"\bsav(?:e|ing)|\bfail", e.text)])
+    for text in (notes, saves, joined(told)):
+        text = re.sub(f"(?i){_SAVE}", "", text)
+        if outcome := next((name for name, each in _OUTCOMES.items() if has(each, text)), ""):
+            return outcome, told
+    return "", told
+
+
+def _with_numbers(
+    name: str, evidence: Evidence, carriers: list[Attack], sources: list[Statement], inferred: bool
+) -> Iterator[Power]:
+    text = ". ".join((*filter(None, (each.note for each in carriers)), joined(sources)))
+    bonus = first(
+        r"\bsav\w+[^.;]{0,40}?(?:at|with|\()(?: an?)? ?(?:bonus of |penalty of )?([-+]\d)\b"
+        r"|([-+]\d) (?:\w+ )?(?:to|on) (?:\w+ )?sav|([-+]\d) sav",
+        text,
+    )
+    options, defaults = _NUMBERS[name](text, evidence)
+    options["bonus"] = bonus.removeprefix("+")
+    blows = [each for each in carriers if not has(_GAZE, each.name)]
+    if name == "petrification" and (len(blows) < len(carriers) or has(_GAZE, text)):
+        yield Power(name, {"gaze": "yes"} | options, sources, defaults, inferred)
+        blows = [e for e in blows if _names(name, e.note) and not has(_GAZE, e.note)]
+    if blows or not (carriers or name == "petrification"):
+        is_on_all = all(each in blows for each in evidence.attacks)
+        # In `1-3/1-3/1-3 + paralysis`, nothing sets the last attack apart.
+        is_on_all = is_on_all or {(e.name, e.damage) for e in evidence.attacks} == {
+            (None, blows[0].damage)
+        }
+        names = dict.fromkeys(attack_name(each) for each in blows)
+        on = {} if is_on_all else {"on": "/".join(names)}
+        yield Power(name, on | options, sources, defaults, inferred)
+
+
+def attack_name(attack: Attack) -> str:
+    """Its name on a sheet, with no figures in it that would be taken for dice."""
+    unnamed = "special attack" if attack.note and not has("weapon", attack.note) else "attack"
+    return name_without_figures(attack.name or "") or unnamed
+
+
+def name_without_figures(name: str) -> str:
+    name = re.sub(r"\b2[- ]?h(anded)?\b", "two-handed", name, flags=re.I)
+    return " ".join(re.findall(r"[^\W\d_][^\W\d_]+(?:[-'][^\W\d_]+)*", name))
+
+
+def _poison(text: str, evidence: Evidence) -> tuple[dict[str, str], str]:
+    after_save = re.split(r"(?i)\bsav(?:e|ing)|poison \(", text, maxsplit=1)[-1]
+    dice = first(rf"({AMOUNT}) (?:\w+ ){{0,4}}(?:damage|hp\b|hit points)", after_save)
+    if dice and not has(_OUTCOMES["death"], after_save.partition(dice)[0]):
+        return {"damage": amount(dice) or ""}, ""
+    after = time_after(r"(?:die|death|kills?|dies)\b[^.;]{0,30}?(?:in|within|after)", text)
+    is_told = after or has(_OUTCOMES["death"], text)
+    return {"after": after}, "" if is_told else "a failed save kills"
+
+
+def _paralysis(text: str, evidence: Evidence) -> tuple[dict[str, str], str]:
+    lasts = time_after(r"for|lasts|lasting|after|paralysis \(?", text)
+    spares = evidence.saying(r"\belves\b[^.;]* (?:immune|unaffected|not affected)|except elves")
+    options = {"lasts": lasts, "spares": "elf" if spares else ""}
+    return options, "" if lasts else "how long it lasts"
+
+
+def _drain(text: str, evidence: Evidence) -> tuple[dict[str, str], str]:
+    levels = first(r"\b(one|two|three|[1-3])(?: \(\d\))? (?:\w+ ){0,2}levels?\b|(double)", text)
+    count = "2" if levels.lower() == "double" else amount(levels) if levels else ""
+    saves = "no" if has(r"no sav", text) else ""
+    told = {"one level": count, "a save is allowed": saves or has(r"\bsav", text)}
+    defaults = ", and ".join(words for words, given in told.items() if not given)
+    return {"levels": "" if count == "1" else count or "", "save": saves}, defaults
+
+
+_NUMBERS = {
+    "poison": _poison,
+    "paralysis": _paralysis,
+    "petrification": lambda text, evidence: ({}, ""),
+    "drain": _drain,
+}

@@ -1,0 +1,135 @@
+"""A module's room key, cut into rooms with their text, traps, treasure and monsters."""
+
+import re
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from hitdice.formats.statlines.attack_lists import stems
+from hitdice.formats.statlines.blocks import HEADING, find_blocks, find_stats
+from hitdice.formats.statlines.description import heading_of, paragraphs, sentences
+from hitdice.formats.statlines.name_and_hit_dice import read_title
+from hitdice.formats.statlines.records import Block
+
+_NUMBER = r"(?:(?i:room|area) )?(?P<number>[A-Z]?(?P<count>\d{1,3})[a-zA-Z]?(?:-\d{1,3}[a-z]?)?)"
+_START = re.compile(
+    rf"(?P<marks>#{{1,6}} )?{_NUMBER}(?P<stop>[.):]|\s-)?\s+(?P<rest>[^\W\d].*|\d+ \w.*)"
+)
+_TITLE = re.compile(r"([^.:!?]{2,50}?)(?:\s*[.:]|\s-\s|$)\s*(.*)")
+_TRAP = re.compile(
+    r"\btrap(?!\s?door|p?ing|per|ped (?:in|be|under|with?in))|\bpit\b|pressure plate|trip ?wire"
+    r"|poison(?:ed)? (?:needle|dart"
+    r"|gas)|deadfall",
+    re.I,
+)
+_TREASURE = re.compile(
+    r"\d ?(?:[cspeg]p|gold pieces)\b|\bpotions? of|\bscrolls? of|\b(?:ring|wand|staff) of"
+    r"|[a-z] \+[1-5]\b(?! (?:to|on|bonus))"
+    r"|^treasure\b|\bgems?\b|\bjewel",
+    re.I,
+)
+_FARTHEST_STEP = 10
+
+
+class Room(NamedTuple):
+    number: str
+    title: str
+    text: str
+    trap: str
+    """The sentences of its text that tell of one."""
+    treasure: str
+
+
+class _Start(NamedTuple):
+    line: int
+    number: str
+    title: str
+    rest: str
+
+
+def find_rooms(text: str) -> list[tuple[Room, list[Block]]]:
+    """The rooms of a tidied text. Text outside them is kept as rooms with no number."""
+    lines = text.split("\n")
+    starts = _starts(lines)
+    ends = [*(each.line for each in starts[1:]), len(lines)]
+    rooms = [
+        _room(start, "\n".join([start.rest, *lines[start.line + 1 : end]]).strip())
+        for start, end in zip(starts, ends, strict=False)
+    ]
+    rooms = [(room, blocks) for room, blocks in rooms if room.number or room.text or blocks]
+    above = "\n".join(lines[: starts[0].line]).strip() if starts else ""
+    return [_room(_Start(0, "", "Introduction", ""), above), *rooms] if above else rooms
+
+
+def _starts(lines: list[str]) -> list[_Start]:
+    """Headings, if rooms have them; else numbers with a title in capitals, or that count up."""
+    matches = [(at, e) for at, line in enumerate(lines) if (e := _START.fullmatch(line))]
+    headed = [(at, each) for at, each in matches if each["marks"]]
+    if len(headed) > 1:
+        starts = [_Start(at, e["number"], e["rest"].strip(" .:"), "") for at, e in headed]
+        return sorted([*starts, *_sections(lines, headed)])
+    numbered = [(at, e, *_titled(e["rest"])) for at, e in matches if e["stop"] or e["marks"]]
+    in_capitals = sum(title.isupper() for _, _, title, _ in numbered) > 1
+    starts = []
+    last = None
+    for at, found, title, rest in numbered:
+        count = int(found["count"])
+        is_wrapped = at and re.search(r"[a-z,#]$", lines[at - 1]) and len(lines[at - 1]) > 35
+        follows = last is None or last < count <= last + _FARTHEST_STEP
+        follows = follows or (count == last and not found["number"].isdecimal())
+        if title.isupper() or (follows and not is_wrapped and not (in_capitals and not title)):
+            starts.append(_Start(at, found["number"], title, rest))
+            last = count
+    return starts
+
+
+def _sections(lines: list[str], rooms: list[tuple[int, re.Match[str]]]) -> list[_Start]:
+    """Headings above the rooms' level, such as an appendix's, which end the room before."""
+    first, level = rooms[0][0], min(len(each["marks"]) - 1 for _, each in rooms)
+    headings = ((at, HEADING.fullmatch(line)) for at, line in enumerate(lines) if at > first)
+    numbered = {at for at, _ in rooms}
+    return [
+        _Start(at, "", e[2], "")
+        for at, e in headings
+        if e and len(e[1]) < level and at not in numbered
+    ]
+
+
+def _titled(line: str) -> tuple[str, str]:
+    """A room's title and the rest of its first line."""
+    found = _TITLE.fullmatch(line.replace("\t", " "))
+    if not found or re.match(r"AC\b|HD\b|Armou?r Class", found[2]) or "(" in found[1]:
+        return "", line
+    words = found[1].split()
+    is_title = found[1].isupper() or (len(words) <= 5 and not found[1][0].isdigit())
+    return (found[1], found[2]) if is_title else ("", line)
+
+
+def _room(start: _Start, body: str) -> tuple[Room, list[Block]]:
+    """The stats leave its text, since they go to its monsters."""
+    stats, blocks = find_stats(body, lone_mention=False), find_blocks(body, lone_mention=False)
+    text = body
+    for each in reversed(stats):
+        before, after = text[: each.start], text[each.end :]
+        if before.rstrip().endswith("(") and after.lstrip(" .").startswith(")"):
+            text = before.rstrip()[:-1].rstrip() + after.lstrip(" .")[1:]
+        else:
+            text = f"{before.rstrip(' :,')}\n\n{after.lstrip(' .')}"
+    own = paragraphs(text)
+    said = [(heading_of(each), e) for each in own for e in sentences(each)]
+    trap = [e for heading, e in said if _TRAP.search(e) or _TRAP.search(heading)]
+    treasure = [e for heading, e in said if _TREASURE.search(e) or _TREASURE.search(heading)]
+    room = Room(start.number, start.title, "\n".join(own), " ".join(trap), " ".join(treasure))
+    return room, [_apart_from_its_room(each, start) for each in blocks]
+
+
+def _apart_from_its_room(block: Block, start: _Start) -> Block:
+    """A monster keeps the abilities under its stats, and the sentences that name it."""
+    title = block.title or start.title
+    name, kept, is_listing = stems(read_title(title)[0] or ""), [], True
+    for each in paragraphs(block.text):
+        heading = heading_of(each)
+        is_the_rooms = _TRAP.search(heading) or _TREASURE.search(heading) or HEADING.match(each)
+        is_listing = is_listing and bool(heading) and not is_the_rooms
+        kept += [each] if is_listing else [e for e in sentences(each) if name & stems(e)]
+    return replace(block, title=title, text="\n\n".join(kept), shared="", unread=())

@@ -1,0 +1,201 @@
+"""Stat blocks with a field on each line, and perhaps a column for each of several monsters."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hitdice.formats.statlines.labels import (
+    ANY_LABEL,
+    KEYS,
+    VITAL,
+    find_labels,
+    starts_value,
+)
+from hitdice.formats.statlines.records import Block, Field, squeeze
+
+MOST_COLUMNS = 12
+_LONGEST_WRAPPED = 90
+_MOST_WRAPPED = 9
+_ROW = re.compile(rf"({ANY_LABEL})(?![a-z])\.?( ?[:|\t])?[ \t|]*(.*)", re.I)
+# `XP: 4 HD: 75` is one field.
+_SECOND_ROW = re.compile(
+    rf"(?<=[\t |])(?!(?<=\d )HD)(?=(?-i:[A-Z%#]))(?=(?:{ANY_LABEL})\.?(?::| \|))", re.I
+)
+OWN_LABEL = re.compile(r"([A-Z][\w /%.'-]{0,30}):\s*(.*)")
+_ACROSS = re.compile(r"-{1,2}\s+(.*?)\s+-{1,2}", re.S)
+_CELL_GAP = re.compile(r"(?:\t| \| )(?![(\[])")
+_NEXT_NUMBER = re.compile(r"(?<=[\d)\]a-z'])(?<! to)(?<! or)(?<!and)(?<!Wild)(?<!Lair)\s+(?=\d)")
+_PLAIN_AC = re.compile(r"-?\d{1,2}(?: ?[(\[][^()\[\]]*[)\]])*")
+
+
+class Table(NamedTuple):
+    """The lines from `start` up to `end`, and the fields in them. Values keep their tabs."""
+
+    start: int
+    end: int
+    fields: list[Field]
+
+
+def find_tables(lines: list[str]) -> Iterator[Table]:
+    at = 0
+    while at < len(lines):
+        table = _table_from(lines, at) if _row(lines[at]) else None
+        if table and _is_block(table):
+            yield table
+        at = table.end if table and _is_block(table) else at + 1
+
+
+def _row(line: str) -> list[Field]:
+    """The field that a line opens with, and any others that have a colon."""
+    found = _ROW.fullmatch(line)
+    if not found:
+        return []
+    key = KEYS.get(squeeze(found[1]), "")
+    is_capitals = found[1].isupper() and len(found[1]) > 3
+    is_alone = not found[3] and len(found[1]) > 3 and line[0].isupper() and line[-1] != "."
+    if not key or not (found[2] or is_alone or is_capitals or starts_value(key, found[3])):
+        return []
+    if not (found[2] or line[0].isupper() or line[0] in "#%"):
+        return []
+    value, *others = _SECOND_ROW.split(line[found.start(3) :], maxsplit=1)
+    more = _row(others[0]) if others and value.strip() else []
+    return [Field(key, found[1], value.strip(" \t|,;") if more else found[3]), *more]
+
+
+def _table_from(lines: list[str], start: int) -> Table:
+    rows: list[tuple[int, Field]] = []
+    last = start
+    for at in range(start, min(len(lines), start + 120)):
+        line = lines[at]
+        awaited = rows and not rows[-1][1].value and at == last + 1
+        if fields := [] if awaited and not line.endswith(":") and ":" not in line else _row(line):
+            seen = [n for n, (_, each) in enumerate(rows) if each.spelling == fields[0].spelling]
+            if seen:
+                rows = _before_next_monster(rows, seen[0], at, lines)
+                break
+            rows += ((at, each) for each in fields)
+            last = at
+            continue
+        is_prose = line and not awaited and (not lines[at - 1] or len(line) > _LONGEST_WRAPPED)
+        if is_prose or line.startswith("#") or at - last > _MOST_WRAPPED:
+            break
+    return _with_wrapped_lines(lines, rows)
+
+
+def _before_next_monster(
+    rows: list[tuple[int, Field]], repeated: int, at: int, lines: list[str]
+) -> list[tuple[int, Field]]:
+    """The next monster may have opened with a field that this one lacks."""
+    starts = [*(line for line, _ in rows), at]
+    for n in range(len(rows), repeated, -1):
+        between = lines[starts[n - 1] + 1 : starts[n]]
+        if len(between) > (not rows[n - 1][1].value):
+            return rows[:n]
+    return rows
+
+
+def _with_wrapped_lines(lines: list[str], rows: list[tuple[int, Field]]) -> Table:
+    last, final = rows[-1]
+    end, text = last + 1, final.value
+    while end < len(lines) and lines[end] and runs_on(text, lines[end]):
+        text, end = f"{text} {lines[end]}", end + 1
+    fields: list[Field] = []
+    for (at, field), stop in zip(rows, [*(at for at, _ in rows[1:]), end], strict=True):
+        fields.append(field)
+        for line in filter(None, lines[at + 1 : stop]):
+            if fields[-1].value and (own := OWN_LABEL.fullmatch(line)):
+                fields.append(Field("aside", own[1], own[2]))
+            else:
+                fields[-1] = fields[-1]._replace(value=f"{fields[-1].value}\n{line}".strip())
+    return Table(rows[0][0], end, fields)
+
+
+def runs_on(text: str, line: str) -> bool:
+    """Whether a line is the wrapped end of the text above it."""
+    unfinished = text.count("(") > text.count(")") or text.endswith((",", " or", " x", "+", "/"))
+    return unfinished or not text or line[0] == "(" or line.startswith("or ")
+
+
+def _is_block(table: Table) -> bool:
+    """A stat line that is merely wrapped has commas after its values, or labels among them."""
+    vital = [each for each in table.fields if each.key in ("ac", "hd")]
+    is_wrapped = any(
+        each.value.endswith((",", ";"))
+        or any(e.printed for e in find_labels(each.value[:200]) if e.key != each.key)
+        for each in vital
+    )
+    return len(table.fields) >= 3 and len({each.key for each in vital}) == 2 and not is_wrapped
+
+
+def count_columns(table: Table) -> int:
+    counts = [1]
+    for key, _, value, _ in table.fields:
+        if key in ("ac", "hd") and not _ACROSS.fullmatch(value):
+            cells = _cells(value) if _CELL_GAP.search(value) else _by_number(value)
+            is_numbers = all(map(_PLAIN_AC.fullmatch, cells))
+            if key == "ac" and (is_numbers or _CELL_GAP.search(value)):
+                counts.append(len(cells))
+            elif key == "hd" and all(re.match(r"\d", each) for each in cells):
+                counts.append(len(cells) if _CELL_GAP.search(value) or _is_across(table) else 1)
+    return min(max(counts), MOST_COLUMNS)
+
+
+def _is_across(table: Table) -> bool:
+    return any(each.key == "ac" and _ACROSS.fullmatch(each.value) for each in table.fields)
+
+
+def _cells(value: str) -> list[str]:
+    """A cell that is wrapped goes on in the same column of the next line."""
+    first, *more = (_CELL_GAP.split(line) for line in value.split("\n"))
+    if any(len(each) != len(first) for each in more):
+        return _CELL_GAP.split(value.replace("\n", " "))
+    return [" ".join(column) for column in zip(first, *more, strict=True)]
+
+
+def _by_number(value: str) -> list[str]:
+    """Columns with only a space between them, as a PDF gives them."""
+    cells: list[str] = []
+    for each in _NEXT_NUMBER.split(value):
+        if cells and cells[-1].count("(") > cells[-1].count(")"):
+            cells[-1] += f" {each}"
+        else:
+            cells.append(each)
+    return cells
+
+
+def columns(table: Table, titles: list[str]) -> list[Block]:
+    """A block for each title. A value that cannot be parted among them is given to each."""
+    parted = [_parted(each.value, len(titles)) for each in table.fields]
+    unparted = [e for e, cells in zip(table.fields, parted, strict=True) if not cells]
+    vital = [each for each in unparted if each.key in (*VITAL, "xp")]
+    blocks = []
+    for at, title in enumerate(titles):
+        fields = tuple(
+            Field(each.key if cells else "aside", each.label, " ".join(value.split()))
+            for each, cells in zip(table.fields, parted, strict=True)
+            for value in [cells[at] if cells else each.value]
+        )
+        doubts = tuple(f"The columns of {each.label} cannot be told apart" for each in vital)
+        blocks.append(
+            Block(title, fields, kin=tuple(e for e in titles if e != title), doubts=doubts)
+        )
+    return blocks
+
+
+def _parted(value: str, count: int) -> list[str] | None:
+    if across := _ACROSS.fullmatch(value):
+        return [across[1]] * count
+    if count == 1:
+        return [value]
+    by_words = value.split()
+    repeated = by_words[: len(by_words) // count]
+    for cells in (_cells(value), _by_number(value)):
+        if len(cells) == count:
+            return [_ACROSS.sub(r"\1", each) for each in cells]
+    cells, size = _by_number(value), len(_by_number(value)) // count
+    groups = [", ".join(cells[at : at + size]) for at in range(0, len(cells), size or 1)]
+    if len(groups) == count and len({re.sub(r"[^a-z ]|\bd\b", "", each) for each in groups}) == 1:
+        return groups
+    if repeated * count == by_words:
+        return [" ".join(repeated)] * count
+    return [value] * count if len(_cells(value)) == len(_by_number(value)) == 1 else None

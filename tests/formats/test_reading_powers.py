@@ -1,0 +1,134 @@
+"""Powers and spells, from attack notes, `Special` fields and paragraphs."""
+
+import pytest
+
+from hitdice.formats.monster_plans import plans
+from hitdice.formats.statlines import read_monsters
+from hitdice.rules.core import by_the_book
+
+CLAWS = "Att 2 × claw (1d3), 1 × bite (1d6)"
+
+
+def beast(attacks=CLAWS, below=""):
+    [monster] = read_monsters(f"Beast: AC 5 [14], HD 4, {attacks}, ML 8\n{below}")
+    return monster
+
+
+@pytest.mark.parametrize(
+    ("attacks", "below", "powers"),
+    [
+        ("#At 2 claws/1 bite, Dam 1d3/1d3/1d6, all plus paralysis", "", ["paralysis"]),
+        ("#At 1 bite, 1 sting, Dam 1d4 bite, 1d6+poison sting", "", ["poison on=sting"]),
+        (
+            "Att 1 × bite (1d4 + poison)",
+            "▶ Poison: Death in 1d4 turns (save at +2).",
+            ["poison after=1d4turns bonus=2"],
+        ),
+        (
+            "Att 1 × bite (1d4 + poison)",
+            "The bitten must save vs. Poison or take 2d6 damage.",
+            ["poison damage=2d6"],
+        ),
+        (
+            "Att 1 × bite (1d4 + poison)",
+            "The bitten must save vs. Poison or be paralyzed for 1d6 rounds.",
+            ["paralysis lasts=1d6rounds"],
+        ),
+        ("Att 1 × bite (1d4 + poison)", "The bitten must save vs. Poison or sleep for a day.", []),
+        (
+            "Att 1 × claw (1d4 + paralysis)",
+            "▶ Paralysis: For 3 turns. Elves are unaffected.",
+            ["paralysis lasts=3turns spares=elf"],
+        ),
+        (
+            "Att 1 × touch (1d8 + energy drain)",
+            "▶ Energy drain: The victim loses two levels.",
+            ["drain levels=2"],
+        ),
+        ("Att 1 × bite (1d10), 1 × gaze (petrification)", "", ["petrification gaze=yes"]),
+        (CLAWS, "Anyone hit by its bite must save or turn to stone.", ["petrification on=bite"]),
+        (
+            "Att 1 × bite (1d6) or 1 × breath (3d6)",
+            "▶ Breath: A cone of frost, twice a day.",
+            ["breath 3d6 of=cold times=2"],
+        ),
+        ("Att 1 × bite (1d6) or 1 × breath (1d6 per HD)", "", ["breath 4d6"]),
+        ("Att 1 × bite (1d6) or breath", "▶ Breath: A cloud that brings sleep.", []),
+        (
+            CLAWS,
+            "▶ Regeneration: 2 rounds after a hit, it regains 1hp per round, except for fire.",
+            ["regeneration 1 delay=2 unmended=fire"],
+        ),
+        (CLAWS, "It regenerates 1 hit point per day.", []),
+        (
+            f"{CLAWS}, Special: undead, immune to cold, silver weapons to hit",
+            "",
+            ["undead", "harmed only by silver/magic", "immunities cold"],
+        ),
+        (CLAWS, "Like all undead, it is immune to sleep and charm.", ["undead"]),
+        (CLAWS, "It is not undead, and hunts the undead.", []),
+        (CLAWS, "It is immune to poison and paralysis.", ["immunities poison/paralysis"]),
+        (CLAWS, "It is immune to non-magical fire. Victims are immune to sleep.", []),
+        (CLAWS, "It can only be harmed by magic weapons.", ["harmed only by magic"]),
+        (CLAWS, "Anyone hit must save vs. Paralysis or be knocked down.", []),
+    ],
+)
+def test_each_power_with_its_own_numbers(attacks, below, powers):
+    monster = beast(attacks, below)
+    assert list(monster.powers) == powers
+    assert plans([monster], by_the_book("classic"))[0].args.get("powers", "") == ", ".join(powers)
+
+
+def test_a_default_is_marked_and_a_given_number_is_not():
+    assert beast("Att 1 × claw (1d4 + paralysis)").defaults == ("paralysis: how long it lasts",)
+    assert beast("Att 1 × claw (1d4 + paralysis for 2 turns)").defaults == ()
+
+
+def test_a_power_that_only_prose_tells_of_is_flagged_with_its_sentence():
+    assert beast(below="It is immune to fire.").doubts == (
+        'Immunities is taken from "It is immune to fire"',
+    )
+    assert beast(below="▶ Fire immunity: It is immune to fire.").doubts == ()
+
+
+def test_what_does_not_play_is_named_and_flavour_is_not():
+    below = "▶ Surprise: On 1-3, it surprises.\n▶ Lair: It keeps 1d4 eggs.\n▶ Shy: It hides."
+    assert beast("Att 1 × bite (1d6 + rot)", below).notes == ("rot (bite)", "Surprise")
+
+
+def test_a_family_shares_the_abilities_that_each_kind_points_to():
+    block = "| Armour Class | 5 [14] |\n| Hit Dice | 3 |\n| Attacks | 1 × bite (1d6) |\n"
+    page = (
+        "# Wisp\n\n- **Undead:** It is silent.\n- **Cold:** It is immune to cold.\n\n"
+        f"## Red Wisp\n\n{block}\n- **Undead:** See main entry.\n\n## Blue Wisp\n\n{block}"
+    )
+    assert [(each.name, each.powers) for each in read_monsters(page)] == [
+        ("Red Wisp", ("undead",)),
+        ("Blue Wisp", ("undead", "immunities cold")),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("below", "spells", "notes"),
+    [
+        ("Spells: sleep, magic missile (x2)", ("sleep", "magic missile", "magic missile"), ()),
+        ("Spells: 1st: sleep; 2nd: web", ("sleep", "web"), ()),
+        ("Spells: casts as a cleric of level 5.", (), ("spells",)),
+    ],
+)
+def test_spells(below, spells, notes):
+    monster = beast(below=below)
+    assert (monster.spells, monster.notes) == (spells, notes)
+
+
+def test_a_king_beside_his_people_leads_them():
+    page = "Imps: AC 6 [13], HD 1, ML 6 (9 with king)\nImp King: AC 6 [13], HD 3, ML 8"
+    imps, king = plans(read_monsters(page), by_the_book("classic"))
+    assert (imps.args.get("powers"), king.args["powers"]) == (None, "leader 9")
+
+
+def test_a_missile_that_is_an_alternative_goes_on_the_sheet():
+    monster = beast("Att 1 × club (2d8) or 1 × thrown rock (3d6) or 1 × stamp (4d6)")
+    [plan] = plans([monster], by_the_book("classic"))
+    assert plan.args["attacks"] == "club 2d8, missile thrown rock 3d6"
+    assert plan.unplayed == ("or 1 x stamp (4d6)",)

@@ -1,0 +1,58 @@
+"""The Monsters page, in a browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from hitdice.formats.bestiary import library
+from hitdice.rules.fight.encounters import encounter_named
+
+SLIME = "Slime <b>: AC varies, HD 2, Att 1 × touch (1d6 + paralysis + rot)"
+KEY = "1. HALL: Dust.\n2. DEN: Bones lie in a heap with 9 gp.\nRook: AC 7 [12], HD 1"
+
+
+@pytest.fixture
+def game(served, page):
+    campaign = served.start()
+    page.goto("/c/game/monsters")
+    return campaign
+
+
+def test_a_monster_is_found_by_name_and_its_card_shows_its_powers(game, page):
+    page.get_by_label("Find in the bestiary").fill("undead hd3")
+    page.get_by_role("button", name="Wight").click()
+    expect(page.locator("#reading")).to_contain_text("Powers: undead, drain")
+    page.get_by_role("button", name="Put on the table").click()
+    card = page.get_by_role("article", name="Wight")
+    expect(card).to_contain_text("harmed only by silver or magic")
+    expect(card).not_to_contain_text("Treasure")
+
+
+def test_a_field_is_fixed_in_the_reading_and_kept_in_the_library(game, page):
+    page.locator("#monster-text").fill(SLIME)
+    expect(page.locator("#reading")).to_contain_text("rot (touch)")
+    page.get_by_role("button", name="Put on the table").click()
+    expect(page.locator("#notice")).to_contain_text("until you give its AC")
+    page.get_by_label("AC (ascending)").fill("11")
+    expect(page.locator("#reading")).to_contain_text("Changed: ac 11")
+    page.get_by_role("button", name="Keep in the bestiary").click()
+    expect(page.locator("#books")).to_contain_text("mine (1)")
+    page.locator("#monster-text").fill("mine/slime")
+    expect(page.locator("#reading")).to_contain_text("From the book mine")
+    page.get_by_role("button", name="Put on the table").click()
+    expect(page.get_by_role("article", name="Slime")).to_contain_text("AC\u00a011")
+    library.remove("mine")
+
+
+def test_a_room_key_is_saved_and_a_room_is_edited(game, page):
+    page.get_by_label("Or a file").set_input_files(
+        {"name": "key.txt", "mimeType": "text/plain", "buffer": KEY.encode()}
+    )
+    page.get_by_role("button", name="Save the rooms").click()
+    page.get_by_role("link", name="Edit 2. Den").click()
+    page.get_by_label("Name", exact=True).first.fill("Rookery")
+    page.get_by_label("How many").fill("1d4")
+    page.get_by_label("Trap").fill("A net.")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("heading", name="Rookery")).to_be_visible()
+    room = encounter_named(game.world, "2")
+    assert (room.name, str(room), room.trap) == ("Rookery", "1d4 × Rook", "A net.")
