@@ -71,6 +71,14 @@ def beast(attacks=CLAWS, below=""):
         (CLAWS, "It is immune to non-magical fire. Victims are immune to sleep.", []),
         (CLAWS, "It can only be harmed by magic weapons.", ["harmed only by magic"]),
         (CLAWS, "Anyone hit must save vs. Paralysis or be knocked down.", []),
+        (CLAWS, "It is immune to all magic but can be struck by non-magical weapons.", []),
+        (CLAWS, "It can only be harmed by fire or magic.", ["harmed only by magic/fire"]),
+        (CLAWS, "Though it is undead, it cannot be turned.", ["undead"]),
+        (
+            CLAWS,
+            "Its touch chills. It is slow. Victims must also save or be paralyzed.",
+            ["paralysis"],
+        ),
     ],
 )
 def test_each_power_with_its_own_numbers(attacks, below, powers):
@@ -132,3 +140,17 @@ def test_a_missile_that_is_an_alternative_goes_on_the_sheet():
     [plan] = plans([monster], by_the_book("classic"))
     assert plan.args["attacks"] == "club 2d8, missile thrown rock 3d6"
     assert plan.unplayed == ("or 1 x stamp (4d6)",)
+
+
+@pytest.mark.parametrize(
+    ("attacks", "dice"),
+    [
+        ("#At 1 bite, 1 spray (special), Dam 1d6 bite, 2d6 spray", ["1d6"]),
+        ("#At 2 clubs, Dam 3d6 club (right hand), 2d8 club (left hand)", ["3d6", "2d8"]),
+        ("#At 1 bite, 1 claw or1 sting, Dam 1d8 bite, 1d4 claw, 1d6 sting", ["1d8", "1d4"]),
+        ("Att bite, fin, or tail (1d6+2)", ["1d6+2"]),
+        ("Att none, but it calls for help", []),
+    ],
+)
+def test_the_normal_round_has_no_alternative_or_rare_attack(attacks, dice):
+    assert [each.damage for each in beast(attacks).attacks] == dice

@@ -29,8 +29,12 @@ def _at(value: Any, path: str) -> Any:
     return "" if value is None else value
 
 
+def _word(document: Record, path: str) -> str:
+    return fold(str(_at(document, path))).strip(".")
+
+
 def _colour(weapon: Record) -> str:
-    return fold(str(_at(weapon, "system.pattern"))).strip(".")
+    return _word(weapon, "system.pattern")
 
 
 def _text(value: Any) -> str:
@@ -41,11 +45,13 @@ def record_of(actor: Record) -> Record:
     own = _at(actor, "system")
     if "thac0" not in own:
         raise Refused("It is a Foundry document, but no actor of Old-School Essentials")
-    if actor["type"] != "monster":
+    if _word(actor, "type") != "monster":
         raise Refused(f"It is a Foundry {actor['type']}, not a monster")
     listed = actor.get("items")
     items = [e for e in listed if isinstance(e, dict)] if isinstance(listed, list) else []
-    weapons, spells = ([e for e in items if e.get("type") == kind] for kind in ("weapon", "spell"))
+    weapons, spells = (
+        [e for e in items if _word(e, "type") == kind] for kind in ("weapon", "spell")
+    )
     saves = (f"{letter}{_at(own, f'saves.{name}.value')}" for name, letter in _SAVES.items())
     hd = re.sub(r"^1d8 ?/ ?\d$", "1/2", str(_at(own, "hp.hd")).strip())
     # A new actor has THAC0 19, so that may only mean that nobody filled it in.

@@ -11,7 +11,7 @@ from hitdice.formats.statlines.records import Attack, Routine
 
 MOST_ATTACKS = 100
 BREATH = re.compile(r"\bbreath", re.I)
-_SOMETIMES = re.compile(r"\b(?:hug|rake|swallow|engulf|on (?:a )?natural)", re.I)
+_SOMETIMES = re.compile(r"\b(?:hug|rake|swallow|engulf|spray|squirt|on (?:a )?natural)", re.I)
 _NO_ROLL = re.compile(r"\baura\b|^spells?(?:\W|$)|^(?:powers|magic|lightning bolt)$", re.I)
 _NO_ATTACK_ROLL = re.compile(r"breath|spells?\b|special|magic\b|gaze|see below", re.I)
 _EFFECT = re.compile(
@@ -74,15 +74,15 @@ def read_list(
     text: str, doubts: list[str], *, is_damage: bool
 ) -> tuple[list[list[Part]], list[Attack]]:
     """The alternatives, each a list; and apart from them, what is no part of a normal round."""
-    text = re.sub(r"^(\d+) or (\d+ x)", r"\1 to \2", text)
+    text = re.sub(r"^(\d+) or (\d+ x)", r"\1 to \2", re.sub(r"\bor(?=\d)", "or ", text))
     if is_damage:
         # `2d6 bite 1d8 claw` has lost its comma.
         text = re.sub(r"(\dd\d+ (?!plus|and|or|to)[a-z]{3,}) (?=\d+d\d+ [a-z])", r"\1, ", text)
     items = _items(text, is_damage)
     parts = [_part(each.text, doubts, is_damage) for each in items]
     if not is_damage:
-        parts = _sharing_dice(items, parts)
         items = _with_listed_alternatives(items) if ", or " in text else items
+        parts = _sharing_dice(items, parts)
     options: list[list[Part]] = [[]]
     extras = []
     for at, (item, part) in enumerate(zip(items, parts, strict=True)):
@@ -152,7 +152,7 @@ def _replaces_one(items: list[_Item], at: int) -> bool:
 
 def _with_listed_alternatives(items: list[_Item]) -> list[_Item]:
     """In `1 gore, charge, or weapon`, the charge is an alternative too."""
-    if len(items) < 3 or items[-1].joint != "or" or not items[0].text[0].isdigit():
+    if len(items) < 3 or items[-1].joint != "or":
         return items
     middle = items[1:-1]
     if all(each.joint == "comma" and not re.search(r"\d", each.text) for each in middle):

@@ -18,7 +18,7 @@ from hitdice.formats.statlines.records import Attack, Routine
 
 _ROLLS_AFTER = re.compile(r"([^()]+) \(([-+\dd ]{3,12}/ ?d?\d[^()]*)\)")
 _TOTAL_FIRST = re.compile(r"\b(\d+) \(([^()]*)\)")
-_NOTHING = re.compile(r"(?:none|nil|n/a|-+|0)(?: \(.*\))?", re.I)
+_NOTHING = re.compile(r"(?:none|nil|n/a|-+|0)(?: \(.*\)|, but .*)?", re.I)
 _FOR_ALL = re.compile(r"[,;]? \(?(?:all|each|both) (?:plus|\+|with) ?([^()]+)\)?$", re.I)
 
 
@@ -146,11 +146,12 @@ def _paired(
     for at, (_, kind) in enumerate(kinds):
         if (harm := namesakes[at]) and is_by_weapon(harm):
             namesakes[at] = _usual_dice(kind, every_harm, every_kind) or harm
+    one_each = {}
     for (times, kind), harm in zip(kinds, namesakes, strict=True):
-        alike = {
-            e.damage for e in own if _namesake(kind, [e]) and not _is_anothers(e, kind, every_kind)
-        }
-        if harm and times > 1 and len(alike - {None}) > 1:
+        alike = [e for e in own if _namesake(kind, [e]) and not _is_anothers(e, kind, every_kind)]
+        if harm and times > 1 and len(alike) == times and all(each.damage for each in alike):
+            one_each[kind] = alike
+        elif harm and times > 1 and len({each.damage for each in alike} - {None}) > 1:
             doubts.append(
                 f"The attacks named {kind.name} have several damages, and do {harm.damage}"
             )
@@ -160,8 +161,8 @@ def _paired(
     in_order = iter(_in_order(waiting, spare or _unnamed(harms), doubts))
     routine = []
     for (times, kind), namesake in zip(kinds, namesakes, strict=True):
-        for _ in range(times):
-            routine.append(_joined(kind, namesake or next(in_order), bool(namesake)))
+        for harm in one_each.get(kind, [namesake] * times):
+            routine.append(_joined(kind, harm or next(in_order), bool(namesake)))
     if not waiting:
         effects = [e.attack for e in spare if not e.attack.damage and not is_by_weapon(e.attack)]
         for each in effects:

@@ -37,6 +37,7 @@ _NOT_UNDEAD = (
     r"|(?:cannot|not|n't) be turned(?!.*undead)|(?:command|control|creat|animat|turn|becom"
     r"|rise)\w* (?:\w+ ){0,3}undead"
 )
+_SURELY_UNDEAD = r"(?:all|other|usual) undead|\b(?:is|are) (?:an? )?(?:\w+(?:ing|less) )?undead\b"
 _UNDEAD_NAME = (
     r"\b(?:skeleton|zombie|ghoul|ghast|wight|wraith|mumm(?:y|ie)|spectre|specter|vampire|lich)s?$"
 )
@@ -85,7 +86,8 @@ _ONLY_BY = (
     r"|\+\d (?:or better )?weapons? to hit"
     r"|(?:immune to|unaffected by|no damage from|unharmed by|not susceptible to damage by"
     r"|(?:not|cannot) (?:be )?(?:harmed|hit|damaged) by|invulnerable to)"
-    r" (?:[\w-]+,? ){0,8}(?:non-?\s?magical|normal|mundane|ordinary) (?:weapons|attacks|damage)"
+    r" (?:(?!but )[\w-]+,? ){0,8}"
+    r"(?:non-?\s?magical|normal|mundane|ordinary) (?:weapons|attacks|damage)"
     r"|(?:non-?\s?magical|normal|mundane) weapons (?:do no|cannot|have no effect|do not)"
 )
 
@@ -102,7 +104,7 @@ def _undead(evidence: Evidence) -> Power | None:
     said = [
         e
         for e in evidence.saying(_UNDEAD)
-        if not has(_NOT_UNDEAD, e.text) or has(r"(?:all|other) undead", e.text)
+        if not has(_NOT_UNDEAD, e.text) or has(_SURELY_UNDEAD, e.text)
     ]
     denied = evidence.saying(r"\b(?:not|n't) (?:\w+ ){0,4}undead")
     is_named = has(_UNDEAD_NAME, evidence.name.partition(",")[0].strip())
@@ -113,7 +115,8 @@ def _undead(evidence: Evidence) -> Power | None:
         and not evidence.headed("^turn|immunit")
     )
     if (titled and not is_of_others) or ((said or is_named) and not denied):
-        return Power("undead", {}, [*titled, *said], "", not titled)
+        is_sure = titled and (said or not evidence.is_bare(titled))
+        return Power("undead", {}, [*titled, *said], "", not is_sure)
     return None
 
 
@@ -127,6 +130,7 @@ def _harmed_only_by(evidence: Evidence) -> Power | None:
         return None
     text = f"{evidence.ac} {joined(said)}"
     kinds = "silver/magic" if marked == "s" or has(r"silver", text) else "magic"
+    kinds += "/fire" if has(r"\bonly\b[^.;]*\bfire", text) else ""
     return Power(
         "harmed only by", {"": kinds}, said, "", bool(said) and not marked and is_prose(said)
     )

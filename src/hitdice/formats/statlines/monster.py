@@ -186,7 +186,7 @@ def _attack_notes(monster: Monster, offence: Offence) -> Iterator[str]:
     for attack in dict.fromkeys(monster.attacks or ()):
         for effect in re.split(r",| \+ | and | plus ", attack.note or ""):
             is_damage = is_by_weapon(Attack(note=effect)) or has(
-                r"^\W*(?:all|each|damage|hp)\W*$", effect
+                r"^\W*(?:all|each|damage|hp|(?:due to|for|from) str\w*)\W*$", effect
             )
             is_explained = is_vague(effect) and (not effect.strip() or set(names) & set(NAMED))
             if not (is_damage or is_explained or has(played, effect)):

@@ -67,7 +67,7 @@ def _printed_bonus(block: Block, dialect: Dialect | None) -> Bonus:
     beside_hd = re.match(
         r"[^(]*\((?:AB:? ?)?(\+\d{1,2})\)", block.get("hd")
     )  # Basic Fantasy's 9 (+8)
-    is_the_least = beside_hd and not re.search(r" (?:to|or) ", beside_hd[0])
+    is_the_least = beside_hd and not re.search(r" (?:to|or) |,", beside_hd[0])
     return Bonus(int(beside_hd[1]) if beside_hd and is_the_least else None)
 
 

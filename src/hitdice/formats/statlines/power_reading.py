@@ -32,6 +32,10 @@ class Evidence(NamedTuple):
         """Whether enough is said that any power of its own would be told of."""
         return len(self.statements) > _MANY
 
+    def is_bare(self, titled: list[Statement]) -> bool:
+        """Whether they are only words in a list of specials, which a long description may belie."""
+        return self.is_described and not any(each.heading for each in titled)
+
     def saying(self, pattern: str) -> list[Statement]:
         return [each for each in self.statements if has(pattern, each.text)]
 

@@ -49,4 +49,5 @@ def regeneration(evidence: Evidence) -> Power | None:
         ),
     }
     defaults = "" if options[""] else "how much it heals"
-    return Power("regeneration", options, about, defaults, not titled)
+    is_inferred = not titled or (evidence.is_bare(titled) and not points)
+    return Power("regeneration", options, about, defaults, is_inferred)

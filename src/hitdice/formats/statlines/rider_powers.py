@@ -117,22 +117,19 @@ def _mentions(name: str, evidence: Evidence) -> tuple[list[Attack], list[Stateme
     )
     carriers = [each for each in evidence.attacks if stems(each.name or "") & words]
     marked = [each for each in evidence.attacks if has("special|see ", _words(each))]
-    # A bare word among the specials is in doubt unless a long description bears it out.
-    is_described = evidence.is_described and not any(each.heading for each in titled)
-    return (
-        carriers or marked or evidence.attacks,
-        sources,
-        not titled or (is_described and not told),
-    )
+    is_inferred = not titled or (evidence.is_bare(titled) and not told)
+    return carriers or marked or evidence.attacks, sources, is_inferred
 
 
 def _is_of_a_blow(name: str, said: Statement, evidence: Evidence, not_a_blow: str) -> bool:
-    """The sentence before may be the one that tells of the blow."""
+    """One of the two sentences before may be the one that tells of the blow."""
     own = set().union(*(stems(each.name or "") for each in evidence.attacks))
-    before = evidence.statements[max(0, evidence.statements.index(said) - 1)]
-    texts = [said.text]
-    if before.paragraph == said.paragraph and has(r"\bsav|\bfail|victim|target", said.text):
-        texts.append(f"{before.text}. {said.text}")
+    at, texts = evidence.statements.index(said), [said.text]
+    reach = 2 if has(r"\balso\b", said.text) else 1
+    if has(r"\bsav|\bfail|victim|target", said.text):
+        for before in reversed(evidence.statements[max(0, at - reach) : at]):
+            if before.paragraph == said.paragraph:
+                texts.append(f"{before.text}. {texts[-1]}")
     blow = f"{_HIT}|{_GAZE}" if name == "petrification" else _HIT
     first_told = next((e for e in texts if has(blow, e) or own & stems(e)), "")
     return bool(first_told) and not has(f"{_HEDGED}|{not_a_blow}", first_told)
