@@ -73,7 +73,7 @@ def faults(label, monster):
         set(re.findall(r"\w\w\w+", e.lower())) for e in (monster.name or "", label["name"])
     )
     if not own or not (own <= wanted or wanted <= own):
-        yield f"name {monster.name}", bool(monster.unread)
+        yield f"name {monster.name}", bool(monster.unread) or "names of" in doubts
     read = {name for name in POWERS for each in monster.powers if each.startswith(name)}
     if "powers" not in label.get("unknowable", ()):
         for name in (read ^ set(label["powers"])) - set(label.get("maybe", ())):

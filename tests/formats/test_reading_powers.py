@@ -154,3 +154,24 @@ def test_a_missile_that_is_an_alternative_goes_on_the_sheet():
 )
 def test_the_normal_round_has_no_alternative_or_rare_attack(attacks, dice):
     assert [each.damage for each in beast(attacks).attacks] == dice
+
+
+def test_a_block_with_blank_lines_fields_of_its_own_and_no_commas():
+    rows = (
+        *("Size: Large", "Type: Undead", "Wandering Group: 1d4 (Nil)", "Lair Group: 2d6 (C)"),
+        *("Armor Class: 5", "Hit Dice: 3/4", "Attacks: 2x Claw (1d3)", "Bite (1d6) Horn (1d4)"),
+        *("Special: Immunity (Fire,", "Weapons < +2)", "Save: F4", "Morale: 9"),
+    )
+    [monster] = read_monsters("Tomb Goat\n" + "\n\n".join(rows))
+    assert (monster.name, monster.ac, monster.hd, monster.morale) == ("Tomb Goat", 14, "1/2", 9)
+    assert [each.damage for each in monster.attacks] == ["1d3", "1d3", "1d6", "1d4"]
+    assert monster.powers == ("undead", "harmed only by magic", "immunities fire")
+
+
+def test_an_ability_whose_heading_ends_in_a_full_stop():
+    below = "It is shy.\nSpecial Attacks\nBreath Weapon. A cone of frost deals 3d6 damage."
+    assert beast(below=below).powers == ("breath 3d6 of=cold",)
+
+
+def test_a_second_attack_that_is_not_set_apart_is_doubted():
+    assert "taken for one kind of attack" in beast("Att claw (1d4) then a bite (1d8)").doubts[0]

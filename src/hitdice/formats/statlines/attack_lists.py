@@ -23,6 +23,7 @@ _JOINT = re.compile(
     r"|(?P<plus> ?(?:\+|\bplus\b) ?)",
     re.I,
 )
+_LOST_COMMA = re.compile(r"(?<=\)) (?=(?:\d+ ?x ?)?(?:[A-Z][a-z]+ ){1,3}\()")
 _TIMES_BEFORE = re.compile(r"(\d{1,3})(?P<up>(?: to |-| or )\d{1,2})? ?x(?![a-z]) ?", re.I)
 _NUMBER_BEFORE = re.compile(
     r"(?:up to )?(\d{1,3})(?P<up>(?: to |-)\d{1,2})?(?: |$|(?=\(|[a-z]{4}))", re.I
@@ -75,6 +76,7 @@ def read_list(
 ) -> tuple[list[list[Part]], list[Attack]]:
     """The alternatives, each a list; and apart from them, what is no part of a normal round."""
     text = re.sub(r"^(\d+) or (\d+ x)", r"\1 to \2", re.sub(r"\bor(?=\d)", "or ", text))
+    text = _LOST_COMMA.sub(", ", text)
     if is_damage:
         # `2d6 bite 1d8 claw` has lost its comma.
         text = re.sub(r"(\dd\d+ (?!plus|and|or|to)[a-z]{3,}) (?=\d+d\d+ [a-z])", r"\1, ", text)
@@ -133,7 +135,9 @@ def _is_within_item(found: re.Match[str], before: str, is_damage: bool) -> bool:
         return bool(re.match(r"\d+(?:$|[,;)])|better|more|higher", after))
     if found[0] == "/" and not is_damage:
         # `1 x horn/butt (2d4)` is one attack with two names.
-        return bool(re.fullmatch(r"\d+ x [a-z]+", before.strip(), re.I)) and after[:1].isalpha()
+        return (
+            bool(re.fullmatch(r"(?:\d+ x|1) [a-z]+", before.strip(), re.I)) and after[:1].isalpha()
+        )
     is_remark = re.match(r"(?:see|each|all)\b", after, re.I) or after.startswith("+")
     return found.lastgroup == "comma" and bool(is_remark)
 
@@ -193,6 +197,8 @@ def _part(text: str, doubts: list[str], is_damage: bool) -> Part:
         times, text = int(before[1]), text[before.end() :]
         if before["up"]:
             doubts.append(f'Of "{whole}", the fewest attacks are made')
+    if len(re.findall(r"[a-z] \(\d+d\d", text, re.I)) > 1:
+        doubts.append(f'"{whole}" is taken for one kind of attack, with its first dice')
     roll = ROLL.search(text)
     if (after := _TIMES_AFTER.search(text)) and not (roll and after[0] in roll[0]):
         times, text = int(after[1] or after[2]), _without(after)

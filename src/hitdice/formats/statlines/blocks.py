@@ -15,6 +15,7 @@ from hitdice.formats.statlines.tidy import cells_of
 HEADING = re.compile(r"(#{1,6}) (?!(?i:at|of|app)\b)(.+)")
 _TABLE_HEAD = re.compile(r"(?:stat|attribute|field|value|stat block)s?(?: \| \w+)?:?", re.I)
 _NUMBERED = re.compile(r"\d{1,3}[a-z]?\. [^.!?]*")
+_UNNAMED = "The names of the columns cannot be told apart"
 _MOST_KIN = 15
 _LINES_UP = 14
 
@@ -93,6 +94,8 @@ def find_blocks(text: str, lone_mention: bool = True) -> list[Block]:
         made = [Block(titles[0], tuple(stats.fields))]
         if isinstance(stats, Table):
             made = rows.columns(stats, titles)
+            if titles[1:] and (titles[-1][-1].isdigit() or len(set(titles)) < len(titles)):
+                made = [replace(e, doubts=(*e.doubts, _UNNAMED)) for e in made]
         unread = [parted[at][0] if at == 0 else "", "" if shared else parted[at][1]]
         lines = tuple(e for each in unread for e in _paragraphs(each))
         blocks.append(replace(made[0], text=own, shared=shared, unread=lines))

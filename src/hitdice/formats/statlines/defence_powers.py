@@ -11,7 +11,6 @@ from hitdice.formats.statlines.power_reading import (
     first,
     has,
     is_prose,
-    joined,
 )
 
 _TAGS = ELEMENTS | {
@@ -63,7 +62,7 @@ _IMMUNE_AFTER = re.compile(
 _OTHERS = (
     r"\b(?:elves|opponents?|during|victims?|characters?|anyone|those|targets?|wearer"
     r"|creatures? (?:that|who|which)|if|unless|not)\b[^,]*$|^an opponent|^during"
-    r"|(?:creatures?|essentially|nearly|largely) $"
+    r"|(?:creatures?|essentially|nearly|largely|grants?|gives?|confers?) $"
 )
 # What is only a part of some kind of harm.
 _ORDINARY = (
@@ -88,6 +87,9 @@ _ONLY_BY = (
     r"|(?:not|cannot) (?:be )?(?:harmed|hit|damaged) by|invulnerable to)"
     r" (?:(?!but )[\w-]+,? ){0,8}"
     r"(?:non-?\s?magical|normal|mundane|ordinary) (?:weapons|attacks|damage)"
+    r"|immun\w+ (?:to |\([^()]*)(?:non-?silver|non-?magical|normal|mundane) weapons"
+    r"|immun[^.;]*\bweapons? (?:<|less than|below) \+\d"
+    r"|immune to [^.;]*weapons?\b[^.;]* unless [^.;]*(?:magic|silver)"
     r"|(?:non-?\s?magical|normal|mundane) weapons (?:do no|cannot|have no effect|do not)"
 )
 
@@ -125,10 +127,11 @@ def _harmed_only_by(evidence: Evidence) -> Power | None:
     said = [
         e for e in evidence.saying(_ONLY_BY) if not has(r"half|1/2", e.text) or has("only", e.text)
     ]
+    said += (e for e in evidence.headed(_ONLY_BY) if e not in said)
     said = [e for e in said if not has(r"(?:sharp|edged|blunt|slashing) weapons,? or", e.text)]
     if not (marked or said or has(_ONLY_BY, evidence.ac)):
         return None
-    text = f"{evidence.ac} {joined(said)}"
+    text = " ".join((evidence.ac, *(f"{each.heading} {each.text}" for each in said)))
     kinds = "silver/magic" if marked == "s" or has(r"silver", text) else "magic"
     kinds += "/fire" if has(r"\bonly\b[^.;]*\bfire", text) else ""
     return Power(

@@ -7,6 +7,9 @@ from hitdice.formats.statlines.attack_lists import stems
 from hitdice.formats.statlines.records import Block
 
 _HEADED = re.compile(r"\W{0,2}([A-Z][\w /';,&()-]{0,200}?): (.*)")
+_TITLE = r"[A-Z][a-z-]+(?: (?:\(?[A-Z\d][\w%+-]*\)?|to|as|and|of|by|from)){0,6}"
+_RUN_IN = re.compile(rf"^({_TITLE})(?<!\bSt)\. (?=[A-Z])")
+_SUBHEADING = re.compile(r"(?:Special|Immunities|Combat|Spellcasting)(?: (?:[A-Z]\w+|and)){0,3}")
 _SENTENCE = re.compile(
     r"(?<!\bvs\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\bft\.)(?<!\bv\.)(?<=[.!?]) +(?=[A-Z(\"\d])"
     r"|(?<=[a-z]{3}\.)(?=[A-Z][a-z])"
@@ -44,6 +47,8 @@ def special_items(block: Block) -> list[str]:
                 found.append(f"magic resistance ({field.value})")
             else:
                 found += filter(None, map(str.strip, _ITEM.split(field.value)))
+        elif field.spelling == "type" and "undead" in field.value.lower():
+            found.append("undead")
     return found
 
 
@@ -52,6 +57,9 @@ def paragraphs(text: str) -> list[str]:
     found: list[str] = []
     is_open = False
     for line in (" ".join(each.split()) for each in text.split("\n")):
+        line = f"# {line}" if _SUBHEADING.fullmatch(line) else line
+        if not is_open or found[-1].endswith("."):
+            line = _RUN_IN.sub(r"\1: ", line)
         is_new = heading_of(line) or line.startswith("#") or not is_open
         if not line or is_new:
             found.append(line.lstrip("# "))
@@ -88,7 +96,7 @@ def statements(block: Block) -> list[Statement]:
             own.append(each)
     if not _SEE_MAIN.search(block.text):
         own += (each for heading, each in shared.items() if heading)
-    for number, each in enumerate(own, 1):
+    for number, each in enumerate((e for e in own if not _SUBHEADING.fullmatch(e)), 1):
         heading = heading_of(each)
         body = each.removeprefix(f"{heading}: ") if heading else each
         found += (

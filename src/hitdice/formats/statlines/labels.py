@@ -49,7 +49,7 @@ FIELDS = {
     ),
     "morale": ("ML|Morale|Mor", r"\d|n/?a\b|(?:very )?[a-z]{4,10} \(\d"),
     "appearing": (
-        "NA|No Appearing|Number Appearing|# Appearing|No Enc|No Encountered|#E|Enc",
+        "NA|No Appearing|Number Appearing|# Appearing|No Enc|No Encountered|#E|Enc|Wandering Group",
         r"\d",
     ),
     "special": (

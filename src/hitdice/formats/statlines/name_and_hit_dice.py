@@ -40,7 +40,7 @@ _HP_LIST = r"\d{1,4}(?:(?: ?[,/&] ?|,? and | )\d{1,4}){0,99}"
 _HP_BESIDE_HD = re.compile(
     rf"\bhp:? ?({_HP_LIST})(?![\dd-])|(?<![\w+-])({_HP_LIST}) ?(?:hp|hit points?)\b(?! per|/)", re.I
 )
-_SEVERAL = r"\d{1,2}(?:(?:,? or |, | ?/ ?)(\d{1,2})\b(?! ?hp))+"
+_SEVERAL = r"\d{1,2}(?:(?:,? or | ?, | ?/ ?)(\d{1,2})\b(?! ?hp))+"
 _PLURALS = (
     (r"(wol|el|dwar|thie)ves$", r"\1f"),
     (r"\b(m)en$|(?<=[a-z]{3})(m)en$", r"\1\2an"),
@@ -154,14 +154,14 @@ def _hit_dice(text: str) -> tuple[str | None, str | None]:
     in_points = re.match(r"[-+\dd ]+(?:hp|hit point|point)", text, re.I)
     if roll and roll["dice"]:
         count, _, sides = roll["dice"].lower().partition("d")
-        if (count or "1") == "1" and int(sides) <= 4:
+        if (count or "1") == "1" and int(sides) <= (6 if in_points else 4):
             return "1/2", notation(roll)
         plus = roll["plus"].replace(" ", "")
         hd = (count or "1") + ("" if "d" in plus.lower() else plus)
         return hd, None if sides == "8" else notation(roll)
     if in_points and not re.match(r"\d+ ?\+|\d+ \d", text):
         return None, notation(roll) if roll else None
-    if re.match(r"< ?1|0?\.5|1 ?/ ?[2-8]\b(?! ?/)", text):
+    if re.match(r"< ?1|0?\.5|(?:1 ?/ ?[2-8]|3/4)\b(?! ?/)", text):
         hp = re.search(r"\((\d?d\d+)\b", text)
         return "1/2", hp and amount(hp[1])
     text = re.sub(r" ?\(\+\d+\)", "", text)

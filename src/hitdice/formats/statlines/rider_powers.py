@@ -105,6 +105,7 @@ def _mentions(name: str, evidence: Evidence) -> tuple[list[Attack], list[Stateme
     told = [e for e in said if not e.is_item and _is_of_a_blow(name, e, evidence, "|".join(ways))]
     # A list of specials may name a power for which the monster only calls for that save.
     others = [each for each in evidence.saying(NAMED[name]) if each not in said]
+    others = [each for each in others if not each.is_item]
     is_only_a_save = others and all(each.is_item for each in sources)
     if name == "poison":
         is_only_a_save = is_only_a_save and not any(has(_HIT, each.text) for each in others)

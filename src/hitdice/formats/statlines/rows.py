@@ -15,7 +15,9 @@ from hitdice.formats.statlines.records import Block, Field, squeeze
 
 MOST_COLUMNS = 12
 _LONGEST_WRAPPED = 90
-_MOST_WRAPPED = 9
+_MOST_WRAPPED = 16
+_LONG_FIELDS = ("attacks", "damage", "special", "size", "move")
+"""Those whose values may go on after a blank line, in a block that has one after every line."""
 _ROW = re.compile(rf"({ANY_LABEL})(?![a-z])\.?( ?[:|\t])?[ \t|]*(.*)", re.I)
 # `XP: 4 HD: 75` is one field.
 _SECOND_ROW = re.compile(
@@ -51,7 +53,7 @@ def _row(line: str) -> list[Field]:
     if not found:
         return []
     key = KEYS.get(squeeze(found[1]), "")
-    is_capitals = found[1].isupper() and len(found[1]) > 3
+    is_capitals = found[1].isupper() and len(found[1]) > 3 and key != "class"
     is_alone = not found[3] and len(found[1]) > 3 and line[0].isupper() and line[-1] != "."
     if not key or not (found[2] or is_alone or is_capitals or starts_value(key, found[3])):
         return []
@@ -76,7 +78,10 @@ def _table_from(lines: list[str], start: int) -> Table:
             rows += ((at, each) for each in fields)
             last = at
             continue
-        is_prose = line and not awaited and (not lines[at - 1] or len(line) > _LONGEST_WRAPPED)
+        is_row = OWN_LABEL.fullmatch(line) or rows[-1][1].key in _LONG_FIELDS
+        is_spaced = last == start or not lines[last - 1]
+        is_apart = not lines[at - 1] and not (is_spaced and is_row and not line.endswith("."))
+        is_prose = line and not awaited and (is_apart or len(line) > _LONGEST_WRAPPED)
         if is_prose or line.startswith("#") or at - last > _MOST_WRAPPED:
             break
     return _with_wrapped_lines(lines, rows)
@@ -121,7 +126,7 @@ def _is_block(table: Table) -> bool:
     vital = [each for each in table.fields if each.key in ("ac", "hd")]
     is_wrapped = any(
         each.value.endswith((",", ";"))
-        or any(e.printed for e in find_labels(each.value[:200]) if e.key != each.key)
+        or any(e.printed for e in find_labels(each.value[:200]) if e.key not in (each.key, "hp"))
         for each in vital
     )
     return len(table.fields) >= 3 and len({each.key for each in vital}) == 2 and not is_wrapped
