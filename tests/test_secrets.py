@@ -58,7 +58,7 @@ def seen(world, order, seed=0):
     step = perform(world, order, seed)
     entry = completed_entry(Entry(number=1, line="", clock=0), {}, world, order, step)
     view = public_view(step.world)
-    page = render("parts/players.html", seen=view, told=[(0, entry.public)])
+    page = render("parts/players.html", seen=view, own="Mira", told=[(0, entry.public)])
     around = {"editable": False, "clock": 0, "opened": {"name": "keep"}}
     sheets = (render("parts/sheet.html", card=each, **around) for each in view.cards)
     return "\n".join([page, report("Keep", [entry], public=True, dice=True), *sheets])

@@ -2,7 +2,8 @@
 
 import pytest
 
-from hitdice.formats.monster_plans import plans
+from hitdice import Refused
+from hitdice.formats.monster_plans import plans, read_fixes
 from hitdice.formats.statlines import read_monsters
 from hitdice.rules.core import by_the_book
 
@@ -58,6 +59,18 @@ def beast(attacks=CLAWS, below=""):
             CLAWS,
             "▶ Regeneration: 2 rounds after a hit, it regains 1hp per round, except for fire.",
             ["regeneration 1 delay=2 unmended=fire"],
+        ),
+        ("#AT 1 bite; D 1-8 + poison (+2 to save)", "", ["poison bonus=2"]),
+        ("#AT 1 bite; D 1-8 + poison (save at -2)", "", ["poison bonus=-2"]),
+        (
+            "Att 1 × bite (1d6 + poison)",
+            "▶ Poison: It is deadly poison.\n▶ Warded: It has +2 to saves against spells.",
+            ["poison"],
+        ),
+        (
+            "Att 1 × bite (1d6 + special), 1 × gaze (special)",
+            "▶ Petrifying touch: One bite turns to stone.\n▶ Petrifying gaze: So does its gaze.",
+            ["petrification gaze=yes", "petrification on=bite"],
         ),
         (CLAWS, "It regenerates 1 hit point per day.", []),
         (
@@ -175,3 +188,44 @@ def test_an_ability_whose_heading_ends_in_a_full_stop():
 
 def test_a_second_attack_that_is_not_set_apart_is_doubted():
     assert "taken for one kind of attack" in beast("Att claw (1d4) then a bite (1d8)").doubts[0]
+
+
+def test_a_modifier_on_a_save_is_no_bonus_to_hit():
+    assert beast("#AT 1 bite; D 1-8 + poison (save at +2 or die)").attacks[0].bonus == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "asterisks"),
+    [("HD 2**,", 2), ("**HD** 2\\*,", 1), ("**HD 2**,", 0), ("**HD 2***,", 1), ("HD 2,", 0)],
+)
+def test_asterisks_are_told_from_bold_type(text, asterisks):
+    [monster] = read_monsters(f"Beast: AC 5 [14], {text} Att 1 × bite (1d6), ML 8")
+    assert (monster.hd, monster.asterisks) == ("2", asterisks)
+    assert plans([monster], by_the_book("classic"))[0].args["hd"] == "2" + "*" * asterisks
+
+
+@pytest.mark.parametrize(
+    ("text", "heads"),
+    [
+        ("A hall containing 4\n**wardens** (AC 7, HD 1, #AT 1, D 1-6).", [("wardens", "4")]),
+        (
+            "2 imps (AC 6, HD 1, #AT 1, D 1-6) and their king (AC 4, HD 3, #AT 1, D 2-7) sit here.",
+            [("imps", "2"), ("king", None)],
+        ),
+        (
+            "Orc: AC 6; HD 1; #AT 1; D 1-6; ML 8; Ogre: AC 5; HD 4+1; #AT 1; D 1-10; ML 10",
+            [("Orc", None), ("Ogre", None)],
+        ),
+    ],
+)
+def test_names_and_head_counts_in_running_text(text, heads):
+    assert [(each.name, each.count) for each in read_monsters(text)] == heads
+
+
+def test_what_plays_leaves_out_the_figures_that_were_fixed():
+    monsters = [beast()]
+    [plan] = plans(monsters, by_the_book("classic"), read_fixes("hd=8; ac=3 [16]", monsters))
+    assert plan.args["ac"] == "16"
+    assert not [each for each in plan.plays if each.startswith(("Hit dice", "AC "))]
+    with pytest.raises(Refused, match="for a descending 5 give 14"):
+        read_fixes("ac=5", monsters)

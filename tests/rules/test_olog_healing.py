@@ -3,6 +3,8 @@
 import pytest
 from rules.orcs import band, refused, state, stock
 
+from hitdice.campaign.creature_cards import card
+
 FIGHT = "fight Wolf --rolls 9,8,1"
 
 
@@ -180,6 +182,6 @@ def test_a_satchel_holds_six_supplies_in_one_slot():
 
 def test_more_than_the_slots_hold_is_shown():
     table = band("give Ug rocks 10")
-    assert not table["Ug"].summary.marks
+    assert not card(table["Ug"]).marks
     table.do("give Ug rocks 1")
-    assert [each.text for each in table["Ug"].summary.marks] == ["overloaded"]
+    assert [each.text for each in card(table["Ug"]).marks] == ["overloaded"]

@@ -14,6 +14,8 @@ NOT_IN_TEXT = """
 common: monsters coins classes.*.fighting
 table: weapons.*.missile weapon_names other_missiles
 olog: medic.weapon
+dungeon: lights.*.uses
+town: prices.*.weapon prices.*.oversized
 ostravia: wound_effects.*.does
 spellcasting: spell_list.sleep.most spell_list.bless.most
 wounds: grades.3.penalty grades.3.days grades.3.scars
@@ -24,6 +26,10 @@ common: lowest_lowered points_per_raise classes hit_dice last_hit_die_level leas
 common: monster_hit_die half_hit_die monster_attack level_zero_attack morale_passes
 table: weapons other_weapon monster_saves coins_per_item units_per_item reach ammunition
 fight: *
+table: weightless
+dungeon: closing_feet
+town: totals two_primes monster_xp* xp_past_last_row starting_gp prices kits rations_a_day wage
+town: retainer_*
 spellcasting: casters *_slots sleep_* held_* web_* levels_* shield_* blessing protection
 spellcasting: spell_list.*.does spell_list.*.aim spell_list.*.most spell_list.*.urgency
 spellcasting: spell_list.*.damage spell_list.*.save spell_list.*.condition spell_list.*.helpless

@@ -118,8 +118,18 @@ def test_a_short_rest_rolls_a_die_for_each_luxury():
     assert "2d6" in table.do("rest Ada --short --wait --rolls 9")
     assert (hp(table), table.world.clock) == (9, 9 * 3600)
     table.do("sell-die Ada 2")
+    table.do("set Ada hp 5")
     assert "rolls 1d6" in table.do("rest Ada --short --wait --rolls 2")
-    assert hp(table) == 9
+    assert hp(table) == 5
+
+
+@pytest.mark.parametrize(("rest", "most"), [("--short", 6), ("", 18)])
+def test_no_luxury_is_used_up_on_dice_that_cannot_beat_the_hit_points(rest, most):
+    table = seated("luxury Ada tea --slots 1 --uses 2", f"set Ada hp {most}")
+    table.do(f"rest Ada {rest} --wait --reroll advised")
+    assert table["Ada"].health.luxuries[0].uses == 2
+    table.do(f"set Ada hp {most - 1}", f"rest Ada {rest} --wait --reroll advised")
+    assert table["Ada"].health.luxuries[0].uses == 1
 
 
 def test_a_full_week_of_downtime_gives_the_highest_total():

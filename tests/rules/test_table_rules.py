@@ -248,7 +248,7 @@ def test_the_ability_behind_each_danger():
     ("gear", "points", "feet"),
     [
         *(
-            ((f"give Ann torches {items}",), points, feet)
+            ((f"give Ann rocks {items}",), points, feet)
             for points, feet, ends in (
                 (0, 120, (1, 5)),
                 (1, 120, (6, 10)),
@@ -258,14 +258,27 @@ def test_the_ability_behind_each_danger():
             )
             for items in ends
         ),
+        (("give Ann rocks 4", "give Ann torch 6"), 0, 120),
+        (("give Ann rocks 4", "give Ann torch 7"), 1, 120),
+        (
+            (
+                "give Ann rocks 2",
+                "give Ann rations 7",
+                "give Ann arrows 20",
+                'give Ann "iron spikes" 12',
+            ),
+            0,
+            120,
+        ),
+        (("give Ann rocks 5", "give Ann backpack", "give Ann clothes"), 0, 120),
         (("give Ann gp 599",), 0, 120),
         (("give Ann gp 300", "give Ann sp 300"), 1, 120),
         (("give Ann ladder 2 --oversized",), 2, 90),
         (("set Ann armour leather",), 0, 120),
         (("set Ann armour chain",), 1, 120),
         (("set Ann armour plate",), 2, 90),
-        (("set Ann armour chain", "give Ann torches 21"), 5, 0),
-        (("set Ann armour plate", "give Ann torches 21"), 6, 0),
+        (("set Ann armour chain", "give Ann rocks 21"), 5, 0),
+        (("set Ann armour plate", "give Ann rocks 21"), 6, 0),
     ],
 )
 def test_encumbrance_and_movement(gear, points, feet):

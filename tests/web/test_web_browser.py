@@ -158,7 +158,7 @@ def test_players_and_other_tabs_follow_the_terminal(page, served):
     for tab in (page, phone):
         expect(card(tab, "Mira").locator(".headline")).to_have_text("4 HP")
     expect(card(page, "Lurker")).to_contain_text("hidden")
-    expect(card(phone, "Mira").get_by_text("Armour class")).to_be_visible()
+    expect(card(phone, "Mira").get_by_text("Defence")).to_be_visible()
     assert "Lurker" not in phone.content()
 
 
@@ -256,7 +256,7 @@ def test_a_table_of_the_rules_is_changed_cell_by_cell(page, served):
     assert campaign.world["Brakka"].penalty("attack") == -3
 
 
-@pytest.mark.parametrize(("who", "printed"), [("Brakka", "Armour class"), ("Mole", "not printed")])
+@pytest.mark.parametrize(("who", "printed"), [("Brakka", "Defence"), ("Mole", "not printed")])
 def test_one_printed_sheet_holds_no_secrets(page, served, who, printed):
     served.start(
         "wounds",

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 import hitdice.rulebooks  # noqa: F401  Registers the rulebooks.
 from hitdice.campaign import store
-from hitdice.campaign.confirmations import cautions, deaths, skipped_rounds
+from hitdice.campaign.confirmations import cautions, dangers
 from hitdice.campaign.entries import Entry, Pending, as_corrected, completed_entry
 from hitdice.campaign.orders import Order, read_line
 from hitdice.campaign.perform_order import Question, Step, perform
@@ -113,7 +113,7 @@ class Campaign:
             step = result if isinstance(result, Step) else None
             mild = cautions(world, order, step)
             if not order.yes:
-                grave = [*skipped_rounds(world, order, step), *deaths(world, order, step)]
+                grave = dangers(world, order, step)
                 if grave or (mild and ask):
                     raise Unconfirmed([*mild, *grave])
             if isinstance(result, Step):
@@ -131,6 +131,14 @@ class Campaign:
             world, waiting = world_of(file.rows()), file.pending()
         return [question for each in waiting if (question := question_of(world, each))]
 
+    def doubts(self, order: Order) -> tuple[int, list[str]]:
+        """The version, and all that the GM would be asked to say yes to as of then."""
+        with store.opened(self.path) as file:
+            world, version, seed = world_of(file.rows()), file.last().number, _seed(file, order)
+        result = attempt(world, Pending(0, order, seed, ()))
+        step = result if isinstance(result, Step) else None
+        return version, [*cautions(world, order, step), *dangers(world, order, step)]
+
     def answer(self, id_: int, turn: int, text: str, *, real: bool | None = None) -> Entry:
         """Answer a stored question with an option or with rolls. It may raise the next one.
 
@@ -147,11 +155,11 @@ class Campaign:
                 raise Stale("That has already been answered.")
             order, story, need = pending.order, asked.story, asked.need
             if isinstance(need, Choice):
-                story += (Chosen(need.question, need.name, str(need.option(text)), need.by),)
+                story += (Chosen(str(need.question), need.name, str(need.option(text)), need.by),)
             else:
                 # One roll is asked for at a time, so `3 4` can only be its faces.
                 order = order.but(rolls=as_faces(text).strip() or "?")
-            order = order if real is None else order.but(real=real)
+            order = order if real is None else order.but(real=real, computer=not real)
             result = attempt(world, replace(pending, order=order, story=story))
             if isinstance(result, Step):
                 file.drop(id_)

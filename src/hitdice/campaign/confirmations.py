@@ -24,7 +24,12 @@ def cautions(world: World, order: Order, step: Step | None) -> list[str]:
     return found
 
 
-def skipped_rounds(world: World, order: Order, step: Step | None) -> list[str]:
+def dangers(world: World, order: Order, step: Step | None) -> list[str]:
+    """What needs a yes, even from a script."""
+    return [*_skipped_rounds(world, order, step), *_deaths(world, order, step)]
+
+
+def _skipped_rounds(world: World, order: Order, step: Step | None) -> list[str]:
     """A warning if a fight would lose several rounds, unless it was rounds that were asked for."""
     in_rounds = re.fullmatch(r"[-+\dd ]*r(ounds?|ds?)?", order.args.get("time", "").lower())
     if not world.first(Fight) or not _passes_time(order) or in_rounds:
@@ -44,7 +49,7 @@ def _outcome(world: World, order: Order, step: Step | None) -> World:
     return (step or play(BoundAction(order, world), seed=0, policy=advice_or_first).result).world
 
 
-def deaths(world: World, order: Order, step: Step | None) -> list[str]:
+def _deaths(world: World, order: Order, step: Step | None) -> list[str]:
     """Who, foes apart, may die while an order passes time. `step` is how it would turn out."""
     if not _passes_time(order):
         return []

@@ -130,7 +130,7 @@ def _played_again(rows: Rows, entry: Entry, instead: Order | None, seed: str) ->
 
 def _voided(entry: Entry, reason: str) -> Entry:
     """It keeps its story, so that it has the same dice if it comes to apply again."""
-    return replace(entry, void=reason, change={}, public=())
+    return replace(entry, void=reason, change={}, public=(), deaths=())
 
 
 def _said(story: Sequence[Event]) -> list[str]:

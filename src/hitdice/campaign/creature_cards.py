@@ -4,7 +4,12 @@ This is the GM's view: it holds hidden creatures, secret marks and the monsters'
 """
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from hitdice.engine import play
+from hitdice.engine.choices import advice_or_first
+from hitdice.rules.adventure.experience import can_level, next_level_at
+from hitdice.rules.adventure.homecoming import share_of, wage_of
 from hitdice.rules.core import (
     ABILITIES,
     Creature,
@@ -14,9 +19,14 @@ from hitdice.rules.core import (
     Mark,
     Panel,
     Side,
+    Spent,
     World,
+    age,
+    counted,
     date,
+    guard_of,
 )
+from hitdice.rules.core.task import tasks_of
 
 
 class Weapon(Struct, frozen=True):
@@ -72,6 +82,14 @@ class Card(Struct, frozen=True, kw_only=True, rename={"class_": "class"}):
     notes: str
     worth: int | None
     about: str
+    defence: str
+    """What an attacker is up against now: `AC 15`, or what its health system has instead."""
+    load: str
+    """`laden` or `overloaded`, if its gear slows it."""
+    spells: tuple[str, ...]
+    next_level_at: int | None
+    service: str
+    """A retainer's terms."""
 
 
 class Overview(Struct, frozen=True, kw_only=True):
@@ -86,7 +104,8 @@ class Overview(Struct, frozen=True, kw_only=True):
     panels: tuple[Panel, ...]
 
 
-def card(creature: Creature) -> Card:
+def card(creature: Creature, tasks: frozenset[str] = frozenset()) -> Card:
+    """`tasks` are what it is doing or undergoing."""
     sheet, summary = creature.sheet, creature.summary
     scored = ABILITIES if creature.system.has_scores and not creature.is_monster else ()
     worn = [] if sheet.armour == "none" else [sheet.armour]
@@ -109,7 +128,7 @@ def card(creature: Creature) -> Card:
         unable=creature.unable,
         headline=summary.headline,
         gauges=summary.gauges,
-        marks=summary.marks,
+        marks=_marks(creature, tasks),
         scars=creature.scars,
         scores={each: creature.score(each) for each in scored},
         modifiers={each: creature.modifier(each) for each in scored},
@@ -126,6 +145,11 @@ def card(creature: Creature) -> Card:
         notes=sheet.notes,
         worth=sheet.worth,
         about=sheet.about,
+        defence=creature.system.defence(creature, guard_of(creature)),
+        load=creature.system.load(creature),
+        spells=sheet.spells,
+        next_level_at=next_level_at(creature) if creature.in_party else None,
+        service=_service(creature),
     )
 
 
@@ -135,7 +159,7 @@ def overview(world: World) -> Overview:
         based_on=world.house.own.based_on,
         clock=world.clock,
         date=date(world.clock),
-        creatures=tuple(map(card, world.creatures)),
+        creatures=tuple(card(each, tasks_of(world, each)) for each in world.creatures),
         stores=world.stores.items,
         under_way=tuple(under_way(world)),
         panels=tuple(filter(None, (each.panel(world) for each in world.ongoing))),
@@ -145,6 +169,26 @@ def overview(world: World) -> Overview:
 def under_way(world: World) -> list[Mark]:
     marks = filter(None, (each.describe(world) for each in world.ongoing))
     return sorted(marks, key=lambda each: (each.left is None, each.left))
+
+
+def _marks(creature: Creature, tasks: frozenset[str]) -> tuple[Mark, ...]:
+    marks = creature.summary.marks
+    if tasks and any(each.urgent and each.left for each in marks):
+        later = play(age, creature, 1, Spent(tasks=tasks), seed=0, policy=advice_or_first).result
+        stopped = [e for e in marks if e.urgent and e.left and e in later.summary.marks]
+        marks = tuple(replace(e, text=f"{e.text} (paused)") if e in stopped else e for e in marks)
+    if creature.alive and creature.system.load(creature) == "overloaded":
+        marks += (Mark("overloaded"),)
+    return (*marks, Mark("can level up")) if can_level(creature) else marks
+
+
+def _service(creature: Creature) -> str:
+    sheet = creature.sheet
+    if not sheet.employer:
+        return ""
+    owed = f"; {counted(sheet.unpaid_days, 'day')} unpaid" if sheet.unpaid_days else ""
+    terms = f"{wage_of(creature)} a day and {share_of(creature)}% of a share"
+    return f"{sheet.employer}, for {terms}{owed}"
 
 
 def _title(creature: Creature) -> str:

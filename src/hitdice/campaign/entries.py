@@ -41,6 +41,8 @@ class Entry(Struct, frozen=True, kw_only=True):
     verdict: str = ""
     public: tuple[str, ...] = ()
     """All that the players may read of it."""
+    deaths: tuple[str, ...] = ()
+    """Those who lived before it, and not after."""
     screened: bool = False
     """Whether `public` has passed `Secrets.allows`. Entries from before that was so have not."""
     change: Change = {}
@@ -73,7 +75,7 @@ def completed_entry(entry: Entry, stored: Rows, before: World, order: Order, ste
 
     `stored` is `before` as it was read, which writing it again might spell in another way.
     """
-    rows = rows_of(step.world)
+    rows, living = rows_of(step.world), {each.name for each in before.creatures if each.alive}
     # What is stored must open again, whatever a rule has put in the state.
     try:
         world_of(rows)
@@ -89,6 +91,7 @@ def completed_entry(entry: Entry, stored: Rows, before: World, order: Order, ste
         story=step.story,
         verdict=step.verdict,
         public=public_lines(order, step.story, before, step.world),
+        deaths=tuple(e.name for e in step.world.creatures if not e.alive and e.name in living),
         screened=True,
         change=change_between(stored, rows),
         void="",

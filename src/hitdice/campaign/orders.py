@@ -40,6 +40,8 @@ class Order(Struct, frozen=True, omit_defaults=True):
     """Rules from outside the campaign that `args` name."""
     more: tuple["Order", ...] = ()
     """Further actions in the same entry, so that all happen or none does."""
+    computer: bool = False
+    """The computer rolls even for those who have real dice of their own."""
 
     def but(self, **changes: object) -> "Order":
         return replace(self, **changes)

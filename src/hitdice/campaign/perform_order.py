@@ -6,16 +6,18 @@ from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hitdice.campaign.orders import Order
 from hitdice.dice import Dice
 from hitdice.engine import ASK, Choice, Chosen, Event, Paused, Player, Rolled, Said, split_rolls
-from hitdice.engine.real_dice import as_faces, spell
+from hitdice.engine.real_dice import RollNeeded, as_faces, spell
 from hitdice.errors import Refused
 from hitdice.names import fold
 from hitdice.rules.core import ADVISED, ASKED, ActionCall, Outcome, Task, World, action_named, habit
 from hitdice.rules.core.choices import BEST
 from hitdice.rules.core.clock import Moment
+from hitdice.rules.core.wording import Bookkeeping
 
 
 def call_of(order: Order, world: World) -> ActionCall:
@@ -128,7 +130,14 @@ def perform(
 def _perform(world: World, order: Order, seed: int | str | None, replay: tuple[Event, ...]) -> Step:
     bound = BoundAction(order, world)
     policy = Answers(order, world, replay)
-    player = Player(seed, split_rolls(order.rolls), policy, replay, order.real)
+    own_dice = {
+        each.name for each in world.creatures if each.sheet.real_dice and not order.computer
+    }
+
+    def is_real(need: RollNeeded) -> bool:
+        return order.real or (need.by in own_dice and not need.secret)
+
+    player = Player(seed, split_rolls(order.rolls), policy, replay, is_real)
     try:
         after, verdict = player.run(bound)
     except Paused as paused:
@@ -161,6 +170,8 @@ def tidied(story: list[Event]) -> tuple[Event, ...]:
         if isinstance(event, Said) and isinstance(event.text, Moment):
             stamp = event.text
         else:
+            if isinstance(event, Said) and isinstance(event.text, Bookkeeping):
+                event = replace(event, text=str(event.text), bookkeeping=True)
             kept += [Said(f"[{stamp}]", public=False), event] if stamp else [event]
             stamp = ""
     return tuple(kept)

@@ -16,7 +16,7 @@ from hitdice.campaign.perform_order import Answers, BoundAction, Question, tidie
 from hitdice.campaign.timed_odds import Chances, timed_odds
 from hitdice.dice import Dice
 from hitdice.engine import ASK, Choice, Chosen, Diverged, Event, Said, play
-from hitdice.engine.choices import advice_or_first
+from hitdice.engine.choices import Policy, advice_or_first
 from hitdice.engine.determinism import checking_determinism, nondeterministic
 from hitdice.rules.core import Creature, Outcome, Task, World, span, strike
 from hitdice.rules.core.wording import percent
@@ -91,7 +91,7 @@ def preview(world: World, order: Order, patience: float = 1) -> Preview:
         for _ in range(RERUNS):
             if play(bound, seed=0, policy=policy) != trial:
                 raise nondeterministic(bound.first.action.form.function)
-    begun = [e for e in trial.result.world.all(Task) if e not in world.ongoing]
+    begun = tasks_begun(bound, policy)
     unfinished = bool(begun) and not bound.more and not bound.first.action.passes_time
     if not unfinished and all(each.source == "average" for each in trial.rolls):
         certain = {_seen(world, trial.result, None): 1.0}
@@ -113,6 +113,16 @@ def preview(world: World, order: Order, patience: float = 1) -> Preview:
     return _summed(world, found, policy.assumed, apart=bound.first.action.each)
 
 
+def tasks_begun(bound: BoundAction, policy: Policy = advice_or_first) -> list[Task]:
+    """What an order sets going. Dice may keep it from starting, so then it is tried again."""
+    world = bound.first.world.but(overruled=False)
+    for seed in range(RERUNS):
+        trial = play(bound, seed=seed, policy=policy)
+        if trial.result.world != world or not trial.rolls:
+            break
+    return [each for each in trial.result.world.all(Task) if each not in world.ongoing]
+
+
 def risks(question: Question, patience: float = 1) -> list[Risk]:
     """What each option of the choice risks, given the dice already shown."""
     choice, world = question.need, question.world
@@ -120,7 +130,7 @@ def risks(question: Question, patience: float = 1) -> list[Risk]:
         return []
     rule, story, before = _at_stake(question, choice)
     jobs = [
-        (rule, [*story, Chosen(choice.question, choice.name, str(option), choice.by)])
+        (rule, [*story, Chosen(str(choice.question), choice.name, str(option), choice.by)])
         for option in choice.options
     ]
     return [
@@ -254,7 +264,8 @@ def _summed(
         assumes[1:] = ["Every other choice follows the advice."]
     found = tuple(filter(None, fates.values()))
     # One cluster's verdict says nothing of the whole group's, unless each sees the whole action.
-    verdicts = heard[0] if len(heard) == 1 or not apart else {}
+    fullest = max(heard, key=lambda each: round(sum(each.values()), 9))
+    verdicts = fullest if len(heard) == 1 or not apart else {}
     return Preview(found, verdicts, min(samples, default=0), tuple(assumes), lines)
 
 

@@ -12,10 +12,11 @@ from msgspec.structs import replace
 
 from hitdice.campaign.creature_cards import Card, card
 from hitdice.campaign.orders import Order
-from hitdice.campaign.perform_order import BoundAction
-from hitdice.engine import Event, Player, Rolled, Said
+from hitdice.campaign.perform_order import BoundAction, Question
+from hitdice.engine import Choice, Event, Player, Rolled, RollNeeded, Said
 from hitdice.errors import Refused
-from hitdice.rules.core import ACTIONS, Creature, Mark, Panel, Row, World
+from hitdice.rules.core import ACTIONS, CHOICES, Creature, Mark, Panel, Row, World
+from hitdice.rules.core.task import tasks_of
 
 
 class Secrets:
@@ -116,13 +117,14 @@ def _without_secrets(creature: Creature) -> Creature:
     return creature.but(conditions=tuple(each for each in creature.conditions if not each.secret))
 
 
-def public_card(creature: Creature, secrets: Secrets) -> Card:
+def public_card(creature: Creature, secrets: Secrets, tasks: frozenset[str] = frozenset()) -> Card:
     """A sheet as its player knows it. A secret curse must not show in the attack bonus."""
-    seen = card(_without_secrets(creature))
+    seen = card(_without_secrets(creature), tasks)
     marks = tuple(filter(secrets.allows, seen.marks))
     scars = tuple(each for each in seen.scars if secrets.allows(Mark(each)))
     pack = tuple(each for each in seen.pack if secrets.allows(Mark(each.name)))
     seen = replace(seen, notes="", about="", worth=None, morale=None, unable="")
+    seen = seen if secrets.allows(Mark(seen.service)) else replace(seen, service="")
     return replace(seen, marks=marks, scars=scars, pack=pack)
 
 
@@ -141,7 +143,7 @@ def public_view(world: World) -> PublicView:
     panels = (each.panel(world) for each in world.ongoing)
     return PublicView(
         world.clock,
-        [public_card(each, secrets) for each in world.party if secrets.allows(each)],
+        [public_card(e, secrets, tasks_of(world, e)) for e in world.party if secrets.allows(e)],
         [each for each in marks if each and secrets.allows(each)],
         [
             _public_panel(each, secrets)
@@ -160,3 +162,40 @@ def _public_panel(panel: Panel, secrets: Secrets) -> Panel:
             rows.append(Row(row.text, current=is_up))
             is_up = False
     return Panel(panel.title, rows=tuple(rows))
+
+
+class PublicQuestion(Struct, frozen=True):
+    """A question as its player is asked it: with no odds or advice, which a foe's numbers sway."""
+
+    text: str
+    story: tuple[str, ...]
+    options: tuple[str, ...] = ()
+    """None, if it asks for a roll."""
+    faces: bool = False
+
+
+def public_question(question: Question, name: str) -> PublicQuestion | None:
+    """It, if it is that character's to answer."""
+    need, world, order = question.need, question.world, question.order
+    secrets, is_own = Secrets(world), any(ACTIONS[e.action].is_own for e in (order, *order.more))
+    if need.by != name or name not in secrets.party:
+        return None
+    story = public_lines(order, question.story, world, world)
+    if isinstance(need, RollNeeded):
+        purpose = getattr(need.why, "purpose", need.why)
+        is_plain = purpose and secrets.allows(Mark(purpose)) and not re.search(r"\d", purpose)
+        text = f"Roll {need.notation}" + (f" for {purpose}" if is_plain else "")
+        # A GM's own rule may have put a secret modifier in the dice themselves.
+        is_kept = need.secret or (is_own and _without_secrets(world[name]) != world[name])
+        return None if is_kept else PublicQuestion(text, story, faces=need.faces)
+    return _public_choice(need, secrets, story, is_own)
+
+
+def _public_choice(
+    choice: Choice, secrets: Secrets, story: tuple[str, ...], is_own: bool
+) -> PublicQuestion | None:
+    text, options = getattr(choice.question, "purpose", choice.question), map(str, choice.options)
+    asked = PublicQuestion(text, story, tuple(options))
+    is_gms = choice.name in CHOICES and CHOICES[choice.name].for_gm
+    is_open = all(secrets.allows(Mark(each)) for each in (text, *asked.options))
+    return asked if is_open and not is_gms and not (is_own and re.search(r"\d", text)) else None

@@ -15,6 +15,6 @@ LINES = (
 )
 
 
-def sample_party() -> Order:
-    first, *more = map(read_line, LINES)
+def sample_party(healer_class: str = "cleric") -> Order:
+    first, *more = (read_line(each.replace("cleric", healer_class)) for each in LINES)
     return first.but(more=tuple(more))

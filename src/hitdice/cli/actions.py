@@ -9,6 +9,7 @@ from hitdice.campaign import Campaign, Entry, Order, Question, Stale, Unconfirme
 from hitdice.campaign.orders import order_from, shared_options
 from hitdice.cli import terminal, text_views
 from hitdice.cli.current_campaign import CurrentCampaign
+from hitdice.cli.encounters import show_odds
 from hitdice.cli.log_and_undo import plain_entry
 from hitdice.cli.previews import PATIENCE, draw_preview, pose
 from hitdice.cli.registry import VIEWS, command
@@ -18,7 +19,7 @@ from hitdice.errors import Refused
 from hitdice.formats.variants import with_variants
 from hitdice.forms.scalars import read_flag
 from hitdice.forms.words import read_words
-from hitdice.rules.core import action_named
+from hitdice.rules.core import World, action_named
 
 
 def read_action(words: Sequence[str]) -> tuple[Order, set[str]]:
@@ -52,7 +53,7 @@ def carry_out(current: CurrentCampaign, order: Order, json: bool = False) -> Non
         if json:
             return terminal.show_json(plain_entry(entry))
         text_views.story(entry.story)
-        return text_views.changes(before, campaign.world)
+        return _show_changes(current, before)
     try:
         _converse(current, campaign, partial(campaign.do, order, ask=True))
     except Unconfirmed as doubt:
@@ -62,7 +63,18 @@ def carry_out(current: CurrentCampaign, order: Order, json: bool = False) -> Non
             raise Refused("Nothing was done.") from None
         sure = order.but(yes=True)
         _converse(current, campaign, partial(campaign.do, sure, ask=True, version=version))
-    return text_views.changes(before, campaign.world)
+    return _show_changes(current, before)
+
+
+def _show_changes(current: CurrentCampaign, before: World) -> None:
+    """With the odds against any monsters that have just come upon the party."""
+    world = current.campaign.world
+    text_views.changes(before, world)
+    for each in world.ongoing:
+        if each.interrupts(world) and each not in before.ongoing:
+            panel = each.panel(world)
+            if panel and panel.odds:
+                show_odds(world, panel.odds)
 
 
 def _converse(

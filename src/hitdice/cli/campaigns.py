@@ -15,7 +15,8 @@ from hitdice.cli.terminal import Styled, say
 from hitdice.errors import Refused
 from hitdice.formats.variants import find_variant, house_of
 from hitdice.rules.adventure.sheet_values import values
-from hitdice.rules.core import DEFAULT_SYSTEM
+from hitdice.rules.core import DEFAULT_SYSTEM, Rules
+from hitdice.rules.core.task import tasks_of
 
 
 @command
@@ -38,7 +39,8 @@ def new(
         raise Refused("Name the new campaign's file, as in `hitdice new keep.hitdice`.")
     house = house_of(find_variant(health))
     announce(
-        current, Campaign.create(with_suffix(name), house, seed, _sample() if sample else None)
+        current,
+        Campaign.create(with_suffix(name), house, seed, _sample(house.rules()) if sample else None),
     )
 
 
@@ -76,7 +78,7 @@ def show(
     named = [world[name]] if name in world else world.group(name) if name else world.creatures
     if json:
         sheets = [
-            msgspec.to_builtins(card(each))
+            msgspec.to_builtins(card(each, tasks_of(world, each)))
             | {"health": msgspec.json.decode(as_json(each.health)), "values": values(each)}
             for each in named
         ]
@@ -84,7 +86,7 @@ def show(
     for at, creature in enumerate(named):
         if at:
             say()
-        text_views.sheet(card(creature))
+        text_views.sheet(card(creature, tasks_of(world, creature)))
         if all_:
             say(f"\nWhat `{current.prefix}set` can change", "bold")
             terminal.table([(Styled(k, "dim"), v) for k, v in values(creature).items()], indent=2)
@@ -110,7 +112,7 @@ def serve(
     web.serve(current.path, port, lan)
 
 
-def _sample() -> Order:
+def _sample(rules: Rules) -> Order:
     from hitdice.formats.sample_campaign import sample_campaign
 
-    return sample_campaign()
+    return sample_campaign(rules)

@@ -5,6 +5,7 @@ from hitdice.cli.current_campaign import CurrentCampaign
 from hitdice.cli.registry import command
 from hitdice.cli.terminal import say
 from hitdice.errors import Refused
+from hitdice.rules.core import World
 from hitdice.rules.fight.encounters import Encounter, encounter_named
 
 TRIALS = 4_000
@@ -16,6 +17,18 @@ def encounters(current: CurrentCampaign, name: str = "") -> None:
 
     name: Only this one, with a room's text.
     """
+    world = current.campaign.world
+    if not (saved := world.all(Encounter)):
+        return say(f"No encounter is saved; see `{current.prefix}add --monster --help`.")
+    for each in [encounter_named(world, name)] if name else saved:
+        _draw(each, bool(name))
+        if each.waiting():
+            show_odds(world, each.name)
+    more = f"`{current.prefix}odds fight --encounter NAME` says more"
+    return say(f"From {TRIALS:,} simulated fights each, with 95% margins; {more}.", "dim")
+
+
+def show_odds(world: World, encounter: str) -> None:
     from hitdice.cli.lab.output import watching
     from hitdice.engine.answer import Answer
     from hitdice.formats.lab_request import LabRequest
@@ -23,28 +36,18 @@ def encounters(current: CurrentCampaign, name: str = "") -> None:
     from hitdice.formats.results.figures import words
     from hitdice.formats.results.left_out import warning
 
-    world = current.campaign.world
-    if not (saved := world.all(Encounter)):
-        return say(f"No encounter is saved; see `{current.prefix}add --monster --help`.")
-    for each in [encounter_named(world, name)] if name else saved:
-        _draw(each, bool(name))
-        if not each.waiting():
-            continue
-        request = LabRequest("fight", {"encounter": each.name}, trials=TRIALS, campaign=world)
-        try:
-            with watching() as progress:
-                odds = answer(request, progress)
-        except Refused as error:
-            say(str(error), "yellow", indent=2)
-            continue
-        assert isinstance(odds, Answer)
-        if odds.left_out:
-            say(warning(odds), "yellow", indent=2, hang=2)
-        figures = {"the party wins": odds.outcomes["party"]} | odds.chances
-        rows = [(name, words(e), terminal.bar(float(e.value))) for name, e in figures.items()]
-        terminal.table(rows, right={1}, indent=2)
-    more = f"`{current.prefix}odds fight --encounter NAME` says more"
-    return say(f"From {TRIALS:,} simulated fights each, with 95% margins; {more}.", "dim")
+    request = LabRequest("fight", {"encounter": encounter}, trials=TRIALS, campaign=world)
+    try:
+        with watching() as progress:
+            odds = answer(request, progress)
+    except Refused as error:
+        return say(str(error), "yellow", indent=2)
+    assert isinstance(odds, Answer)
+    if odds.left_out:
+        say(warning(odds), "yellow", indent=2, hang=2)
+    figures = {"the party wins": odds.outcomes["party"]} | odds.chances
+    rows = [(name, words(e), terminal.bar(float(e.value))) for name, e in figures.items()]
+    return terminal.table(rows, right={1}, indent=2)
 
 
 def _draw(encounter: Encounter, with_text: bool) -> None:

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -35,6 +35,7 @@ def read(
     current: CurrentCampaign,
     stats: str = "-",
     *,
+    fix: str = "",
     ac: Direction | None = None,
     dialect: str = "",
     rooms: bool | None = None,
@@ -43,16 +44,20 @@ def read(
     """Show how monsters or a room key are read, and what will play. It needs no campaign.
 
     stats: The text, a file or folder that holds it, or - to paste it or pipe it in.
+    fix: Fields to change, as for `add`.
     ac: Which way a lone armour class runs, where the text does not tell.
     dialect: The game that it is written for, where the text does not tell.
     rooms: Whether it is a room key, where the text does not tell.
     json: Print an object, or a list if there are several monsters. With --rooms, the rooms too.
     """
-    from hitdice.formats.monster_plans import plans
+    from hitdice.formats.monster_plans import plans, read_fixes
 
+    if fix and json:
+        raise Refused("--json prints the text as it is read; leave out --fix.")
     source = source_of(stats, ac, dialect, rooms, asking=not json)
     if not json:
-        return draw_source(source, plans(source.monsters, rules_in_use(current)))
+        fixes = read_fixes(fix, source.monsters)
+        return draw_source(source, plans(source.monsters, rules_in_use(current), fixes))
     if rooms or not source.monsters:
         listed = [each._asdict() for each in source.rooms]
         return terminal.show_json(
@@ -71,6 +76,7 @@ def add_stats(
     stats: str,
     count: str = "",
     encounter: str = "",
+    wandering: str = "",
     fix: str = "",
     ac: Direction | None = None,
     dialect: str = "",
@@ -85,6 +91,7 @@ def add_stats(
     count: How many of each, as a number or dice, in place of the line's head count.
     encounter: Save them under this name, off the table until it is started. With --rooms, it goes
         before the name of each room.
+    wandering: Put them in this place's table of wandering monsters.
     fix: Fields to change, such as "ac=14; Wolf.attacks=bite 1d6".
     ac: Which way a lone armour class runs, where the text does not tell.
     dialect: The game that it is written for, where the text does not tell.
@@ -93,7 +100,8 @@ def add_stats(
     hidden: The players do not know that they are there.
     """
     source = source_of(stats, ac, dialect, rooms)
-    _add(current, source, name, fix, count=count, encounter=encounter, health=health, hidden=hidden)
+    where = _Where(encounter, wandering)
+    _add(current, source, name, fix, where, count=count, health=health, hidden=hidden)
 
 
 @command
@@ -105,6 +113,7 @@ def add_monster(
     count: str = "",
     hp: str = "",
     encounter: str = "",
+    wandering: str = "",
     fix: str = "",
     health: str = "",
     hidden: bool = False,
@@ -116,6 +125,7 @@ def add_monster(
     count: How many, as a number or dice.
     hp: Hit points, in place of the hit dice: a number, one each such as 5,4,3, or dice.
     encounter: Save them under this name, off the table until it is started.
+    wandering: Put them in this place's table of wandering monsters.
     fix: Fields to change, such as "ac=14; morale=10".
     health: Their health system, if not the campaign's.
     hidden: The players do not know that they are there.
@@ -127,7 +137,13 @@ def add_monster(
         raise Refused("--monster takes names, such as ghoul; for a stat line, use --stats.")
     fix = f"hp={hp}; {fix}" if hp else fix
     source = Source(tuple(monsters))
-    _add(current, source, name, fix, count=count, encounter=encounter, health=health, hidden=hidden)
+    where = _Where(encounter, wandering)
+    _add(current, source, name, fix, where, count=count, health=health, hidden=hidden)
+
+
+class _Where(NamedTuple):
+    encounter: str
+    wandering: str
 
 
 def _add(
@@ -135,9 +151,9 @@ def _add(
     source: "Source",
     name: str,
     fix: str,
+    where: _Where,
     *,
     count: str,
-    encounter: str,
     health: str,
     hidden: bool,
 ) -> None:
@@ -168,7 +184,8 @@ def _add(
         planned,
         world,
         rooms=source.rooms,
-        encounter=encounter,
+        encounter=where.encounter,
+        wandering=where.wandering,
         count=count,
         health=health,
         hidden=hidden,

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from hitdice.campaign.creature_cards import Card, Overview, overview
 from hitdice.cli.terminal import Cell, Style, Styled, glued, say, table
 from hitdice.engine import Event, Said
-from hitdice.rules.core import Gauge, Mark, Pack, Panel, World, span
+from hitdice.rules.core import Gauge, Mark, Pack, Panel, Row, World, span
 from hitdice.rules.core.wording import with_note
 
 BAR = 10
@@ -39,7 +39,7 @@ def health(cards: Iterable[Card], titles: bool = False) -> None:
     rows: list[list[Cell]] = []
     for each in cards:
         name = f"{each.name} (hidden)" if each.hidden else each.name
-        about = f"{each.title}, AC {each.ac}" if titles else ""
+        about = f"{each.title}, {each.defence}" if titles else ""
         gauges = "  ".join(glued(gauge(one)) for one in each.gauges) if not each.out else ""
         state = Styled(_headline(each), _tone(each))
         rows.append([Styled(name, "dim" if each.out else "bold"), about, state, gauges])
@@ -69,8 +69,7 @@ def panel(panel: Panel) -> None:
     for row in panel.rows:
         line = f"{'▸' if row.current else ' '} {with_note(row.text, row.note)}"
         say(line, "bold" if row.current else "", hang=4)
-    if panel.lines:
-        lines = panel.lines
+    if lines := (*(each.line for each in panel.shortcuts), *panel.lines):
         lines = (*lines[:4], "…", *lines[-3:]) if len(lines) > 8 else lines
         say(f"Next: {' | '.join(map(glued, lines))}", "dim", indent=2, hang=6)
 
@@ -92,7 +91,7 @@ def whole_table(seen: Overview) -> None:
     if seen.under_way:
         say("\nUnder way", "bold")
         under_way(seen.under_way)
-    for each in seen.panels:
+    for each in sorted(seen.panels, key=lambda each: -each.urgency):
         say()
         panel(each)
 
@@ -104,6 +103,10 @@ def sheet(seen: Card) -> None:
         f"{name.title()} {score}" + (f" ({seen.modifiers[name]:+})" if seen.modifiers[name] else "")
         for name, score in seen.scores.items()
     )
+    is_ac = seen.defence.startswith("AC ")
+    points = f"encumbrance {seen.encumbrance}" if seen.encumbrance else ""
+    load = ", ".join(filter(None, (seen.load, points)))
+    towards = f" of {seen.next_level_at:,}" if seen.next_level_at else ""
     rows: list[tuple[str, Cell]] = [
         ("Health", Styled(_headline(seen) or seen.status, _tone(seen))),
         *(("", gauge(each)) for each in seen.gauges),
@@ -111,18 +114,17 @@ def sheet(seen: Card) -> None:
         ("", seen.unable if seen.alive else ""),
         ("Scars", "; ".join(seen.scars)),
         ("Scores", "  ".join(scores)),
-        ("AC", with_note(f"{seen.ac}", seen.armour)),
+        ("AC" if is_ac else "Defence", with_note(seen.defence.removeprefix("AC "), seen.armour)),
         ("Attacks", ", ".join(map(str, seen.attacks))),
         ("Save", str(seen.save)),
         ("Morale", str(seen.morale or "")),
-        (
-            "Move",
-            seen.movement + (f" (encumbrance {seen.encumbrance})" if seen.encumbrance else ""),
-        ),
+        ("Move", with_note(seen.movement, load)),
+        ("Spells", ", ".join(seen.spells)),
+        ("Serves", seen.service),
         ("Carries", str(Pack(seen.pack)) if seen.pack else ""),
         ("Skills", "medical" if seen.medical else ""),
         ("Habits", ", ".join(f"{name} {answer}" for name, answer in seen.habits.items())),
-        ("XP", f"{seen.xp:,}" if seen.xp else ""),
+        ("XP", f"{seen.xp:,}{towards}" if seen.xp else ""),
         ("Worth", "" if seen.worth is None else f"{seen.worth:,} XP"),
         ("Notes", seen.notes),
         *(("" if at else "About", line) for at, line in enumerate(seen.about.splitlines())),
@@ -145,10 +147,17 @@ def changes(before: World, after: World) -> None:
         if each.title not in panels:
             panel(each)
         elif each != panels[each.title]:
-            known = {row.text for row in panels[each.title].rows}
+            known = set(map(_news_in, panels[each.title].rows))
             panel(
-                replace(each, rows=tuple(e for e in each.rows if e.current or e.text not in known))
+                replace(
+                    each, rows=tuple(e for e in each.rows if e.current or _news_in(e) not in known)
+                )
             )
+
+
+def _news_in(row: Row) -> object:
+    """A creature's own line tells how it fares, so its row is news only when it first appears."""
+    return row.text if row.creature else (row.text, row.note)
 
 
 def _looks(seen: Card) -> object:

@@ -43,6 +43,13 @@ class Why(str):
         why.purpose = purpose
         return why
 
+    @classmethod
+    def within(cls, sentence: str, why: str) -> Self:
+        """A sentence that holds `why`. Its own `purpose` is the sentence without the aside."""
+        whole = cls(sentence)
+        whole.purpose = sentence.replace(why, getattr(why, "purpose", why))
+        return whole
+
 
 def name_of(by: By) -> str | None:
     return by if by is None or isinstance(by, str) else by.name

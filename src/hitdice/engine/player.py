@@ -71,13 +71,13 @@ class Player(SeededDice):
         rolls: Iterable[Typed] | None = None,
         policy: Policy = None,
         replay: Iterable[Event] = (),
-        ask_rolls: bool = False,
+        ask_rolls: bool | Callable[[RollNeeded], bool] = False,
     ) -> None:
         super().__init__(seed, policy)
         self.story: list[Event] = []
         self._rolls = read_rolls(rolls)[::-1]
         self._script = Script(replay)
-        self._ask_rolls = ask_rolls
+        self._asks_for = ask_rolls if callable(ask_rolls) else lambda need: ask_rolls
         self._paused: Paused | None = None
         self._calls: list[tuple[Callable[..., Any], tuple[Any, ...], int]] = []
 
@@ -135,7 +135,7 @@ class Player(SeededDice):
             if source == "computer":
                 # Later dice must fall as they would have without the pause.
                 dice.throw(self._die)
-        elif self._ask_rolls and not self._rolls:
+        elif not self._rolls and self._asks_for(need):
             raise self._pause(need)
         elif self._rolls and (real := self._rolls.pop()) is not None:
             (total, faces), source = shown(dice, real, need), "real"
@@ -158,7 +158,7 @@ class Player(SeededDice):
         picked = self._script.choice(choice) if self._script.left else answer(self._policy, choice)
         if picked is ASK:
             raise self._pause(choice)
-        self.story.append(Chosen(question, name, str(picked), choice.by))
+        self.story.append(Chosen(str(question), name, str(picked), choice.by))
         return self._note(picked)
 
     def _pause(self, need: Choice | RollNeeded) -> Paused:

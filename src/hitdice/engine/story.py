@@ -57,6 +57,7 @@ class Said(Struct, frozen=True, tag="said", omit_defaults=True):
     text: str
     about: tuple[str, ...] = ()
     public: bool | None = None
+    bookkeeping: bool = False
 
     def __str__(self) -> str:
         return str(self.text)

@@ -1,6 +1,6 @@
 """Monsters and rooms as one order."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from hitdice.campaign import Order
 from hitdice.errors import Refused
@@ -20,6 +20,7 @@ def add_monsters(
     *,
     rooms: Sequence[Room] = (),
     encounter: str = "",
+    wandering: str = "",
     count: str = "",
     health: str = "",
     hidden: bool = False,
@@ -28,7 +29,10 @@ def add_monsters(
 
     count: In place of each one's own head count.
     encounter: With rooms, the place's name, which goes before each of theirs.
+    wandering: The place in whose table they go instead.
     """
+    if wandering and (rooms or encounter):
+        raise Refused("Monsters go in a place's table, or in rooms or an encounter; not in both.")
     chosen = given_args({"count": count, "health": health, "hidden": "yes" if hidden else None})
     names = {each.title: f"{encounter} {each.title}".strip()[:60] for each in rooms}
     saved = {fold(each.name) for each in world.all(Encounter)}
@@ -39,6 +43,9 @@ def add_monsters(
     steps = [(room.title, e) for room in rooms for e in _room_orders(room, names[room.title])]
     for each in plans:
         each.check()
+    if wandering:
+        steps += ((wandering, each) for each in wandering_in(wandering, plans, chosen))
+    for each in () if wandering else plans:
         where = names.get(each.monster.room or "", encounter.strip())
         args = each.args | chosen | ({"encounter": where} if where else {"side": "foes"})
         steps.append((each.name, Order("prepare" if where else "add", args)))
@@ -50,6 +57,14 @@ def add_monsters(
         except Refused as error:
             raise Refused(f"{place}: {error}") from None
     return as_one_order(orders)
+
+
+def wandering_in(place: str, plans: Sequence[Plan], chosen: Mapping[str, str] = {}) -> list[Order]:
+    """A row of a place's table for each. With no head count, it has its number appearing."""
+    rows = (
+        {"count": e.monster.appearing or "1", **e.args, **chosen, "encounter": place} for e in plans
+    )
+    return [Order("place", {"name": place}), *(Order("prepare", each) for each in rows)]
 
 
 def _room_orders(room: Room, name: str) -> list[Order]:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from hitdice.errors import Refused
 from hitdice.formats.import_orders import given_args, typed_scores
 from hitdice.formats.statlines import DIALECTS, Attack, Monster
-from hitdice.formats.statlines.games import LIKE_BX, attack_bonus_in
+from hitdice.formats.statlines.games import BX, LIKE_BX, attack_bonus_in
 from hitdice.formats.statlines.name_and_hit_dice import name_of_one
 from hitdice.formats.statlines.offence import in_words, is_weapon
 from hitdice.formats.statlines.records import Routine
@@ -40,6 +40,17 @@ FIELDS = {
 """Those that the page offers to fix, with their labels."""
 _ALSO_FIXED = ("class", "level", "save", "movement", "large", "casting", "about")
 _NEEDS = {"ac": "its AC, ascending", "hd": "its hit dice", "attacks": "its attacks"}
+_READ_AS = {
+    "hd": ("Hit dice", "Hit points", "Attack bonus", "THAC0", "XP"),
+    "hp": ("Hit points",),
+    "ac": ("AC ", "Armour "),
+    "attack": ("Attack bonus", "THAC0"),
+    "attacks": ("Attacks:", "Or:"),
+    "morale": ("Morale",),
+    "count": ("Head count",),
+    "worth": ("XP",),
+}
+"""How the lines of a reading start that a fix to that field outdates."""
 _MISSILE = re.compile(
     r"bow\b|sling|javelin|\bdarts?\b|\brocks?\b|boulder|thrown|spikes?\b|\bshots?\b", re.I
 )
@@ -73,7 +84,10 @@ class Plan(Struct, frozen=True):
 
     @property
     def plays(self) -> list[str]:
-        lines = [*self.monster.reading]
+        outdated = tuple(start for key in self.fixed for start in _READ_AS.get(key, ()))
+        lines = [each for each in self.monster.reading if not each.startswith(outdated)]
+        if "hd" in self.fixed and "attack" not in self.fixed:
+            lines.append(f"Attack bonus: {self.args.get('attack') or 'by its new hit dice'}")
         if powers := self.args.get("powers"):
             lines.append(f"Powers: {powers}")
         if "powers" not in self.fixed:
@@ -129,8 +143,20 @@ def read_fixes(text: str, monsters: Sequence[Monster]) -> list[dict[str, str]]:
                 "monster here called", whom, (name_of_one(e.name or "") for e in monsters)
             )
         for at in places:
-            fixes[at][key] = value
+            fixes[at][key] = _ascending(value) if fold(key) == "ac" else value
     return fixes
+
+
+def _ascending(ac: str) -> str:
+    """The line that is being fixed may run the other way, so a low number could be either."""
+    if both := re.fullmatch(r"-?\d+ ?\[(-?\d+)\]", ac.strip()):
+        return both[1]
+    if re.fullmatch(r"-?\d", ac.strip()):
+        other = BX.base - int(ac)
+        raise Refused(
+            f'ac is ascending; for a descending {ac} give {other}, or else "{other} [{ac}]".'
+        )
+    return ac
 
 
 def _leading(leader: Monster, monsters: Sequence[Monster]) -> list[str]:
@@ -204,7 +230,7 @@ def _args(monster: Monster, rules: Rules, more_powers: Sequence[str]) -> dict[st
             "class": kind,
             "level": monster.level if kind else None,
             "scores": typed_scores() if kind else None,
-            "hd": (monster.hd or "").partition("..")[0] or (None if kind else monster.level),
+            "hd": _hit_dice(monster) or (None if kind else monster.level),
             "hp": ",".join(map(str, monster.hp)) if monster.hp else monster.hp_dice,
             "ac": monster.ac,
             "attacks": None if "attacks" in monster.missing else attacks,
@@ -220,6 +246,12 @@ def _args(monster: Monster, rules: Rules, more_powers: Sequence[str]) -> dict[st
             "about": "\n".join(monster.text),
         }
     )
+
+
+def _hit_dice(monster: Monster) -> str:
+    """Its asterisks matter only where no XP is printed."""
+    stars = "*" * monster.asterisks if monster.xp is None else ""
+    return monster.hd.partition("..")[0] + stars if monster.hd else ""
 
 
 def _known(kind: str, items: Iterable[str], rules: Rules) -> tuple[list[str], list[str]]:

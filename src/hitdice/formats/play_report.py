@@ -24,13 +24,17 @@ def _written(entry: Entry) -> datetime:
 
 
 def report(title: str, entries: Iterable[Entry], public: bool = False, dice: bool = False) -> str:
-    """A play report. With `public`, only what the players saw; with `dice`, every roll too."""
+    """A play report. With `dice`, it has every roll too.
+
+    With `public`, it has only what the players saw, and no bookkeeping unless it has the dice.
+    """
     lines, day = [f"# {unmarked(title)}"], ""
     for entry in entries:
         story = list(entry.public) if public else [str(each) for each in entry.story]
         if not dice:
-            said = {each.text for each in entry.story if isinstance(each, Said)}
-            story = [each for each in story if each in said]
+            said = (each for each in entry.story if isinstance(each, Said))
+            kept = {each.text for each in said if not (public and each.bookkeeping)}
+            story = [each for each in story if each in kept]
         if entry.void or entry.kind != "do" or not story:
             continue
         today, time = date(entry.clock).split(", ")

@@ -26,6 +26,10 @@ class Among(Struct, frozen=True):
     words: Callable[[Any], Iterable[str]]
     creatures: bool = False
     """Offer everyone's name too."""
+    several: bool = False
+    """It takes a list, with commas between."""
+    label: Callable[[Any, str], str] | None = None
+    """Given the rules and a word, what its button says."""
 
 
 class Field(Struct, frozen=True):

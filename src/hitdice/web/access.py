@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from hitdice.web.link_keys import PLAYERS, Keys, fits
 
 LARGEST_UPLOAD = 200_000_000
+LARGEST_ANSWER = 4_000
 _LOOPBACK = re.compile(r"(localhost|127\.0\.0\.1)(:\d+)?")
 # Another site can point a name of its own at this machine, but not a bare address.
 _ADDRESS = re.compile(r"(localhost|\d+(\.\d+){3})(:\d+)?")
@@ -77,6 +78,9 @@ def _cookie(keys: Keys) -> str:
 def _too_big(request: Request) -> Response | None:
     if "transfer-encoding" in request.headers:
         return PlainTextResponse("Say how long the request is.", 411)
-    if int(request.headers.get("content-length", 0)) > LARGEST_UPLOAD:
+    length = int(request.headers.get("content-length", 0))
+    if length > LARGEST_ANSWER and request.scope["path"].startswith(PLAYERS):
+        return PlainTextResponse("That is too long for an answer.", 413)
+    if length > LARGEST_UPLOAD:
         return PlainTextResponse(f"That is over {LARGEST_UPLOAD // 10**6} MB.", 413)
     return None

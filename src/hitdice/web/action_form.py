@@ -16,7 +16,8 @@ from hitdice.formats.variants import with_variants
 from hitdice.forms.words import split_line
 from hitdice.rules.core import ACTIONS, Action, Creature, Field, World, action_named, moves_of
 from hitdice.rules.core.game_forms import EDGE
-from hitdice.web.card_actions import offers, shortcuts_for, suited
+from hitdice.rules.fight.encounters import Encounter
+from hitdice.web.card_actions import is_rare, offers, shortcuts_for, suited
 from hitdice.web.open_campaigns import campaign_of
 from hitdice.web.pages import PageRequest, page
 
@@ -28,16 +29,32 @@ QUICK = {
 }
 OWN_QUICK = {
     ("downtime", "time"): ("1 day", "3 days", "1 week", "2 weeks", "4 weeks"),
+    ("journey", "days"): tuple("1234567"),
+    ("explore", "turns"): ("1", "2", "3", "6", "12"),
+    ("award", "xp"): ("100", "250", "500", "1000", "2500"),
     ("parley", "resistance"): tuple("123456789"),
 }
 UP_FRONT = {
-    "add": ("class", "level", "scores", "armour", "shield", "attacks", "spells", "medical"),
+    "add": (
+        "class",
+        "quick",
+        "level",
+        "scores",
+        "armour",
+        "shield",
+        "attacks",
+        "spells",
+        "medical",
+    ),
+    "loot": ("worth",),
     "parley": ("approach", "score"),
     "argue": ("tactic", "approach"),
 }
 """The options of a long form that are usually wanted. Its others wait out of sight."""
+QUICK_ADD = ("class", "medical", "retainer-of")
 MOST_WORDS, MOST_OPTIONAL_WORDS = 24, 8
 """Up to so many, a field's words are buttons."""
+MOST_LISTED = 80
 
 
 def words_of(line: str) -> list[str]:
@@ -69,10 +86,13 @@ def order_of(visit: PageRequest, world: World) -> Order:
 def menu(visit: PageRequest) -> Response:
     """Everything that a creature can do, or else every action there is."""
     world = campaign_of(visit).campaign.world
+    rare = [each for each in suited(world) if is_rare(world, each)]
     if not visit["who"]:
-        return page("parts/menu.html", books=by_book(ACTIONS[each] for each in suited(world)))
+        usual = by_book(ACTIONS[each] for each in suited(world) if each not in rare)
+        return page("parts/menu.html", books=usual, rare=[ACTIONS[each] for each in rare])
     who = world[visit["who"]]
-    offered = [(each, ACTIONS[each.action]) for each in offers(world, who, suited(world))]
+    usual_names = tuple(each for each in suited(world) if each not in rare)
+    offered = [(each, ACTIONS[each.action]) for each in offers(world, who, usual_names)]
     offered.sort(key=lambda each: bool(each[0].barred))
     return page("parts/offers.html", who=who, offers=offered, shortcuts=shortcuts_for(world, who))
 
@@ -82,9 +102,9 @@ def form(visit: PageRequest) -> Response:
     world, order = campaign.world, read_order(words_of(visit["line"]))
     action, given, who = action_named(order.action), dict(order.args), visit["who"]
     if who:
-        given[action.about] = who
+        given[action.role(world[who])] = who
     fields = [each for each in action.form.fields.values() if each not in EDGE]
-    usual = UP_FRONT.get(action.name, ())
+    usual = QUICK_ADD if "quick" in given else UP_FRONT.get(action.name, ())
     first = [e for e in fields if e.required or e.positional or e.name in (*given, *usual)]
     rest = [each for each in fields if each not in first]
     # A few options of a roll wait out of sight; a form that is mostly options shows them.
@@ -110,6 +130,8 @@ def _quick(action: Action, control: dict[str, Any]) -> tuple[str, ...]:
         return own
     if field.required and field.kind in QUICK:
         return QUICK[field.kind]
+    if field.name == "class" or (field.among and field.among.several):
+        return tuple(words[:MOST_LISTED])
     most = MOST_WORDS if field.required or field.positional else MOST_OPTIONAL_WORDS
     return tuple(words) if len(words) <= most and not control["value"] else ()
 
@@ -148,7 +170,10 @@ def _control(
     if field.name in ("move", "spell") and owner in world:
         words = _own_words(world[owner], field.name, words)
     if field.among and field.among.creatures:
-        words += [each.name for each in present]
+        words += [e.name for e in present if not (field.name == "against" and e.in_party)]
+    if field.name == "in":
+        words = [each.name for each in world.all(Encounter) if each.barred]
+    label = field.among and field.among.label
     sides: dict[str, list[str]] = {}
     for each in present:
         mute = field.name in ("speaker", "listener", "attackers") and not each.alive
@@ -163,6 +188,7 @@ def _control(
         "picked": picked,
         "guess": guess,
         "words": words,
+        "labels": {each: label(world.rules, each) for each in words} if label else {},
         "quick": (),
         "sides": sorted(sides.items(), key=lambda each: (each[0] == last, each[0] != "party")),
     }

@@ -24,6 +24,7 @@ from hitdice.web import (
     play_routes,
     players,
     rules,
+    sharing,
 )
 from hitdice.web.access import Guard
 from hitdice.web.link_keys import PLAYERS, Keys
@@ -57,6 +58,7 @@ _GM = [
     route("/saved", encounters.editor),
     route("/revise", encounters.edit, "POST"),
     route("/log", log_page.log),
+    route("/step", log_page.step, "POST"),
     route("/difference", log_page.difference, "POST"),
     route("/correct", log_page.correct, "POST"),
     route("/report.md", log_page.play_report),
@@ -64,8 +66,11 @@ _GM = [
     route("/rules", rules.reference),
     route("/settings", rules.settings),
     route("/vary", rules.vary, "POST"),
-    route("/share", players.share),
-    route("/renew", players.renew, "POST"),
+    route("/share", sharing.share),
+    route("/own-dice", sharing.own_dice, "POST"),
+    route("/renew", sharing.renew, "POST"),
+    route("/rename", campaigns.rename, "POST"),
+    route("/delete", campaigns.delete, "POST"),
 ]
 
 
@@ -80,6 +85,7 @@ def build(path: Path | None = None, keys: Keys | None = None) -> Starlette:
         Mount("/c/{campaign}", routes=_GM),
         route(PLAYERS + "{key}/", players.players),
         route(PLAYERS + "{key}/events", players.events),
+        route(PLAYERS + "{key}/answer", players.answer, "POST"),
         Mount("/lab", routes=lab.ROUTES),
         Mount("/static", StaticFiles(directory=HERE / "static")),
     ]

@@ -1,14 +1,15 @@
 """The front page: the GM's campaigns, and starting, importing or restoring one."""
 
 import sys
+from contextlib import suppress
 from datetime import datetime
 from itertools import count
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
 from starlette.responses import Response
 
-from hitdice.campaign import Campaign, backups
+from hitdice.campaign import Campaign, backups, store
 from hitdice.campaign.json_export import restored
 from hitdice.errors import Refused
 from hitdice.formats.sample_campaign import sample_campaign
@@ -16,7 +17,7 @@ from hitdice.formats.variants import find_variant, house_of, list_variants
 from hitdice.names import fold
 from hitdice.rules.core import systems
 from hitdice.web.gm_screen import hurt
-from hitdice.web.open_campaigns import OpenCampaign, OpenCampaigns, open_campaigns_of
+from hitdice.web.open_campaigns import OpenCampaign, OpenCampaigns, campaign_of, open_campaigns_of
 from hitdice.web.pages import PageRequest, page
 
 
@@ -26,7 +27,8 @@ def listing(visit: PageRequest) -> Response:
     about = {name: about_system(each) for name, each in systems().items()}
     variants = [(each, about.get(each.name) or each.about) for each in list_variants()]
     copies = _backups(campaigns)
-    return page("campaigns.html", campaigns=found[::-1], variants=variants, backups=copies)
+    shown: dict[str, Any] = {"campaigns": found[::-1], "named": campaigns.named}
+    return page("campaigns.html", variants=variants, backups=copies, **shown)
 
 
 def about_system(system: object) -> str:
@@ -54,9 +56,35 @@ def start(visit: PageRequest) -> Response:
     name = visit["name"].strip() or _unused(
         campaigns, "Sample party" if visit["sample"] else "Campaign"
     )
-    first = sample_campaign() if visit["sample"] else None
+    first = sample_campaign(house.rules()) if visit["sample"] else None
     campaign = Campaign.create(campaigns.room_for(name), house, first=first)
     return visit.go(campaigns.by_name()[campaign.path.stem].url)
+
+
+def rename(visit: PageRequest) -> Response:
+    opened = campaign_of(visit)
+    _move(visit, open_campaigns_of(visit).room_for(visit["name"], instead_of=opened.name))
+    return visit.go("/")
+
+
+def delete(visit: PageRequest) -> Response:
+    """Its backups stay, and so does the file, under a name that is not listed."""
+    path = campaign_of(visit).campaign.path
+    _move(visit, path.with_name(f"{path.name}.deleted-{datetime.now():%Y-%m-%d-%H%M%S-%f}"))
+    return visit.go("/")
+
+
+def _move(visit: PageRequest, target: Path) -> None:
+    opened = campaign_of(visit)
+    if opened is open_campaigns_of(visit).named:
+        raise Refused("This is the file that hitdice was started on; stop it before moving that.")
+    # Opening it first finishes any write that was cut short. A damaged one may still be moved.
+    with suppress(Refused), store.backed_up(opened.campaign.path):
+        pass
+    try:
+        opened.campaign.path.rename(target)
+    except OSError as error:
+        raise Refused(f"{opened.name} cannot be moved: {error.strerror}.") from error
 
 
 def _unused(campaigns: OpenCampaigns, name: str) -> str:

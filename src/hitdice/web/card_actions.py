@@ -1,14 +1,16 @@
 """What a creature's card offers to do, first things first."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from hitdice.campaign import Order, Question, perform
 from hitdice.errors import Refused
 from hitdice.plugins import blamed
-from hitdice.rules.core import ACTIONS, Creature, World, action_named
+from hitdice.rules.core import ACTIONS, Creature, Shortcut, World, action_named
 from hitdice.rules.fight.state import Fight
 
+_NUMERALS = ("II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
 ON_A_CARD = 3
 BOOKKEEPING = 1
 """The urgency of what can always be done, and never takes a place on the card itself."""
@@ -31,23 +33,28 @@ class Offer(NamedTuple):
         return self.urgency >= PRESSING
 
 
-class Shortcut(NamedTuple):
-    """A line about one creature that no action's own urgency would put before the GM."""
-
-    words: str
-    line: str
-    at_once: bool = False
-
-
 def entrances(world: World, creature: Creature) -> tuple[Shortcut, ...]:
-    """What brings a creature out of hiding, and into a fight that goes on without it."""
+    """What brings a creature out of hiding or into a fight, or a dead one's player back in."""
     found = []
+    if creature.in_party and not creature.alive:
+        found.append(Shortcut("Replace", _replacement(world, creature).line))
     if creature.sheet.hidden:
         found.append(Shortcut("Reveal", _hiding(creature, "no"), at_once=True))
     fight = world.first(Fight)
     if fight and not creature.out and not fight.keeps_up(creature.name):
         found.append(Shortcut("Join the fight", Order("join", {"who": creature.name}).line))
     return tuple(found)
+
+
+def _replacement(world: World, dead: Creature) -> Order:
+    """A name and class to start from, so that two taps are enough."""
+    stem = re.sub(r" [IVX]+$", "", dead.name)[:50]
+    names = (f"{stem} {each}" for each in _NUMERALS)
+    name = next((each for each in names if each not in world), "")
+    args = {"name": name, "class": dead.sheet.class_, "quick": "yes"}
+    return Order(
+        "add", args | {"retainer-of": dead.sheet.employer if dead.sheet.employer in world else ""}
+    )
 
 
 def shortcuts_for(world: World, creature: Creature) -> list[Shortcut]:
@@ -67,6 +74,11 @@ def _hiding(creature: Creature, hidden: str) -> str:
 def suited(world: World) -> tuple[str, ...]:
     """The actions that have a use at this table."""
     return tuple(name for name, each in ACTIONS.items() if each.suits(world))
+
+
+def is_rare(world: World, name: str) -> bool:
+    rare = ACTIONS[name].rare
+    return bool(rare and rare(world))
 
 
 def offers(world: World, creature: Creature, actions: tuple[str, ...]) -> tuple[Offer, ...]:
@@ -104,7 +116,7 @@ def filled(order: Order) -> bool:
 def _barred(world: World, creature: Creature, name: str) -> str:
     """Why an action is forbidden for a creature, found by trying it if its form is complete."""
     action = ACTIONS[name]
-    order = Order(name, {action.about: creature.name})
+    order = Order(name, {action.role(creature): creature.name})
     if not filled(order) or not (reason := objection(world, order)):
         return ""
     # A refusal that overruling leaves as it is may only be asking for the rest of the form.

@@ -20,7 +20,7 @@ from hitdice.web.play_routes import amend, carry_out
 
 TRIALS = 2_000
 
-_BUTTONS = {"fight": "against", "encounter": "name", "discard": "encounter"}
+_BUTTONS = {"fight": "against", "encounter": "name", "explore": "in", "discard": "encounter"}
 """What can be done with a saved encounter, and the field that takes its name."""
 _OF_A_ROOM = ("number", "text", "trap", "treasure")
 

@@ -1,16 +1,19 @@
 """What a form or a typed line would do, worked out while it is filled in."""
 
-from contextlib import suppress
 from typing import Any
 
 from starlette.responses import Response
 
-from hitdice.campaign import Order, Question, perform, preview
+from hitdice.campaign import Order, preview
+from hitdice.campaign.perform_order import BoundAction
+from hitdice.campaign.preview import tasks_begun
+from hitdice.engine import play
+from hitdice.engine.choices import advice_or_first
 from hitdice.errors import Refused
 from hitdice.formats.reference import usage
 from hitdice.names import fold
 from hitdice.plugins import blamed
-from hitdice.rules.core import ACTIONS, Task, World, action_named
+from hitdice.rules.core import ACTIONS, World, action_named, span
 from hitdice.web.action_form import order_of
 from hitdice.web.card_actions import filled, objection, suited
 from hitdice.web.open_campaigns import campaign_of
@@ -24,7 +27,7 @@ CLOSER = 25
 def odds(visit: PageRequest) -> Response:
     """What the form or the line would do as it stands, or why it cannot be done."""
     world, typed = campaign_of(visit).campaign.world, "_line" in visit.given
-    found: dict[str, Any] = {"preview": None, "reason": "", "overrule": False, "takes": 0}
+    found: dict[str, Any] = {"preview": None, "reason": "", "overrule": False, "takes": ""}
     try:
         order = order_of(visit, world).but(real=False)
         if filled(order):
@@ -49,13 +52,14 @@ def _outlook(world: World, order: Order, patience: int) -> dict[str, Any]:
     return {"preview": outlook, "reason": reason, "overrule": bool(reason), "takes": takes}
 
 
-def _time_taken(world: World, order: Order) -> int:
-    """How long the work lasts that an order begins."""
-    with suppress(Question):
-        after = perform(world, order.but(rolls=""), seed=0).world
-        if after.clock == world.clock:
-            return max((e.left or 0 for e in after.all(Task) if e not in world.ongoing), default=0)
-    return 0
+def _time_taken(world: World, order: Order) -> str:
+    """How long the work lasts that an order begins, in words."""
+    bound = BoundAction(order.but(wait=False), world)
+    if order.wait or bound.first.action.passes_time or not (begun := tasks_begun(bound)):
+        return ""
+    if play(bound, seed=0, policy=advice_or_first).rolls:
+        return "until it is done"
+    return span(max(each.left or 0 for each in begun))
 
 
 def _hints(world: World, line: str) -> list[tuple[str, str]]:

@@ -1,20 +1,37 @@
 """The GM's screen, as the parts that change with the campaign."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 from msgspec.structs import replace
 from starlette.responses import Response
 
-from hitdice.campaign import Entry, Question, read_line, risks
+from hitdice.campaign import Entry, Order, Question, read_line, risks
 from hitdice.campaign.creature_cards import card, under_way
 from hitdice.engine import Choice, Event
-from hitdice.rules.core import Creature, World, action_named
+from hitdice.rules.adventure.spoils import fled_foes
+from hitdice.rules.adventure.town_tables import Town
+from hitdice.rules.core import (
+    RATIONS,
+    SUPPLIES,
+    Creature,
+    Item,
+    Ongoing,
+    Pack,
+    Panel,
+    Shortcut,
+    World,
+    action_named,
+)
+from hitdice.rules.core.task import tasks_of
+from hitdice.rules.core.world import Underground
 from hitdice.rules.fight.lineup import Lineup
 from hitdice.rules.fight.tactics import FightRules
-from hitdice.web.card_actions import Offer, Shortcut, entrances, on_the_card, suited
+from hitdice.web.alerts import alerts
+from hitdice.web.card_actions import Offer, entrances, on_the_card, suited
 from hitdice.web.live_updates import stream
 from hitdice.web.open_campaigns import OpenCampaign, campaign_of, keys_of
 from hitdice.web.pages import PageRequest, page, render
@@ -25,20 +42,37 @@ RECAP_AFTER = timedelta(hours=12)
 RECAP_REACH = 1_000
 RECAP_NOTES = 5
 SIDES = {"party": "The party", "foes": "Foes", "others": "Others"}
-SHORTCUTS = ("fight", "parley", "rest party", "roll", "timer", "note")
+WATCHED = (SUPPLIES, RATIONS, "torches", "oil")
+TEND = Shortcut("Tend", "tend", at_once=True)
+BETWEEN_FIGHTS = (
+    Shortcut("Fight", "fight"),
+    Shortcut("Parley", "parley"),
+    Shortcut("Night’s rest", "rest party --wait", at_once=True),
+    Shortcut("Rest", "rest party"),
+    Shortcut("Loot", "loot"),
+)
+ABOVE_GROUND = (Shortcut("Explore", "explore", at_once=True), Shortcut("Journey", "journey"))
+ALWAYS = tuple(Shortcut(each.title(), each) for each in ("light", "roll", "timer", "note"))
+
+
+class _Shown(NamedTuple):
+    panel: Panel
+    kind: str
+    buttons: list[Shortcut]
 
 
 def board(opened: OpenCampaign) -> str:
     version, world = opened.campaign.snapshot()
     questions, actions = opened.campaign.questions(), suited(world)
     panels = [(panel, each) for each in world.ongoing if (panel := each.panel(world))]
+    panels.sort(key=lambda each: -each[0].urgency)
     acting = {row.creature for panel, _ in panels for row in panel.rows if row.current}
     cards: dict[str, list[Markup]] = {side: [] for side in SIDES}
-    for each in sorted(world.creatures, key=lambda each: each.out):
-        offered = on_the_card(world, each, actions)
-        cards[each.sheet.side].append(
-            _card(each, offered, entrances(world, each), each.name in acting)
-        )
+    fled = _fled(world)
+    for each in sorted((e for e in world.creatures if e.name not in fled), key=lambda e: e.out):
+        offered, tasks = on_the_card(world, each, actions), tasks_of(world, each)
+        drawn = _card(each, tasks, offered, entrances(world, each), each.name in acting)
+        cards[each.sheet.side].append(drawn)
     undo, redo = opened.campaign.undoable()
     entries = opened.campaign.log(LOG_ENTRIES)[::-1]
     return render(
@@ -47,13 +81,17 @@ def board(opened: OpenCampaign) -> str:
         world=world,
         sides=SIDES,
         cards=cards,
+        fled=fled,
+        roll_up=Order("add", {"quick": "yes", "gold": world.rules[Town].starting_gp}).line,
         panels=[
-            (panel, [_button(world, line) for line in panel.lines], isinstance(of, Lineup))
+            _Shown(panel, type(of).__name__, [*panel.shortcuts, *_buttons(world, panel)])
             for panel, of in panels
         ],
+        alerts=alerts(world, entries),
+        carried=_stock(world.stores, *(each.pack for each in world.party if each.alive)),
         live_odds=world.rules[FightRules].live_odds,
-        marks=under_way(world),
-        shortcuts=SHORTCUTS,
+        marks=[each for each in under_way(world) if not each.is_vital],
+        shortcuts=_shortcuts(world, panels),
         entries=entries,
         log=[_logged(e.number, e.line, e.clock, e.void, e.story, e.public) for e in entries],
         undo=undo,
@@ -65,11 +103,37 @@ def board(opened: OpenCampaign) -> str:
 
 @lru_cache(maxsize=2048)
 def _card(
-    creature: Creature, offers: tuple[Offer, ...], shortcuts: tuple[Shortcut, ...], acting: bool
+    creature: Creature,
+    tasks: frozenset[str],
+    offers: tuple[Offer, ...],
+    shortcuts: tuple[Shortcut, ...],
+    acting: bool,
 ) -> Markup:
-    return render(
-        "parts/card.html", card=card(creature), offers=offers, shortcuts=shortcuts, acting=acting
-    )
+    seen = {"card": card(creature, tasks), "stock": _stock(creature.pack)}
+    return render("parts/card.html", offers=offers, shortcuts=shortcuts, acting=acting, **seen)
+
+
+def _fled(world: World) -> list[str]:
+    fight = world.first(Lineup)
+    gone = (world[e.name] for e in (fight.order if fight else ()) if e.gone and e.side == "foes")
+    running = (each for each in gone if not each.condition("charmed"))
+    return list(dict.fromkeys(each.name for each in (*fled_foes(world), *running)))
+
+
+def _stock(*packs: Pack) -> list[Item]:
+    """What a party lives on, and a GM must watch run down."""
+    counts = ((name, sum(pack.count(name) for pack in packs)) for name in WATCHED)
+    return [Item(name, count) for name, count in counts if count]
+
+
+def _shortcuts(world: World, panels: list[tuple[Panel, Ongoing]]) -> list[Shortcut]:
+    """Those that fit the moment, and that no panel has."""
+    if world.first(Lineup):
+        return list(ALWAYS)
+    tending = [TEND] if any(each.standing for each in world.party) and hurt(world) else []
+    fitting = (*tending, *BETWEEN_FIGHTS, *(() if world.first(Underground) else ABOVE_GROUND))
+    drawn = {each.line for panel, _ in panels for each in panel.shortcuts}
+    return [each for each in (*fitting, *ALWAYS) if each.line not in drawn]
 
 
 @lru_cache(maxsize=8 * LOG_ENTRIES)
@@ -80,13 +144,13 @@ def _logged(
     return render("parts/logged.html", entry=entry)
 
 
-def _button(world: World, line: str) -> tuple[str, str, bool]:
-    """A panel's line, its label, and whether it is done at a tap without showing its form."""
-    order = read_line(line)
-    action = action_named(order.action)
-    given = [world[each].name if each in world else each for each in order.args.values()]
-    at_once = not given and (action.passes_time or not action.form.fields)
-    return line, " ".join([label(action.name), *given]), at_once
+def _buttons(world: World, panel: Panel) -> Iterator[Shortcut]:
+    for line in panel.lines:
+        order = read_line(line)
+        action = action_named(order.action)
+        given = [world[each].name if each in world else each for each in order.args.values()]
+        at_once = not given and (action.passes_time or not action.form.fields)
+        yield Shortcut(" ".join([label(action.name), *given]), line, at_once)
 
 
 def _asked(question: Question) -> dict[str, Any]:
@@ -116,8 +180,10 @@ def hurt(world: World) -> list[Creature]:
     return [
         each
         for each in world.party
-        if not (each.alive and each.system.hale(each))
-        or any(held.helpless or held.modifier < 0 for held in each.conditions)
+        if each.alive
+        and (
+            not each.system.hale(each) or any(e.helpless or e.modifier < 0 for e in each.conditions)
+        )
     ]
 
 

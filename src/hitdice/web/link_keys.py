@@ -11,6 +11,7 @@ from hitdice.errors import Refused
 from hitdice.home import folder
 
 PLAYERS = "/players/"
+KEY_LENGTH = 32
 
 
 class Keys:
@@ -39,17 +40,23 @@ class Keys:
     def gm(self) -> str:
         return self._key("gm")
 
-    def players(self, campaign: str) -> str:
-        return self._key(f"players:{campaign}")
+    def campaign(self, campaign: str) -> str:
+        """How each character's key starts, so that no other campaign need be read to check one."""
+        return self._key(f"campaign:{campaign}")
+
+    def players(self, campaign: str, character: str = "") -> str:
+        if not character:
+            return self._key(f"players:{campaign}")
+        return self.campaign(campaign) + self._key(f"character:{campaign}/{character}")
 
     def for_gm(self, page: str) -> str:
         return f"{page}?key={self.gm}" if self.origin else page
 
-    def for_players(self, campaign: str) -> str:
-        return f"{PLAYERS}{self.players(campaign)}/"
+    def for_players(self, campaign: str, character: str = "") -> str:
+        return f"{PLAYERS}{self.players(campaign, character)}/"
 
     def _key(self, purpose: str) -> str:
-        return hmac.new(self._secret, os.fsencode(purpose), "sha256").hexdigest()[:32]
+        return hmac.new(self._secret, os.fsencode(purpose), "sha256").hexdigest()[:KEY_LENGTH]
 
 
 def fits(given: str, key: str) -> bool:

@@ -73,15 +73,22 @@ def _read_file(name: str, data: bytes, ac: Direction | None, rooms: bool | None)
 
 
 def _keys(source: Source) -> list[str]:
-    """One for each monster shown, so that a fix stays with it and goes when its text changes."""
+    """One for each monster shown, so that a fix stays with it for as long as it keeps its name."""
     shown = enumerate(source.monsters[:MOST_SHOWN])
     return [
-        f"m{at}-{blake2s(msgspec.json.encode(e), digest_size=4).hexdigest()}" for at, e in shown
+        f"m{at}-{blake2s(msgspec.json.encode(e.name), digest_size=4).hexdigest()}"
+        for at, e in shown
     ]
 
 
 def _plans(visit: PageRequest, source: Source, rules: Rules) -> list[Plan]:
-    return plans(source.monsters, rules, [visit.under(f"{key}:") for key in _keys(source)])
+    return plans(source.monsters, rules, [_fixes(visit, key) for key in _keys(source)])
+
+
+def _fixes(visit: PageRequest, key: str) -> dict[str, str]:
+    """The fields that differ from what was read when they were shown."""
+    was = visit.under(f"was-{key}:")
+    return {field: text for field, text in visit.under(f"{key}:").items() if text != was.get(field)}
 
 
 def reading(visit: PageRequest) -> Response:
@@ -112,12 +119,14 @@ def recruit(visit: PageRequest, opened: OpenCampaign) -> Response:
         return _keep(visit, source, world.rules)
     saved = visit["encounter"].strip() if visit["save"] or source.rooms else ""
     if visit["save"] and not (saved or source.rooms):
-        raise Refused("Give the encounter a name, such as Guard room.")
+        raise Refused("Give the encounter or the place a name, such as Guard room.")
+    is_table = visit["save"] == "wandering"
     order = add_monsters(
         _plans(visit, source, world.rules),
         world,
         rooms=source.rooms,
-        encounter=saved,
+        encounter="" if is_table else saved,
+        wandering=saved if is_table else "",
         count=visit["count"].strip(),
         hidden=bool(visit["hidden"]),
     )

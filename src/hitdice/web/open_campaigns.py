@@ -64,7 +64,7 @@ class OpenCampaigns:
         found = {path.stem: self._opened(path) for path in self._folder.glob(f"[!.]*{SUFFIX}")}
         return found | ({self.named.name: self.named} if self.named else {})
 
-    def room_for(self, name: str) -> Path:
+    def room_for(self, name: str, instead_of: str = "") -> Path:
         """Where a new campaign of this name goes."""
         name = " ".join(name.translate(_TITLE).split())
         if not _NAME.fullmatch(name):
@@ -72,7 +72,7 @@ class OpenCampaigns:
                 "A campaign's name is its file's too: up to 60 characters, beginning with a "
                 "letter or a digit, and with only plain punctuation (no / \\ < > * or |)."
             )
-        if fold(name) in map(fold, self.by_name()):
+        if fold(name) in (fold(each) for each in self.by_name() if each != instead_of):
             raise Refused(f"There is already a campaign called {name}.")
         try:
             self._folder.mkdir(parents=True, exist_ok=True)

@@ -48,11 +48,26 @@ def do(visit: PageRequest, opened: OpenCampaign) -> Response | None:
         return menu(visit)
     if step := {"undo": undo, "redo": redo}.get(line):
         return step(visit, opened)
+    order = order_of(visit, opened.campaign.world)
     try:
-        carry_out(opened, order_of(visit, opened.campaign.world), visit.number("_version"))
+        carry_out(opened, order, visit.number("_version"))
     except Unconfirmed as doubt:
         return page("parts/confirm.html", warnings=doubt.warnings, given=visit.given)
+    except Stale:
+        if not visit["_yes"]:
+            raise
+        return _asked_again(visit, opened, order)
     return None
+
+
+def _asked_again(visit: PageRequest, opened: OpenCampaign, order: Order) -> Response:
+    """A yes holds only for the warnings that were shown, so show those that hold now."""
+    version, warnings = opened.campaign.doubts(order)
+    given = {key: text for key, text in visit.given.items() if key != "_yes"} | {
+        "_version": version
+    }
+    moved = "The campaign has moved on since that was shown, so nothing was done yet."
+    return page("parts/confirm.html", 409, warnings=[moved, *warnings], given=given)
 
 
 def answer(visit: PageRequest, opened: OpenCampaign) -> None:

@@ -97,7 +97,7 @@ def find(name: str) -> Entry:
     else:
         shelves = list(books().values())
     for key in dict.fromkeys((fold(name_of_one(name)), fold(name_of_one(name, several=True)))):
-        found = [each[key] for each in shelves if key in each]
+        found = [e for each in shelves if (e := each.get(key) or _spelt_otherwise(key, each))]
         if len(mine := [each.full_name for each in found if each.book != CLASSIC]) > 1:
             raise Refused(f"Several books have {name}; say which: {' or '.join(mine)}.")
         if found:
@@ -105,6 +105,13 @@ def find(name: str) -> Entry:
     raise unknown(
         "monster in the bestiary called", name, (e.name for s in shelves for e in s.values())
     )
+
+
+def _spelt_otherwise(key: str, book: dict[str, Entry]) -> Entry | None:
+    """`hell hound` is a Hellhound, and `gray ooze` a Grey Ooze."""
+    plain = (each.replace("-", "").replace("gray", "grey") for each in (key, *book))
+    wanted = next(plain)
+    return next((e for name, e in zip(plain, book.values(), strict=True) if name == wanted), None)
 
 
 def named_in(text: str) -> list[Monster]:

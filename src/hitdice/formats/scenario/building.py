@@ -49,6 +49,8 @@ from hitdice.rules.core import (
 )
 from hitdice.rules.core.sheet import Attack
 from hitdice.rules.fight.at_table import tactics_at
+from hitdice.rules.fight.encounters import Encounter as Saved
+from hitdice.rules.fight.encounters import encounter_named
 from hitdice.rules.fight.tactics import Tactics
 
 HOUSE_RULES = "Under the campaign's house rules."
@@ -122,7 +124,8 @@ def stage(
     to_creatures = [change for _, change in aimed if change]
     variant, unused = _with_settings(variant, [typed for typed, e in aimed if not e], names)
     live = world if world and is_under_way(scenario, world, encounter) else None
-    scenario = replace(scenario, tactics=_tactics(scenario, variant.rules, live))
+    saved = encounter_named(world, encounter) if world and encounter else None
+    scenario = replace(scenario, tactics=_tactics(scenario, variant.rules, live, saved))
     house = house_of(variant)
     if world:
         house = replace(house, others=(*world.house.others, *house.others))
@@ -168,9 +171,11 @@ def stage(
     return Staged(setting, (title, days, f", under {variant.name}"), told, unused)
 
 
-def _tactics(scenario: Scenario, rules: Rules, live: World | None) -> Tactics:
-    """The rules' own, and the width of a `live` fight, but for the keys that the scenario gives."""
+def _tactics(scenario: Scenario, rules: Rules, live: World | None, saved: Saved | None) -> Tactics:
+    """Those of the rules, a `live` fight or a `saved` encounter, but for the scenario's own."""
     usual = replace(Tactics.of(rules), width=tactics_at(live).width if live else 0)
+    if saved:
+        usual = replace(usual, surprise=saved.surprised or "neither", distance=saved.distance)
     keys = scenario.given.intersection(Tactics.__struct_fields__)
     if "target" in keys:
         keys |= {"foes_target"}

@@ -1,5 +1,6 @@
 """Scenario files: a fight, or an expedition through a table of encounters. They hold only data."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -142,7 +143,8 @@ def _is_in_the_bestiary(text: str) -> bool:
     try:
         return bool(named_in(text))
     except Unknown:
-        return False
+        # No scenario's name starts with a head count, so that is a monster misspelt.
+        return bool(re.match(r"\d[-\dd+]* ", text))
 
 
 def _borrowed(key: str, name: str, folder: Path | None) -> tuple[Entry | Row, ...] | None:

@@ -48,7 +48,7 @@ def foes_in(world: World, house: House, encounter: str) -> list[Spec]:
     """Those of a saved encounter, or else those on the table."""
     if encounter:
         if not (troops := (saved := encounter_named(world, encounter)).waiting()):
-            raise Refused(f"{saved.name} has no monsters to fight.")
+            raise Refused(saved.barred or f"{saved.name} has no monsters to fight.")
         return [
             Spec(_under(house, world, Fresh(e.sheet, e.rules(world))), "foes", e.count, e.hp)
             for e in troops

@@ -212,13 +212,22 @@ def _part(text: str, doubts: list[str], is_damage: bool) -> Part:
     if damage and re.search(r"d\d+ ?(?:-|to) ?\d*d\d", whole):
         doubts.append(f'Of the damage "{whole}", the least is used')
     bonus = _BONUS.search(text)
+    if bonus and _is_on_a_save(bonus):
+        bonus = None
     if bonus and re.search(r"weapon ?$", text[: bonus.start()]) and (is_damage or "(" in text):
         bonus = None  # `by weapon -1` is about damage
     name, _, note = (_without(bonus) if bonus else text).partition("(")
     name, *effect = re.split(r"(?:^| )(?=(?:plus|for|each|by|and|with|special|see)\b)|(?=\+)", name)
     note = " ".join([*effect, note.replace("(", " ").replace(")", " ")])
+    name = re.sub(r"^ *[FCMTDEH]\d+ *$", "", name)  # the class that it saves as
     attack = Attack(_words(name), damage, int(bonus[1]) if bonus else 0, _words(note))
     return Part(times, replace(attack, note=None) if attack.note == "each" else attack)
+
+
+def _is_on_a_save(bonus: re.Match[str]) -> bool:
+    before, after = bonus.string[: bonus.start()], bonus.string[bonus.end() :]
+    leads = re.search(r"(?:\bsav\w*|poison|paraly\w+)[^,;)]*$", before, re.I)
+    return "hit" not in bonus[0] and bool(leads or re.match(r" ?(?:to |on )?sav", after, re.I))
 
 
 def _without(found: re.Match[str], instead: str = "") -> str:

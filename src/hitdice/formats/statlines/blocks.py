@@ -169,6 +169,7 @@ def _kind_of(family: str, column: str, columns: list[str]) -> str:
 
 def _opening(gap: str, opens_page: bool) -> _Opening:
     """The title is the words that lead up to the stats, or else a heading above them."""
+    gap = re.sub(r"(?<= \d)[ \t]*\n[ \t]*(?=[a-z][^\n]*\Z)", " ", gap)  # a wrapped head count
     above, newline, lead = gap.rpartition("\n")
     sentence = lead[-LONGEST_FIELD:].rstrip(" \t,;|.:([{-")
     if not newline and not opens_page:

@@ -15,12 +15,14 @@ from hitdice.formats.statlines.games import Dialect, attack_bonus_in, read_ac
 from hitdice.formats.statlines.labels import VITAL
 from hitdice.formats.statlines.name_and_hit_dice import read_class, read_title, read_toughness
 from hitdice.formats.statlines.offence import in_words, is_vague, lacks_dice, read_offence
-from hitdice.formats.statlines.power_reading import Evidence, Power, has
-from hitdice.formats.statlines.records import Attack, Block, Direction, Field, Monster
+from hitdice.formats.statlines.power_reading import Evidence, Power, first, has
+from hitdice.formats.statlines.records import ASTERISK, Attack, Block, Direction, Field, Monster
 from hitdice.formats.statlines.regeneration_power import regeneration
 from hitdice.formats.statlines.rider_powers import NAMED, riders
 from hitdice.rules.core import HitDice
 
+_LONGEST_NAME = 7
+"""In words. A longer title is a sentence, in which the name may be anywhere."""
 LONGEST_FIELD = 400
 LONGEST_KEPT = 8_000
 _REPEATABLE = ("aside", "special", "spells", "treasure", "size", "powers")
@@ -42,6 +44,10 @@ def read_block(block: Block, direction: Direction | None, dialect: Dialect | Non
     printed, block = block, _shortened(block)
     name, count = (block.title or None, None) if block.is_named else read_title(block.title)
     monster = Monster(name, count, dialect=dialect.name if dialect else None, doubts=block.doubts)
+    stars = first(rf"^[-+\d]+([*{ASTERISK}]{{1,8}})", printed.get("hd"))
+    monster = replace(monster, asterisks=len(stars))
+    if not (count or block.is_named) and len(block.title.split()) > _LONGEST_NAME:
+        monster = monster.plus(doubts=f'Its name is taken from "{block.title[-120:]}"')
     monster = _with_toughness(_with_ac(monster, block, direction, dialect), block)
     monster, offence = _with_attacks(monster, block, dialect)
     monster = _with_powers(monster, block, offence)
@@ -52,7 +58,8 @@ def read_block(block: Block, direction: Direction | None, dialect: Dialect | Non
 def _shortened(block: Block) -> Block:
     """No pattern is tried on more than this. The whole is kept as text."""
     fields = (
-        e._replace(value=e.value[:LONGEST_FIELD], rest=e.rest[:LONGEST_FIELD]) for e in block.fields
+        e._replace(value=e.value[:LONGEST_FIELD].replace(ASTERISK, ""), rest=e.rest[:LONGEST_FIELD])
+        for e in block.fields
     )
     title, text = block.title[-LONGEST_FIELD:], block.text[: 2 * LONGEST_KEPT]
     return replace(
@@ -225,7 +232,7 @@ def _with_the_rest(monster: Monster, block: Block) -> Monster:
         seen.add(field.key)
     kept += description.paragraphs(f"{block.text}\n\n{block.shared}")
     length = 0
-    for each in kept:
+    for each in (line.replace(ASTERISK, "*") for line in kept):
         length += len(each) + 1
         monster = monster.plus(text=each) if length <= LONGEST_KEPT else monster.plus(unread=each)
     return replace(monster, unread=(*block.unread, *monster.unread))

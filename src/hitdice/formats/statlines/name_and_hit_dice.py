@@ -83,6 +83,7 @@ def read_title(title: str) -> tuple[str | None, str | None]:
         count, title = before[1], before[2]
     elif len(title.split()) > 6 or re.search(r" an? [a-z]", title):
         title = re.split(r"\b(?:an?|the|some|is|are) ", title)[-1]
+    title = re.sub(r"^[)\],; ]*(?:(?:and|with|plus|led by) (?:an? |the )?)?", "", title)
     title = re.sub(r"^(?:[Tt]heir|[Hh]is|[Hh]er|[Ii]ts) (?=[a-z])", "", title)
     return title.strip(" ,;:|-'\"")[:80] or None, count and _head_count(count)
 

@@ -69,6 +69,10 @@ class Attack(Struct, frozen=True):
 Routine = tuple[Attack, ...]
 
 
+ASTERISK = "★"
+"""One after hit dice, told apart from those of Markdown."""
+
+
 class Monster(Struct, frozen=True):
     """One stat line or block."""
 
@@ -96,6 +100,7 @@ class Monster(Struct, frozen=True):
     defaults: tuple[str, ...] = ()  # of each power, what the text leaves to the rules
     spells: tuple[str, ...] = ()
     xp: int | None = None
+    asterisks: int = 0  # after its hit dice
     appearing: str | None = None  # dice notation; the first, if there are several
     treasure: str | None = None  # as printed
     special: str | None = None  # as printed

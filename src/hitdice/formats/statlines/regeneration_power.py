@@ -50,4 +50,4 @@ def regeneration(evidence: Evidence) -> Power | None:
     }
     defaults = "" if options[""] else "how much it heals"
     is_inferred = not titled or (evidence.is_bare(titled) and not points)
-    return Power("regeneration", options, about, defaults, is_inferred)
+    return Power("regeneration", options, [*sources, *about], defaults, is_inferred)

@@ -146,7 +146,7 @@ def _outcome(evidence: Evidence, carriers: list[Attack]) -> tuple[str, list[Stat
         if _names("poison", each.text)
         or _names("poison", each.heading)
         or has(r"(?:vs\.?|versus|against) poison", each.text)
-        or (at and has(r"fail|\bsav", each.text) and has(about, every[at - 1].text))
+        or (at and has(r"fail|\bsav", each.text) and _goes_on_about(about, every[at - 1], each))
     ]
     notes = " ".join(_words(each) for each in carriers)
     saves = joined([e for e in told if has(r"\bsav(?:e|ing)|\bfail", e.text)])
@@ -155,6 +155,10 @@ def _outcome(evidence: Evidence, carriers: list[Attack]) -> tuple[str, list[Stat
         if outcome := next((name for name, each in _OUTCOMES.items() if has(each, text)), ""):
             return outcome, told
     return "", told
+
+
+def _goes_on_about(pattern: str, before: Statement, said: Statement) -> bool:
+    return has(pattern, before.text) and said.heading in ("", before.heading)
 
 
 def _with_numbers(
@@ -171,7 +175,8 @@ def _with_numbers(
     blows = [each for each in carriers if not has(_GAZE, each.name)]
     if name == "petrification" and (len(blows) < len(carriers) or has(_GAZE, text)):
         yield Power(name, {"gaze": "yes"} | options, sources, defaults, inferred)
-        blows = [e for e in blows if _names(name, e.note) and not has(_GAZE, e.note)]
+        if not any(has(r"touch|bite", each.heading) for each in sources):
+            blows = [e for e in blows if _names(name, e.note) and not has(_GAZE, e.note)]
     if blows or not (carriers or name == "petrification"):
         is_on_all = all(each in blows for each in evidence.attacks)
         # In `1-3/1-3/1-3 + paralysis`, nothing sets the last attack apart.

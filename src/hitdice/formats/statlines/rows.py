@@ -26,7 +26,7 @@ _SECOND_ROW = re.compile(
 OWN_LABEL = re.compile(r"([A-Z][\w /%.'-]{0,30}):\s*(.*)")
 _ACROSS = re.compile(r"-{1,2}\s+(.*?)\s+-{1,2}", re.S)
 _CELL_GAP = re.compile(r"(?:\t| \| )(?![(\[])")
-_NEXT_NUMBER = re.compile(r"(?<=[\d)\]a-z'])(?<! to)(?<! or)(?<!and)(?<!Wild)(?<!Lair)\s+(?=\d)")
+_NEXT_NUMBER = re.compile(r"(?<=[\d)\]a-z'★])(?<! to)(?<! or)(?<!and)(?<!Wild)(?<!Lair)\s+(?=\d)")
 _PLAIN_AC = re.compile(r"-?\d{1,2}(?: ?[(\[][^()\[\]]*[)\]])*")
 
 

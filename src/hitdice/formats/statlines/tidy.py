@@ -10,7 +10,7 @@ from itertools import groupby
 from unicodedata import normalize
 
 from hitdice.formats.statlines.labels import KEYS
-from hitdice.formats.statlines.records import squeeze
+from hitdice.formats.statlines.records import ASTERISK, squeeze
 from hitdice.formats.text import visible
 
 _MARKS = str.maketrans(
@@ -22,6 +22,16 @@ _MARKS = str.maketrans(
     | {"×": "x", "⁄": "/", "½": " 1/2", "¼": " 1/4"}
 )
 _ADDRESS = r"\((?:[^()\s]|\([^()\s]{0,80}\)){1,400}(?: \"[^\"\n]{0,200}\")?\)"
+
+
+def _starred(found: re.Match[str]) -> str:
+    """Hit dice with their asterisks marked, less any that close bold or italic type."""
+    line = found.string[max(0, found.start() - 400) : found.end(1)].rpartition("\n")[2]
+    runs = re.findall(r"(?<![\d\\*])\*+(?!\*)", line.lstrip("* ") if line[:2] == "* " else line)
+    count = found[2].count("*") - (len(runs[-1]) if len(runs) % 2 else 0)
+    return found[1] + ASTERISK * count
+
+
 _MARKUP = [
     (re.compile(pattern, re.M), plain)
     for pattern, plain in [
@@ -48,6 +58,11 @@ _MARKUP = [
         (r"\[![a-z]{1,12}\][-+]? ?", ""),
         (r"(?<=[a-z)]),? \(?(\d[-+/\d]*) ?HD\**\)?: ?(?=AC\b)", r": HD \1, "),
         (r"(?<=\d)\*(?=\d)", "x"),
+        (
+            r"((?:\bHD|\b[Hh]it [Dd]ice)[*:| \t]{0,8}\d[-+\d]{0,5})((?:\\?\*){1,8})(?=[\s,;(|]|$)",
+            _starred,
+        ),
+        (r";[ \t](?=[A-Z][a-z]+(?: [A-Za-z]+){0,2}: (?:AC|HD)\b)", "\n"),  # the next monster
         (r"[*_\\†‡]|^'''\w{0,12}$", ""),
         (r"(?<=\d)\n(?=[-+] \d{1,2}\b(?! [A-Za-z]))", " "),  # a wrapped sum is not a bullet
         (r"^[ \t]?(?:[>;][ \t]?|[-+][ \t]){1,4}", ""),

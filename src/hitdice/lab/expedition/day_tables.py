@@ -7,12 +7,13 @@ from hitdice.engine.bulk.ids import Column, Ids
 from hitdice.engine.bulk.lookup_table import LookupTable
 from hitdice.engine.bulk.recorder import merged
 from hitdice.lab.expedition import days
-from hitdice.lab.expedition.days import LUNCH, PACES, Timetable
+from hitdice.lab.expedition.days import PACES
 from hitdice.lab.fight.array_fights import FightTables, creature_table
 from hitdice.lab.fight.fighters import make_fighter
 from hitdice.lab.fight.recovery_tables import RecoveryTables
 from hitdice.lab.fight.setup import Setup
 from hitdice.lab.scenario import Expedition, Fighter, most
+from hitdice.rules.adventure.days import LUNCH, daily_food, needs
 from hitdice.rules.adventure.resting_alone import take_rest
 from hitdice.rules.core import Creature, Pace, Pack, Rest, Spent, live
 from hitdice.rules.fight import aftermath
@@ -23,7 +24,7 @@ NO_GAUGE = -(1 << 60)
 
 class DayTables:
     def __init__(self, trip: Expedition, longest: int) -> None:
-        self.trip, self.timetable, plan = trip, Timetable(trip), trip.plan
+        self.trip, self.timetable, plan = trip, days.timetable_of(trip), trip.plan
         kinds: Ids[Fighter | None] = Ids(None)
         setup, places = Setup(trip.party, trip.foes, trip.tactics), most_foes(trip)
         self.fight_tables = fight_tables = FightTables(setup, max(places, len(trip.party)), longest)
@@ -51,7 +52,7 @@ class DayTables:
         shown: Ids[tuple[tuple[str, int], ...]] = Ids(())
         self.shown = column(lambda each: shown.add(days.gauges(each)))
         self.gauges = {
-            e: Column(shown, partial(_gauge, e), NO_GAUGE) for e in self.timetable.gauges
+            e: Column(shown, partial(_gauge, e), NO_GAUGE) for e in days.gauge_labels(trip)
         }
         """Each is read from what a creature has `shown`."""
         self.watch = recovery.table(self._watch, PACES)
@@ -62,6 +63,7 @@ class DayTables:
         needed: Ids[Pack | None] = Ids(None)
         rests = LUNCH, self.timetable.night
         self.needs = {e: column(partial(self._needs, needed, e)) for e in rests}
+        self.food = column(lambda each: needed.add(daily_food(each)))
         self.rests = {e: recovery.table(partial(_rest, e), PACES, (False, True)) for e in rests}
         self.draw_on = LookupTable(_draw_on, (self.kits.values, needed.values), self.kits.add, int)
         self.at_hand = Column(self.kits, lambda kit: recovery.kits.add(aftermath.at_hand(kit)))
@@ -74,7 +76,7 @@ class DayTables:
         return live(dice, creature, self.timetable.watch, Spent(pace))
 
     def _needs(self, needed: Ids[Pack | None], rest: Rest, creature: Creature) -> int:
-        return needed.add(days.needs(creature, rest, self.trip.plan))
+        return needed.add(needs(creature, rest, self.trip.plan.lunch))
 
 
 def most_foes(trip: Expedition) -> int:

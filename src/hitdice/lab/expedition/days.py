@@ -1,19 +1,18 @@
 """The steps of an expedition, as both of its runners take them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from hitdice.dice import Dice
 from hitdice.lab.fight.fighters import nameless, pooled, typical
 from hitdice.lab.scenario import Expedition, Fighter, Plan, most
-from hitdice.rules.adventure.resting import rest_length
-from hitdice.rules.core import DAY, Creature, Pace, Pack, Rest
+from hitdice.rules.adventure.days import Timetable, best_healers
+from hitdice.rules.core import Creature, Pace, Pack
 from hitdice.rules.fight import aftermath
 from hitdice.rules.fight.circumstances import FOES, PARTY, is_up
 
 PACES: tuple[Pace, Pace] = ("adventuring", "in camp")
-LUNCH = Rest("short", safe=False)
 
 
 def prepared(trip: Expedition) -> Expedition:
@@ -26,28 +25,19 @@ def prepared(trip: Expedition) -> Expedition:
     return replace(trip, party=party, encounters=encounters, kit=pooled(trip.kit, party))
 
 
-class Timetable:
-    """Every day has the same hours, so that timers take few values."""
-
-    def __init__(self, trip: Expedition) -> None:
-        someone = typical(trip.party[0])
-        self.night = Rest("night", trip.plan.safe_nights)
-        self.watches = max(1, most(trip.fights_a_day, "fights a day"))
-        """Each may open with a fight."""
-        awake = DAY - rest_length(someone, self.night) - rest_length(someone, LUNCH)
-        self.watch = max(0, awake) // self.watches
-        self.lunch_after = (self.watches - 1) // 2
-        self.gauges = tuple(dict.fromkeys(_labels(trip)))
+def timetable_of(trip: Expedition) -> Timetable:
+    """Each of its watches may open with a fight."""
+    watches = max(1, most(trip.fights_a_day, "fights a day"))
+    return Timetable(typical(trip.party[0]), watches, trip.plan.safe_nights)
 
 
-def _labels(trip: Expedition) -> Iterator[str]:
-    return (label for each in trip.party for label, _ in gauges(typical(each)))
+def gauge_labels(trip: Expedition) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(label for e in trip.party for label, _ in gauges(typical(e))))
 
 
 def visitors(party: Sequence[Creature]) -> list[tuple[int, Creature]]:
     """Each place and its member as they set out, the best healer first."""
-    members = [each.with_sheet(name="the healer") for each in party]
-    return sorted(enumerate(members), key=lambda e: (not e[1].sheet.medical, -e[1].score("int")))
+    return best_healers([each.with_sheet(name="the healer") for each in party])
 
 
 def encounter(dice: Dice, trip: Expedition) -> tuple[Fighter, ...]:
@@ -68,14 +58,6 @@ def unfit(creature: Creature, plan: Plan) -> bool:
 def wants_aid(creature: Creature, plan: Plan) -> bool:
     now, full = creature.system.vigour(creature)
     return not creature.standing or now < plan.heal_below * full
-
-
-def needs(creature: Creature, rest: Rest, plan: Plan) -> Pack | None:
-    """What its rest uses up, if it wants that rest and may have it."""
-    if rest.kind == "short" and (not plan.lunch or creature.system.hale(creature)):
-        return None
-    system = creature.system
-    return None if system.rest_barred(creature, rest) else system.rest_needs(creature, rest)
 
 
 def draw_on(kit: Pack, needed: Pack | None) -> tuple[Pack, bool]:

@@ -30,11 +30,11 @@ def answer(trip: Expedition, solving: SolveOptions) -> Answer:
         )
     bare = days.prepared(trip)
     # A long one meets more states in a batch, so its batches must be smaller to fit in memory.
-    fights = trip.days * days.Timetable(bare).watches
+    fights = trip.days * days.timetable_of(bare).watches
     creatures = (len(trip.party) + most_foes(trip)) * max(1, fights // 4)
     trials = solving.trials or solving.sized(TRIALS, creatures).usual_trials
     figures = report.figures_of(simulate(partial(expeditions, bare), creatures, trials, solving))
-    gauges = days.Timetable(bare).gauges
+    gauges = days.gauge_labels(bare)
     afflicted = Setup(bare.party, bare.foes, bare.tactics).counted
     means = {name: figures.get(name) for name in (*report.COSTS, *afflicted, "days lost", "fights")}
     used = {each.name: figures["used", each.name] for each in bare.kit.items}

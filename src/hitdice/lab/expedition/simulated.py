@@ -10,12 +10,13 @@ from hitdice.engine.bulk.ids import Array, Column, Ints, where
 from hitdice.engine.bulk.lookup_table import RandomStream
 from hitdice.engine.bulk.tally import Tally
 from hitdice.lab.expedition.day_tables import NO_GAUGE, DayTables
-from hitdice.lab.expedition.days import LUNCH, Timetable
+from hitdice.lab.expedition.days import timetable_of
 from hitdice.lab.fight.array_fights import ArrayFights
 from hitdice.lab.fight.long_conditions import QuickFirst
 from hitdice.lab.fight.recovery_tables import Cares
 from hitdice.lab.fight.simulated import tally_fates
 from hitdice.lab.scenario import Expedition
+from hitdice.rules.adventure.days import spend_day
 from hitdice.rules.core import Rest
 from hitdice.rules.fight.aftermath import GO_HOME, LEAVE, WAIT
 
@@ -25,7 +26,7 @@ _MOST_CREATURES = 400_000
 
 def expeditions(trip: Expedition) -> Trials:
     # A condition that ends within a watch is over before the next fight.
-    return QuickFirst(partial(_Expeditions, trip), Timetable(trip).watch)
+    return QuickFirst(partial(_Expeditions, trip), timetable_of(trip).watch)
 
 
 class _Expeditions:
@@ -131,21 +132,21 @@ class _Day:
         counted = day_tables.fight_tables.setup.counted
         self.afflicted = {name: np.zeros_like(kit) for name in counted}
         self._pace = np.tile(in_camp.astype(np.int64), len(party))
-        timetable = day_tables.timetable
-        planned = day_tables.fights_a_day(stream, np.zeros_like(kit)) * ~in_camp
-        for watch in range(timetable.watches):
-            halts = day_tables.unfit(self.party).any(axis=0) | _too_few(day_tables.trip, self.party)
-            if len(worlds := where((planned > watch) & ~halts & ~self.routed)):
-                self._fight(worlds)
-            self.party = day_tables.watch(stream, self.party.reshape(-1), self._pace).reshape(
-                party.shape
-            )
-            if watch == timetable.lunch_after:
-                self._rest(LUNCH)
-        self.evening = self.party.copy()
-        if day_tables.visits:
-            self._visit()
-        self._rest(timetable.night)
+        self._planned = day_tables.fights_a_day(stream, np.zeros_like(kit)) * ~in_camp
+        self.evening = party
+        spend_day(self, day_tables.timetable)
+
+    def eat(self) -> None:
+        for needed in self._day_tables.food(self.party):
+            self.kit = self._day_tables.draw_on.both(self._stream, self.kit, needed)[0]
+
+    def keep_watch(self, number: int) -> None:
+        day_tables = self._day_tables
+        halts = day_tables.unfit(self.party).any(axis=0) | _too_few(day_tables.trip, self.party)
+        if len(worlds := where((self._planned > number) & ~halts & ~self.routed)):
+            self._fight(worlds)
+        after = day_tables.watch(self._stream, self.party.reshape(-1), self._pace)
+        self.party = after.reshape(self.party.shape)
 
     def _fight(self, worlds: Ints) -> None:
         day_tables, stream = self._day_tables, self._stream
@@ -165,8 +166,10 @@ class _Day:
         _tend(day_tables, stream, party, cares, kit)
         self.party[:, worlds], self.kit[worlds] = party, kit
 
-    def _visit(self) -> None:
-        day_tables = self._day_tables
+    def visit(self) -> None:
+        day_tables, self.evening = self._day_tables, self.party.copy()
+        if not day_tables.visits:
+            return
         places, healers = np.array([*day_tables.visitors, (-1, 0)]).T
         able = day_tables.may_act(self.party)[places[:-1]]
         best = np.where(able, np.arange(len(able))[:, None], len(able)).min(axis=0)
@@ -175,7 +178,7 @@ class _Day:
             at = where((members > 0) & (healer > 0) & (own_place != place))
             members[at], healer[at] = day_tables.visit.both(self._stream, members[at], healer[at])
 
-    def _rest(self, rest: Rest) -> None:
+    def rest(self, rest: Rest) -> None:
         day_tables, stream = self._day_tables, self._stream
         taken = day_tables.needs[rest](self.party)
         for place, needed in enumerate(taken):

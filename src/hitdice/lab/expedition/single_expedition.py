@@ -6,11 +6,12 @@ from msgspec import Struct
 
 from hitdice.dice import Dice
 from hitdice.lab.expedition import days
-from hitdice.lab.expedition.days import LUNCH, PACES, Timetable
+from hitdice.lab.expedition.days import PACES
 from hitdice.lab.fight.fighters import make_fighter
 from hitdice.lab.fight.setup import Setup
 from hitdice.lab.fight.single_fight import Fate, play, recover, sketches, through
 from hitdice.lab.scenario import Expedition
+from hitdice.rules.adventure.days import daily_food, needs, spend_day
 from hitdice.rules.adventure.resting_alone import take_rest
 from hitdice.rules.core import Creature, Pace, Pack, Rest, Spent, live
 from hitdice.rules.fight import aftermath
@@ -35,7 +36,7 @@ class SingleExpedition:
 
     def __init__(self, trip: Expedition) -> None:
         self.trip = days.prepared(trip)
-        self.timetable = Timetable(self.trip)
+        self.timetable = days.timetable_of(self.trip)
         self.setup = Setup(self.trip.party, self.trip.foes, self.trip.tactics)
 
     def __call__(self, dice: Dice) -> Travelled:
@@ -88,17 +89,18 @@ class _Journey:
         return self.routed or dead >= min(len(self.party), self.trip.plan.turn_back_dead)
 
     def day(self, pace: Pace) -> None:
-        dice, timetable = self.dice, self.timetable
-        fights = dice.roll(self.trip.fights_a_day) if pace == "adventuring" else 0
-        for watch in range(timetable.watches):
-            if watch < fights and not self.halts() and not self.beaten():
-                self.fight()
-            self.everyone(lambda each: live(dice, each, timetable.watch, Spent(pace)))
-            if watch == timetable.lunch_after:
-                self.rest(LUNCH, pace)
-        self.evenings.append(self.living())
-        self.visit()
-        self.rest(timetable.night, pace)
+        self.pace = pace
+        self.planned = self.dice.roll(self.trip.fights_a_day) if pace == "adventuring" else 0
+        spend_day(self, self.timetable)
+
+    def eat(self) -> None:
+        for each in self.living():
+            self.kit, _ = days.draw_on(self.kit, daily_food(each))
+
+    def keep_watch(self, number: int) -> None:
+        if number < self.planned and not self.halts() and not self.beaten():
+            self.fight()
+        self.everyone(lambda each: live(self.dice, each, self.timetable.watch, Spent(self.pace)))
 
     def fight(self) -> None:
         fought = play(self.dice, self.setup, self.party, days.encounter(self.dice, self.trip))
@@ -126,7 +128,7 @@ class _Journey:
             self.kit = aftermath.less(self.kit, used)
 
     def visit(self) -> None:
-        """The best healer goes round the others before they sleep."""
+        self.evenings.append(self.living())
         able = [
             (at, e)
             for at, e in days.visitors(self.setup.party)
@@ -137,9 +139,9 @@ class _Journey:
                 if each and place != own_place:
                     self.party[place], healer = each.system.tend(each, healer)
 
-    def rest(self, rest: Rest, pace: Pace) -> None:
+    def rest(self, rest: Rest) -> None:
         def rested(creature: Creature) -> Creature:
-            self.kit, taken = days.draw_on(self.kit, days.needs(creature, rest, self.trip.plan))
-            return take_rest(self.dice, creature, rest, pace, taken)
+            self.kit, taken = days.draw_on(self.kit, needs(creature, rest, self.trip.plan.lunch))
+            return take_rest(self.dice, creature, rest, self.pace, taken)
 
         self.everyone(rested)

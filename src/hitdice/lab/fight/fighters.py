@@ -15,8 +15,7 @@ from hitdice.rules.fight.circumstances import SIDES
 
 def nameless(fighter: Fighter, side: int) -> Fighter:
     """The creature without its name, so that all of a kind share the lab's tables."""
-    sheet = replace(fighter.sheet, name="someone", side=SIDES[side], group="", notes="", xp=0)
-    sheet = replace(sheet, worth=None, about="")
+    sheet = replace(fighter.sheet.for_odds(), name="someone", side=SIDES[side])
     if isinstance(fighter, Fresh):
         return replace(fighter, sheet=sheet)
     return fighter.but(sheet=sheet, scars=())

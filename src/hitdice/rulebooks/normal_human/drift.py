@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from hitdice.engine import advised, play
 from hitdice.rulebooks.normal_human.monster import NormalHuman
-from hitdice.rules.core import ABILITIES, Creature, HitDice, Rules, Sheet, create
+from hitdice.rules.core import ABILITIES, Common, Creature, HitDice, Rules, Sheet, create
 from hitdice.rules.core.sheet import MOST_HIT_DICE
 
 LEVEL, HIT_DICE, PLUS = "level", "hit dice", "hit dice plus"
@@ -24,6 +24,8 @@ class Drift(Struct, frozen=True, omit_defaults=True):
     """Whose numbers `health` holds."""
     level_at_writing: int | None = None
     """If it wrote hit dice on a sheet that had none, the level that was rightly there."""
+    first: tuple[tuple[str, int], ...] = ()
+    """The numbers before its first step."""
 
 
 @lru_cache(maxsize=64)
@@ -92,14 +94,18 @@ def drifted(creature: Creature, drift: Drift) -> tuple[Creature, Drift]:
     stepped = {key: was[key] + step for key, step in in_health.items()}
     after = system.mend(system.mend(after).with_health(**stepped))
     moved = {key: now - was[key] for key, now in _in_health(after).items() if key in was}
+    first = drift.first or tuple((_on_sheet(creature) | was).items())
     so_far = dict(drift.health) if drift.system == system.name else {}
-    return after, Drift(_kept(taken), _kept(_sum(so_far, moved)), system.name, writing)
+    return after, Drift(_kept(taken), _kept(_sum(so_far, moved)), system.name, writing, first)
 
 
 def restored(creature: Creature, drift: Drift) -> Creature:
-    """With the drift taken back out of its numbers as they now stand."""
+    """With the drift taken back out of its numbers as they now stand, within the rules' limits."""
     system, taken = creature.system, dict(drift.sheet)
-    after = _written(creature, {k: v - taken.get(k, 0) for k, v in _on_sheet(creature).items()})
+    after = _written(
+        creature,
+        {k: _back(creature, drift, k, v, taken.get(k, 0)) for k, v in _on_sheet(creature).items()},
+    )
     if drift.level_at_writing is not None and after.sheet.hd:
         # Each level since then added a die to those written; anything else was the GM's doing.
         expected = HitDice(1 + after.sheet.level - drift.level_at_writing)
@@ -108,9 +114,22 @@ def restored(creature: Creature, drift: Drift) -> Creature:
     after = system.mend(after).with_health(**{key: was[key] for key in system.measures})
     for key, moved in drift.health if drift.system == system.name else ():
         if key in was:
-            value = was[key] - moved
+            value = _back(creature, drift, key, was[key], moved)
             after = _safely(after, key, max(value, least.get(key, value)))
     return system.mend(after)
+
+
+def _back(creature: Creature, drift: Drift, key: str, now: int, moved: int) -> int:
+    """A number less its drift. It passes a limit only as far as it did at first, or does now."""
+    common, kind = creature.rules[Common], creature.rules[Common].classes.get(creature.sheet.class_)
+    caps: Numbers = dict.fromkeys(ABILITIES, common.highest_score)
+    caps |= creature.system.caps()
+    if kind:
+        caps[LEVEL] = kind.top_level
+    value, first = now - moved, dict(drift.first).get(key, now)
+    if key in ABILITIES:
+        value = max(value, min(*common.modifiers, first, now))
+    return min(value, max(caps.get(key, value), first, now))
 
 
 def _safely(creature: Creature, key: str, value: int) -> Creature:

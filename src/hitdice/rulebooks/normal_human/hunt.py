@@ -7,7 +7,15 @@ from msgspec.structs import replace
 from hitdice.dice import Dice
 from hitdice.rulebooks.normal_human.drift import model
 from hitdice.rulebooks.normal_human.monster import NormalHuman, lucky, monster_rules
-from hitdice.rulebooks.normal_human.theft import TOLD, free_name, retraced, stolen, theft_of, unseen
+from hitdice.rulebooks.normal_human.theft import (
+    TOLD,
+    free_name,
+    no_theft,
+    retraced,
+    stolen,
+    theft_of,
+    unseen,
+)
 from hitdice.rules.core import HOUR, Creature, Edge, Task, World, action, begin
 
 
@@ -25,6 +33,10 @@ class Hunting(Task, frozen=True, kw_only=True):
     def hindrance(self, world: World) -> str:
         over = "" if theft_of(world, self.patient) else "the theft is over."
         return super().hindrance(world) or over
+
+    def verdict(self, before: World, after: World) -> str:
+        theft = theft_of(after, self.patient)
+        return "the right one" if theft and theft.suspect == theft.thief else "not the right one"
 
     def ends(self, dice: Dice, world: World) -> World:
         hunter, victim = world[self.actor], world[self.patient]
@@ -58,7 +70,7 @@ def _off_table(world: World, name: str) -> World:
     return world.but(creatures=tuple(each for each in world.creatures if each.name != name))
 
 
-@action(example=(*TOLD, "hunt Brakka --by Mira --wait"), card=lambda each: 0)
+@action(example=(*TOLD, "hunt Brakka --by Mira --wait"), card=lambda each: 0, rare=no_theft)
 def hunt(
     dice: Dice, world: World, victim: Creature, edge: Edge, *, by: Creature | None = None
 ) -> World:

@@ -100,7 +100,11 @@ def monster_rules(world: World, health: str = "") -> Rules:
     return world.house.rules(health or world.rules[Common].monsters)
 
 
-@action(example="normal-human --count 3")
+def none_met(world: World) -> bool:
+    return not any(map(is_one, world.creatures))
+
+
+@action(example="normal-human --count 3", rare=none_met)
 def normal_human(
     dice: Dice,
     world: World,
@@ -129,7 +133,11 @@ def normal_human(
     return add_creatures(dice, world, rules[NormalHuman].normal(sheet), rules, count)
 
 
-@action(example=(ONE, "vanish Clerk 11"), card=lambda each: is_one(each) and not each.sheet.hidden)
+@action(
+    example=(ONE, "vanish Clerk 11"),
+    card=lambda each: is_one(each) and not each.sheet.hidden,
+    rare=none_met,
+)
 def vanish(
     dice: Dice, world: World, humans: Group, crowd: Count, edge: Edge
 ) -> tuple[list[Creature], str]:
@@ -152,7 +160,7 @@ def vanish(
     return gone, tally([each.name in map(str, gone) for each in humans], "vanished", "seen")
 
 
-@action(example=(ONE, "meet Clerk"), card=lambda each: 2 if is_one(each) else 0)
+@action(example=(ONE, "meet Clerk"), card=lambda each: 2 if is_one(each) else 0, rare=none_met)
 def meet(dice: Dice, world: World, humans: Group, *, by: Group = ()) -> World:
     """Meet Normal Humans. One that is by itself unsettles anyone wise enough to notice.
 

@@ -8,7 +8,7 @@ from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.forms.scalars import LONGEST_NAME
 from hitdice.rulebooks.normal_human.drift import Drift, changes, days_left, drifted, model, restored
-from hitdice.rulebooks.normal_human.monster import ONE, NormalHuman, check_is_one, is_one
+from hitdice.rulebooks.normal_human.monster import ONE, NormalHuman, check_is_one, is_one, none_met
 from hitdice.rules.core import (
     DAY,
     Creature,
@@ -104,6 +104,10 @@ def theft_of(world: World, victim: str) -> Theft | None:
     return next((each for each in world.all(Theft) if each.victim == victim), None)
 
 
+def no_theft(world: World) -> bool:
+    return not world.first(Theft)
+
+
 def unseen(world: World, victim: str) -> str:
     """Words for a thief who is off the table. No name holds a comma."""
     taken = {each.thief for each in world.all(Theft)}
@@ -151,7 +155,7 @@ def _replaced(dice: Dice, world: World, victim: Creature, life: Creature, thief:
     )
 
 
-@action(example=TOLD, subject="thief", card=is_one)
+@action(example=TOLD, subject="thief", card=is_one, rare=none_met)
 def tell_name(dice: Dice, world: World, victim: Creature, thief: Creature | None = None) -> World:
     """Someone volunteers their true name to a Normal Human, which starts to steal it.
 
@@ -186,7 +190,7 @@ def stolen(world: World, victim: Creature) -> Theft:
     return theft
 
 
-@action(example=(*TOLD, "wait 2d", "thief-dies Brakka"), card=lambda each: 0)
+@action(example=(*TOLD, "wait 2d", "thief-dies Brakka"), card=lambda each: 0, rare=no_theft)
 def thief_dies(dice: Dice, world: World, victim: Creature) -> World:
     """The thief of someone's name dies, on the table or off it, and the theft is undone."""
     theft = stolen(world, victim)

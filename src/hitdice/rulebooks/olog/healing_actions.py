@@ -1,39 +1,32 @@
 """Lunch, first aid, cocktails and potions, closing fatal wounds, and buying what they use."""
 
-from typing import Annotated, ClassVar
+from typing import ClassVar
 
 from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.forms.scalars import read_amount
-from hitdice.names import look_up
 from hitdice.rulebooks.olog import care
 from hitdice.rulebooks.olog.body import Body, Orc
 from hitdice.rulebooks.olog.care import Care
 from hitdice.rulebooks.olog.dying import staunched
 from hitdice.rulebooks.olog.healers import ally, skill, spend_round
-from hitdice.rulebooks.olog.inventory import load, slots, slots_used
 from hitdice.rulebooks.olog.moves import risk_nausea
 from hitdice.rulebooks.olog.settings import COCKTAILS, book, knows
 from hitdice.rulebooks.olog.strain import missing
-from hitdice.rulebooks.olog.system import Olog
 from hitdice.rules.adventure.checks import tally
 from hitdice.rules.adventure.resting import rest
 from hitdice.rules.core import (
     MINUTE,
     SUPPLIES,
-    Among,
-    Common,
     Creature,
     Edge,
     Group,
-    Positive,
     Roll,
     Task,
     World,
     action,
     begin,
     living,
-    money,
     ready,
     span,
 )
@@ -206,29 +199,3 @@ def staunch(
     world = spend_round(world, helper, f"staunching {patient}'s wounds")
     after, helper = staunched(dice, patient, helper, edge)
     return world.put(after, helper), tally([after != patient])
-
-
-@action(example="shop Mira cocktails 2", card=lambda each: each.standing and each.in_party)
-def shop(
-    dice: Dice,
-    world: World,
-    buyer: Creature[Body],
-    item: Annotated[str, Among(lambda rules: rules[Olog].prices_sp)],
-    count: Positive = 1,
-) -> World:
-    """Buy medical supplies or herbal cocktails in a settlement, if there are slots for them.
-
-    buyer: Who carries them. They pay, and the party's stores make up the rest.
-    item: supplies or cocktails.
-    """
-    living(buyer)
-    prices, coins = book(buyer).prices_sp, buyer.rules[Common].coins
-    spellings = {name.removesuffix("s"): name for name in prices} | {name: name for name in prices}
-    name = look_up("item for sale called", item, spellings)
-    price = count * prices[name] * coins["sp"]
-    world = world.pay(price, buyer)
-    laden = world[buyer.name].but(pack=world[buyer.name].pack.add(name, count))
-    if slots_used(laden) > slots(laden) and slots_used(laden) > slots_used(buyer):
-        world.forbid(f"{buyer} has no room for that: it would fill {load(laden)} slots.")
-    dice.say(f"{buyer} buys {count} {name} for {money(price, coins)}: {load(laden)} slots.", buyer)
-    return world.put(laden)

@@ -5,6 +5,7 @@ from fractions import Fraction
 from hitdice.rulebooks.olog.body import Orc
 from hitdice.rulebooks.olog.settings import SATCHEL, book
 from hitdice.rules.core import SUPPLIES, Common, TableRules
+from hitdice.rules.core.carried_items import is_kind
 
 
 def slots(orc: Orc) -> float:
@@ -13,14 +14,17 @@ def slots(orc: Orc) -> float:
 
 
 def slots_used(orc: Orc) -> Fraction:
-    rules, table, pack = book(orc), orc.rules[TableRules], orc.pack
-    pack = pack.add(SUPPLIES, -rules.satchel_holds * pack.count(SATCHEL))
-    coins = dict.fromkeys(orc.rules[Common].coins, table.coins_per_item)
-    used = Fraction()
-    for name, per_slot in (table.units_per_item | coins | rules.per_slot).items():
-        if count := pack.count(name):
-            used, pack = used + Fraction(count, per_slot), pack.add(name, -count)
-    return used + sum(item.count for item in pack.items)
+    rules, table = book(orc), orc.rules[TableRules]
+
+    def per_slot(name: str) -> int:
+        if orc.rules[Common].is_coin(name):
+            return table.coins_per_item
+        own = (count for kind, count in rules.per_slot.items() if is_kind(name, kind))
+        return next(own, table.bundle(name))
+
+    pack = orc.pack.add(SUPPLIES, -rules.satchel_holds * orc.pack.count(SATCHEL))
+    carried = (each for each in pack.items if table.weighs(each.name))
+    return sum((Fraction(each.count, per_slot(each.name)) for each in carried), Fraction())
 
 
 def load(orc: Orc) -> str:

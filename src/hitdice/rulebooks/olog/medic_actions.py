@@ -62,9 +62,14 @@ def _asleep(world: World, patient: Creature) -> bool:
     return isinstance(task, Resting) and task.rest.kind == "night"
 
 
+def _has_bedside_manner(creature: Creature) -> bool:
+    return not creature.unable and knows(creature, creature.rules[Olog].medic.bedside_manner)
+
+
 @action(
     example=(GRISH, "bedside-manner Wick --wait"),
     card=lambda each: each.alive and each.in_party and not rests.tended(each),
+    giver=lambda each: 2 if _has_bedside_manner(each) else 0,
 )
 def bedside_manner(
     dice: Dice, world: World, patient: Creature[Body], *, by: Creature[Body] | None = None

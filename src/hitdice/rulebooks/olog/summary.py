@@ -60,7 +60,6 @@ def _day(orc: Orc) -> Iterator[Mark]:
         "tended for the night": tended(orc),
         "next strain waived": body.strain_waiver,
         "protecting an ally": body.protecting,
-        "overloaded": bool(orc.pack.items) and slots_used(orc) > slots(orc),
     }
     yield from (Mark(text) for text, holds in marks.items() if holds)
 

@@ -47,6 +47,10 @@ class Operating(Task, frozen=True, kw_only=True):
             f"{self.patient} no longer has that injury." if gone else ""
         )
 
+    def verdict(self, before: World, after: World) -> str:
+        was, now = (len(each[self.patient].health.long_term) for each in (before, after))
+        return "cured" if now < was else "not cured"
+
     def abandoned(self, dice: Dice, world: World) -> World:
         patient = world[self.patient]
         others = tuple(each for each in patient.conditions if each.name != IN_SURGERY)
@@ -181,7 +185,7 @@ def _paid_for(
     if surgeon is None:
         fee = max(0, dice.roll(rules.fee_gp, why="the surgeon's fee in gp", good="low"))
         fee = round(fee * coins["gp"] * (rules.amputation_fee if plan.amputation else 1))
-        purse = patient.pack.worth(coins) + world.stores.worth(coins)
+        purse = world.funds(patient)
         dice.say(f"The surgeon asks {money(fee, coins)}.", patient)
         if purse < fee and not world.overruled:
             dice.say(f"With {money(purse, coins)} to hand, surgery does not start.", patient)

@@ -1,5 +1,6 @@
 """How OLOG meets the health protocol."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
 from hitdice.dice import Dice
@@ -10,6 +11,7 @@ from hitdice.rulebooks.olog import dying, growth, rests
 from hitdice.rulebooks.olog.body import TEMPLATES, Body, Injury, Orc
 from hitdice.rulebooks.olog.care import after_battle
 from hitdice.rulebooks.olog.combat import Combat
+from hitdice.rulebooks.olog.inventory import slots, slots_used
 from hitdice.rulebooks.olog.settings import IN_SURGERY
 from hitdice.rulebooks.olog.strain import healed, missing, restored
 from hitdice.rulebooks.olog.summary import summary
@@ -17,6 +19,7 @@ from hitdice.rules.core import (
     MINUTE,
     RATIONS,
     Blow,
+    Common,
     Creature,
     Pack,
     Rest,
@@ -25,6 +28,7 @@ from hitdice.rules.core import (
     Status,
     Summary,
 )
+from hitdice.rules.core.default_rolls import Load
 from hitdice.rules.core.health import after_drain, roll_hit_points
 
 
@@ -33,6 +37,7 @@ class Olog(Combat, frozen=True):
     State: ClassVar[type[Body]] = Body
     measures: ClassVar[tuple[str, ...]] = ("base_hp", "hp")
     has_scores: ClassVar[bool] = False
+    healer_class: ClassVar[str] = growth.MEDIC
 
     def make(self, dice: Dice, creature: Creature[None]) -> Body:
         bare: Creature = creature
@@ -48,6 +53,23 @@ class Olog(Combat, frozen=True):
 
     def equip(self, dice: Dice, creature: Orc) -> Orc:
         return growth.with_kit(creature) if creature.health.medic else creature
+
+    def classes(self, rules: Rules) -> Iterable[str]:
+        return (growth.MEDIC, *super().classes(rules))
+
+    def levels_as(self, creature: Orc) -> str:
+        return "fighter"
+
+    def prices(self, rules: Rules) -> dict[str, int]:
+        return {name: sp * rules[Common].coins["sp"] for name, sp in self.prices_sp.items()}
+
+    def caps(self) -> dict[str, int]:
+        return {"base_hp": self.hp_cap} if self.hp_cap else {}
+
+    def load(self, creature: Orc) -> Load:
+        return (
+            "overloaded" if creature.pack.items and slots_used(creature) > slots(creature) else ""
+        )
 
     def class_named(self, rules: Rules, name: str) -> str:
         return growth.MEDIC if fold(name) == growth.MEDIC else read_name(name)

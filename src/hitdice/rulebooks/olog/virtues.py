@@ -103,7 +103,7 @@ def _fresh(creature: Creature, purposes: tuple[Purpose, ...]) -> list[str]:
 def _offer(
     dice: Dice, orc: Orc, fresh: list[str], shown: int, why: str, advised: bool
 ) -> tuple[Orc, bool]:
-    question = f"Does {orc} invoke a virtue to reroll the {shown} for {why}?"
+    question = Why.within(f"Does {orc} invoke a virtue to reroll the {shown} for {why}?", why)
     name = decide(dice, orc, VIRTUE, question, (KEEP, *fresh), fresh[0] if advised else KEEP)
     if name == KEEP:
         return orc, False

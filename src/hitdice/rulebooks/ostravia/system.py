@@ -55,6 +55,10 @@ class Ostravia(OstraviaSettings, frozen=True):
         target = self.unaware_target if easy else self.aware_target + creature.modifier("dex")
         return Guard(target, creature.sheet.large, self.degree, self.degree_damage, unaware)
 
+    def defence(self, creature: Mortal, guard: Guard) -> str:
+        soak = defence.soak(creature)
+        return f"hit on {guard.target}" + (f", armour stops {soak}" if soak else "")
+
     def brace(self, dice: Dice, creature: Mortal, blow: Blow) -> tuple[Mortal, int | None]:
         return defence.braced(dice, creature, blow)
 

@@ -7,7 +7,11 @@ from hitdice.rulebooks.ostravia.wound_tables import die_of, spans
 from hitdice.rules.core import MINUTE, Blow, choice, decide, span, weapon_named
 
 WOUND = choice(
-    "wound", "The wound that a hit causes, in place of a roll.", asked=False, under="ostravia"
+    "wound",
+    "The wound that a hit causes, in place of a roll.",
+    asked=False,
+    under="ostravia",
+    for_gm=True,
 )
 ROLL = "roll"
 

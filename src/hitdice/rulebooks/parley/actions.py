@@ -120,6 +120,7 @@ class Talks(Ongoing, frozen=True, kw_only=True):
             (Gauge("resistance", self.resistance, parley.refuses_at, "slots"),),
             tuple(rows),
             ("argue", *tactics, "withdraw"),
+            urgency=9,
         )
 
 

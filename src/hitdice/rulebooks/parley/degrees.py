@@ -84,7 +84,7 @@ def against_score(
     return counted(_count(dice, creature, ability, dice_, edge), "success", "successes")
 
 
-@action(example="contest Brakka Orc str", card=lambda each: not each.out)
+@action(example="contest Brakka Orc str", card=lambda each: not each.out, rare=lambda world: True)
 def contest(
     dice: Dice,
     one: Creature,

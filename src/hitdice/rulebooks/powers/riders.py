@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from hitdice.dice import Dice
 from hitdice.names import fold
+from hitdice.rules.adventure.experience import after_losing_level
 from hitdice.rules.core import (
     Attack,
     Blow,
@@ -196,7 +197,7 @@ class Drained(Effect, frozen=True):
             level, hd = target.sheet.level, target.sheet.hd
             hd = hd and replace(hd, count=max(1, hd.count - 1))
             less = target.with_sheet(level=max(0, level - 1), hd=hd)
-            target = target.system.level_down(dice, target, less)
+            target = after_losing_level(target.system.level_down(dice, target, less))
         now = f"level {target.sheet.level}" if target.sheet.level else f"{target.hit_dice} HD"
         dice.say(f"{target} is drained to {now}.", target)
         return target.but(scars=(*target.scars, f"drained to {now}"))

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.names import look_up
-from hitdice.rulebooks.rested.luxuries import in_smallest_coin
 from hitdice.rulebooks.rested.pool import MOST_DICE, Reserves, Sides, Sleeper
 from hitdice.rulebooks.rested.system import Rested
+from hitdice.rules.adventure.coin import roll_price
 from hitdice.rules.adventure.resting import heal
 from hitdice.rules.core import (
     Among,
@@ -97,7 +97,7 @@ def sell_die(
     die: The sides of the dice that go; without this, the smallest go.
     """
     creature, coins = _less(creature, count, die), creature.rules[Common].coins
-    paid = in_smallest_coin(dice, creature, price, "the price")
+    paid = roll_price(dice, creature.rules, price, "the price")
     for coin, number in in_coins(paid, coins).items():
         creature = creature.but(pack=creature.pack.add(coin, number))
     return _told(

@@ -36,6 +36,8 @@ def long_rest(dice: Dice, book: RestedSettings, creature: Sleeper, asked: bool =
     if not pool.sizes:
         dice.say(f"{creature} has no hit dice to roll.", creature)
         return creature
+    if highest(book, creature) <= creature.health.hp:
+        luxuries = [each for each in luxuries if not each.uses]  # None is used up for nothing.
     usual = habit(creature, REROLL)
     night = Night(
         RolledBy(creature.name, creature.average),
@@ -62,6 +64,10 @@ def short_rest(dice: Dice, book: RestedSettings, creature: Sleeper) -> Sleeper:
         lack = "hit dice" if luxuries else "luxury"
         dice.say(f"{creature} has no {lack}, so a short rest rolls nothing.", creature)
         return creature
+    if _fixed(creature, _best(creature, pool)) <= creature.health.hp:
+        told = f"{creature} stays at {creature.health.hp} HP, which {pool.notation} cannot beat."
+        dice.say(told, creature)
+        return creature
     shown = dice.roll(pool.notation, by=creature, why="a short rest", good="high")
     needed = -(-len(pool.sizes) // book.dice_per_luxury)
     return _used(dice, become(dice, book, creature, shown), luxuries[:needed])
@@ -70,8 +76,11 @@ def short_rest(dice: Dice, book: RestedSettings, creature: Sleeper) -> Sleeper:
 def highest(book: RestedSettings, creature: Sleeper) -> int:
     """The most that its dice can show."""
     pool = book.pool(creature)
-    shown = parse(pool.notation).average("high")[0] if creature.average else sum(pool.sizes)
-    return _fixed(creature, pool.total(shown))
+    return _fixed(creature, pool.total(_best(creature, pool)))
+
+
+def _best(creature: Sleeper, pool: Pool) -> int:
+    return parse(pool.notation).average("high")[0] if creature.average else sum(pool.sizes)
 
 
 def week_off(dice: Dice, book: RestedSettings, creature: Sleeper) -> Sleeper:

@@ -5,12 +5,11 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from hitdice.dice import Dice, parse
+from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.forms.scalars import read_name
 from hitdice.names import fold, look_up
 from hitdice.rulebooks.rested.pool import (
-    DEAREST,
     MOST_LUXURIES,
     Luxury,
     Reserves,
@@ -18,6 +17,7 @@ from hitdice.rulebooks.rested.pool import (
     exchanged,
 )
 from hitdice.rulebooks.rested.system import Rested, in_words
+from hitdice.rules.adventure.coin import roll_price
 from hitdice.rules.core import (
     DAY,
     Common,
@@ -87,8 +87,7 @@ class Upkeep(Ongoing, frozen=True, kw_only=True):
 
 
 def _can_pay(world: World, owner: Creature, price: int) -> bool:
-    coins = owner.rules[Common].coins
-    return owner.pack.worth(coins) + (world.stores.worth(coins) if owner.in_party else 0) >= price
+    return (world if owner.in_party else world.but(stores=Pack())).funds(owner) >= price
 
 
 def _pay(world: World, owner: Creature, price: int) -> World:
@@ -96,17 +95,6 @@ def _pay(world: World, owner: Creature, price: int) -> World:
     if owner.in_party:
         return world.pay(price, owner)
     return world.but(stores=Pack()).pay(price, owner).but(stores=world.stores)
-
-
-def in_smallest_coin(dice: Dice, creature: Creature, price: str, why: str) -> int:
-    """A price such as `5 sp` or `1d6x100 gp`. A bare number is in gp."""
-    read, coins = parse(price or "0"), creature.rules[Common].coins
-    if read.chance or read.low is None or read.low < 0:
-        raise Refused(f"{price} is not a price; try 5 gp or 2 sp.")
-    amount = dice.roll(read, why=why) * look_up("coin", read.unit or "gp", coins)
-    if amount > DEAREST:
-        raise Refused(f"A price is at most {money(DEAREST, coins)}.")
-    return amount
 
 
 @action(example=TEA)
@@ -141,8 +129,8 @@ def luxury(
         raise Refused(f"{creature} already has {name} as a luxury.")
     if len(held) >= MOST_LUXURIES:
         raise Refused(f"A sheet holds at most {MOST_LUXURIES} luxuries.")
-    once = in_smallest_coin(dice, creature, price, "the price")
-    kept = in_smallest_coin(dice, creature, upkeep, "the upkeep")
+    once = roll_price(dice, creature.rules, price, "the price")
+    kept = roll_price(dice, creature.rules, upkeep, "the upkeep")
     if every and (not kept or every < DAY):
         raise Refused("--every goes with an --upkeep, and is a day or longer.")
     if not (slots or once or kept):

@@ -8,11 +8,11 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from hitdice.dice import parse
+from hitdice.rules.adventure.coin import DEAREST
 from hitdice.rules.core import Common, Count, Creature, Health, Positive, Roll
 
 MOST_DICE = 200
 MOST_LUXURIES = 20
-DEAREST = 1_000_000_000
 Sides = Annotated[int, Meta(ge=2, le=100)]
 DiceCount = Annotated[int, Meta(ge=0, le=MOST_DICE)]
 Price = Annotated[int, Meta(ge=0, le=DEAREST)]

@@ -13,8 +13,9 @@ from hitdice.rulebooks.spells.casting import Cast, Spellcasting, ways_to_cast
 from hitdice.rulebooks.spells.effects import duration
 from hitdice.rulebooks.spells.memory import SCROLL, magic_of, spell_named
 from hitdice.rulebooks.spells.rows import SpellRules
-from hitdice.rules.adventure.gm_actions import timer
+from hitdice.rules.adventure.timers import timer
 from hitdice.rules.core import Among, Creature, Duration, Group, World, action, living
+from hitdice.rules.core.wording import Bookkeeping
 from hitdice.rules.fight.move_actions import fitting, make_move
 from hitdice.rules.fight.state import Fight
 
@@ -40,13 +41,11 @@ def memorise(dice: Dice, world: World, caster: Creature, spells: SpellName) -> C
     if not new:
         raise Refused("Name a spell; `set NAME spells none` empties the slots.")
     was = living(caster).trait(Spellcasting) or Spellcasting()
-    world.forbid(
-        any(each.keeps_up(caster.name) for each in world.ongoing) and f"{caster} is in a fight."
-    )
+    world.forbid(world.keeps_up(caster.name))
     kept = () if was.rested else caster.sheet.spells
     for at, each in enumerate(new):
         world.forbid(_no_room(caster, (*kept, *new[:at]), each))
-    dice.say(f"{caster} memorises {', '.join(new)}.", caster)
+    dice.say(Bookkeeping(f"{caster} memorises {', '.join(new)}."), caster)
     return caster.with_sheet(spells=(*kept, *new)).swap(was, was.but(rested=False))
 
 

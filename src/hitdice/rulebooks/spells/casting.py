@@ -28,6 +28,7 @@ from hitdice.rules.core import (
 )
 from hitdice.rules.core.choices import CASTING
 from hitdice.rules.core.health import PARALYSED, cured
+from hitdice.rules.core.wording import Bookkeeping
 
 _AT_ONCE = 200
 """An urgency above that of any other move."""
@@ -95,7 +96,7 @@ class Spellcasting(Trait, frozen=True, omit_defaults=True):
 
     def slept(self, dice: Dice, creature: Creature) -> Creature:
         if self.spent:
-            dice.say(f"{creature} memorises the same spells again.", creature)
+            dice.say(Bookkeeping(f"{creature} memorises the same spells again."), creature)
         return creature.swap(self, Spellcasting(rested=True))
 
 

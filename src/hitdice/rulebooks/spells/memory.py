@@ -4,11 +4,14 @@ import re
 from collections import Counter
 from functools import lru_cache
 
+from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.names import fold, misspelt, unknown
 from hitdice.rulebooks.spells.rows import Magic, Spell, SpellRules
+from hitdice.rules.adventure.characters import QUICK_CHOICES
 from hitdice.rules.adventure.sheet_values import ITEM_READERS
 from hitdice.rules.core import Creature, Rules, band
+from hitdice.rules.core.wording import Bookkeeping
 
 SCROLL = "scroll of "
 _LEVELLED = re.compile(r"(.*\S) \(?([1-9])\)?")
@@ -72,3 +75,20 @@ def scrolls_of(creature: Creature) -> list[str]:
     """The spell on each kind of scroll that it carries."""
     items = (each.name for each in creature.pack.items)
     return [each[len(SCROLL) :] for each in items if each.lower().startswith(SCROLL)]
+
+
+def with_first_spells(dice: Dice, caster: Creature) -> Creature:
+    """A new caster with each slot filled at random, from the spells that have an effect here."""
+    magic = magic_of(caster)
+    if not magic or caster.sheet.spells:
+        return caster
+    known, spells = caster.rules[SpellRules].known, []
+    for level in slots_of(caster).elements():
+        if names := [name for name, e in known.items() if e.does and getattr(e, magic) == level]:
+            spells.append(names[dice.roll(f"1d{len(names)}", by=caster, why="a spell") - 1])
+    if spells:
+        dice.say(Bookkeeping(f"{caster} memorises {', '.join(spells)}."), caster)
+    return caster.with_sheet(spells=tuple(spells))
+
+
+QUICK_CHOICES.append(with_first_spells)

@@ -227,7 +227,8 @@ a minute, for a Medic's Second Opinion.
 **Borrowed** from Lamentations of the Flame Princess: points go by the number of items carried \
 ({_plain(at.item_points)}), where {at.coins_per_item} coins make an item, and each oversized \
 thing is a point more. **Supplied**: points for armour ({_listed(at.armour_points)}), and how \
-many small things make an item ({_listed(at.units_per_item)}).
+many small things make an item ({_listed(at.units_per_item)}). These count for nothing: \
+{", ".join(at.weightless)}.
 
 Movement goes by points: {_plain(at.movement, " ft")}.
 """

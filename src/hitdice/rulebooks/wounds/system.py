@@ -101,7 +101,7 @@ class Wounds(Track, frozen=True):
                 marks.append(Mark("stabilised"))
             marks.append(Mark("needs treatment"))
         elif body.filled:
-            marks.append(Mark("mends with downtime", body.mending))
+            marks.append(Mark("on bed rest" if body.abed else "mends with downtime", body.mending))
         return Summary(grade.name, gauges, tuple(marks))
 
     def due(self, creature: Wounded, spent: Spent) -> int | None:

@@ -1,6 +1,7 @@
-"""Bringing creatures into the game, adjusting new scores, and gaining levels."""
+"""Bringing creatures into the game, and gaining levels."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import cycle
 from typing import Annotated
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from hitdice.dice import Dice, parse
 from hitdice.errors import Refused
 from hitdice.names import fold, misspelt
+from hitdice.rules.adventure.experience import can_level
 from hitdice.rules.adventure.sheet_values import (
     ARMOURS,
     CLASSES,
@@ -18,14 +20,14 @@ from hitdice.rules.adventure.sheet_values import (
     new_sheet,
     written,
 )
+from hitdice.rules.adventure.shopping import with_kit
+from hitdice.rules.adventure.town_tables import Town
 from hitdice.rules.core import (
     ABILITIES,
-    Ability,
     Common,
     Creature,
     Group,
     HitDice,
-    Positive,
     Roll,
     Rules,
     Sheet,
@@ -38,6 +40,7 @@ from hitdice.rules.core import (
 )
 from hitdice.rules.core.choices import CASTING, Casting
 from hitdice.rules.core.health import sample_creature
+from hitdice.rules.core.wording import Bookkeeping
 
 MOST_CREATURES = 500
 MOST_HIT_POINTS = 100_000
@@ -50,6 +53,7 @@ def add(
     name: str,
     *,
     class_: Annotated[str, CLASSES] = "",
+    quick: bool = False,
     level: int | None = None,
     scores: str = "",
     hd: str = "",
@@ -75,12 +79,17 @@ def add(
     notes: str = "",
     worth: int | None = None,
     about: str = "",
+    gold: Roll = "",
+    retainer_of: Creature | None = None,
+    wage: str = "",
+    share: int | None = None,
 ) -> World:
     """Add a character, a hireling or a group of monsters.
 
     Someone with a class starts at level 1 and rolls any scores not given. With neither class nor
     hit dice they are a hireling of level 0. Hit dice without a class make a foe.
 
+    quick: Roll gold, buy the class's ready kit and pick any spells, with no questions.
     scores: Str, Int, Wis, Dex, Con and Cha, such as 13,10,9,12,10,11.
     hd: A monster's hit dice, such as 2, 4+1 or 1/2.
     hp: Hit points, in place of the hit dice: a number, one each such as 5,4,3, or dice.
@@ -100,14 +109,25 @@ def add(
     notes: What may matter in a fight and does not play by itself. The odds name it as left out.
     worth: The XP for defeating it.
     about: Any other text for its sheet.
+    gold: In gp, such as the 3d6*10 of a new character who is going to `shop`.
+    retainer-of: Their employer.
+    wage: A retainer's for each day away from home, such as 5sp.
+    share: Their part of the treasure, as a percentage of a full share.
     """
     monster = bool(hd) and not class_
     rules = world.house.rules(health or (world.rules[Common].monsters if monster else ""))
     words = {"class": class_, "scores": scores, "hd": hd, "armour": armour, "attacks": attacks}
     numbers = {"level": level, "ac": ac, "attack": attack, "save": save, "morale": morale}
     typed = words | numbers | {"movement": movement, "primes": primes}
-    typed |= {"powers": powers, "spells": spells, "worth": worth}
-    sheet = new_sheet(name, side or ("foes" if monster else "party"), rules, typed)
+    typed |= {"powers": powers, "spells": spells, "worth": worth, "wage": wage, "share": share}
+    typed |= {"employer": retainer_of.name if retainer_of else ""}
+    if quick and not class_:
+        raise Refused("--quick needs a --class.")
+    if wage and not retainer_of:
+        raise Refused("A --wage is for a retainer; give --retainer-of.")
+    sheet = new_sheet(
+        name, side or ("foes" if monster and not retainer_of else "party"), rules, typed
+    )
     sheet = replace(sheet, shield=shield, medical=medical, large=large, hidden=hidden, notes=notes)
     sheet = replace(sheet, about=about, habits=((CASTING, casting),) if casting else ())
     kind = rules[Common].classes.get(sheet.class_)
@@ -116,7 +136,28 @@ def add(
     if any(" or " in each.name and not each.damage for each in sheet.attacks):
         world.forbid("Name the usual weapon alone; an attack takes --weapon for any other.")
     _query_weapons(dice, sheet, rules)
-    return add_creatures(dice, world, sheet, rules, count, bool(class_) and not scores, hp)
+    first = len(world.creatures)
+    world = add_creatures(dice, world, sheet, rules, count, bool(class_) and not scores, hp)
+    if quick:
+        gold = gold or rules[Town].starting_gp
+    for each in world.creatures[first:]:
+        world = _outfitted(dice, world, each, gold, quick)
+    return world
+
+
+QUICK_CHOICES: list[Callable[[Dice, Creature], Creature]] = []
+"""What else `--quick` settles for a new character. The rulebook of spells adds its own."""
+
+
+def _outfitted(dice: Dice, world: World, new: Creature, gold: str, quick: bool) -> World:
+    if gp := max(0, dice.roll(gold or 0, by=new, why="gold", good="high")):
+        dice.say(Bookkeeping(f"{new} has {gp:,} gp."), new)
+        new = new.but(pack=new.pack.add("gp", gp))
+    if not quick:
+        return world.put(new)
+    for settle in QUICK_CHOICES:
+        new = settle(dice, new)
+    return with_kit(dice, world, new)
 
 
 def _query_weapons(dice: Dice, sheet: Sheet, rules: Rules) -> None:
@@ -205,74 +246,11 @@ def _numbered(world: World, sheet: Sheet, count: int) -> list[Sheet]:
     return [replace(sheet, name=name, group=sheet.name) for name in free[:count]]
 
 
-def _newly_rolled(creature: Creature) -> int:
-    fresh = creature.sheet.level == 1 and not creature.sheet.adjusted
-    return fresh and creature.system.has_scores and creature.system.hale(creature)
-
-
-@action(example="swap Wick str con", card=_newly_rolled)
-def swap(dice: Dice, world: World, character: Creature, one: Ability, other: Ability) -> Creature:
-    """Swap two of a new character's scores, once.
-
-    If that changes the Con modifier, their health changes to match.
-    """
-    if character.sheet.adjusted:
-        world.forbid(f"{character} has already {character.sheet.adjusted} scores.")
-    if not character.system.hale(character):
-        world.forbid(f"Scores are swapped before play, and {character} is hurt.")
-    if one == other:
-        raise Refused("Name two different scores to swap.")
-    swapped = character.with_score(one, character.score(other))
-    swapped = swapped.with_score(other, character.score(one)).with_sheet(adjusted="swapped")
-    dice.say(f"{character} now has {_scores(swapped, one, other)}.", character)
-    if swapped.modifier("con") == character.modifier("con"):
-        return swapped
-    return swapped.system.new_con(dice, character, swapped)
-
-
-@action(example="raise Mira wis int", card=_newly_rolled)
-def raise_(
-    dice: Dice,
-    world: World,
-    character: Creature,
-    prime: Ability,
-    lower: Ability,
-    *,
-    points: Positive = 1,
-) -> Creature:
-    """Raise a new character's prime requisite, at two points of another score for one.
-
-    lower: The score that pays for it.
-    points: How far the prime rises.
-    """
-    common, kind = character.rules[Common], character.character_class
-    if kind is None:
-        raise Refused(f"{character} has no class, and so no prime requisite.")
-    risen = character.score(prime) + points
-    lowered = character.score(lower) - points * common.points_per_raise
-    reasons = {
-        f"{character} has swapped scores, and may not do both.": (
-            character.sheet.adjusted == "swapped"
-        ),
-        f"{prime.title()} is not a prime requisite of {character}.": prime not in kind.primes,
-        f"{character} cannot lower {lower.title()}.": (
-            lower not in common.lowerable or lower in (*kind.primes, *kind.never_lowers)
-        ),
-        f"No score is lowered below {common.lowest_lowered}.": lowered < common.lowest_lowered,
-        f"No score goes above {common.highest_score}.": risen > common.highest_score,
-    }
-    world.forbid(next((reason for reason, holds in reasons.items() if holds), ""))
-    sheet = written(character.sheet, character.rules, prime, str(risen))
-    raised = character.but(sheet=written(sheet, character.rules, lower, str(lowered)))
-    dice.say(f"{character} now has {_scores(raised, prime, lower)}.", character)
-    return raised.with_sheet(adjusted="raised")
-
-
-def _scores(creature: Creature, *abilities: Ability) -> str:
-    return " and ".join(f"{each.title()} {creature.score(each)}" for each in abilities)
-
-
-@action(example="level-up Brakka", each=True, card=lambda each: each.alive and each.in_party)
+@action(
+    example="level-up Brakka",
+    each=True,
+    card=lambda each: 7 if can_level(each) else each.alive and each.in_party,
+)
 def level_up(
     dice: Dice, world: World, characters: Group, *, class_: Annotated[str, CLASSES] = ""
 ) -> list[Creature]:

@@ -7,6 +7,7 @@ from hitdice.dice import Dice, parse
 from hitdice.errors import Refused
 from hitdice.forms.scalars import read_name
 from hitdice.names import fold, misspelt
+from hitdice.rules.adventure.load import tell_of_load
 from hitdice.rules.core import (
     RATIONS,
     SUPPLIES,
@@ -18,6 +19,8 @@ from hitdice.rules.core import (
     World,
     action,
 )
+from hitdice.rules.core.carried_items import BANKED
+from hitdice.rules.core.wording import Bookkeeping
 
 Thing = Annotated[str, Among(lambda rules: (SUPPLIES, RATIONS, *rules[Common].coins, "torches"))]
 Holder = Annotated[str, Among(lambda rules: ("party",), creatures=True)]
@@ -36,7 +39,7 @@ def give(
     """Add gear or coin to someone's pack, or to the party's stores.
 
     holder: A name, a group who get that much each, or `party` for the stores.
-    item: Such as supplies, rations, gp or rope. `xp` goes on the sheet, and a group shares it.
+    item: Such as supplies, rations, gp or rope. `xp` goes on the sheet as it is; see `award`.
     count: A number, or dice.
     oversized: Each is worth a whole point of encumbrance.
     """
@@ -70,6 +73,10 @@ def take(
         # One of a group may already have been handed some by another.
         owner = each_owner and world[each_owner.name]
         pack = _pack(world, owner)
+        valued = [
+            each.name for each in pack.items if fold(each.name).startswith(f"{fold(name)}-worth")
+        ]
+        name = valued[0] if len(valued) == 1 and not pack.count(name) else name
         oversized = any(each.oversized for each in pack.items if fold(each.name) == fold(name))
         if name in coins and pack.count(name) < number <= pack.worth(coins) // coins[name]:
             pack = pack.pay(number * coins[name], coins)
@@ -91,8 +98,9 @@ def _amount(dice: Dice, world: World, item: str, count: str) -> tuple[str, int]:
         count, item = counted.groups()
     if (parse(count).low or 0) < 0:
         raise Refused("The count cannot be negative; `give` adds and `take` removes.")
-    coin = fold(item) in world.rules[Common].coins
-    return fold(item) if coin else read_name(item), dice.roll(count, why=item)
+    plain = fold(item).replace("-", " ")
+    coin = world.rules[Common].is_coin(plain) or plain == BANKED
+    return plain if coin else read_name(item), dice.roll(count, why=item)
 
 
 def _rewarded(dice: Dice, world: World, earners: Group, xp: int) -> World:
@@ -120,10 +128,11 @@ def _repacked(
     now = ", ".join(f"{pack.count(each)} {each}" for each in dict.fromkeys((item, *moved)))
     if owner is None:
         verb = "gains" if gain >= 0 else "gives up"
-        dice.say(f"The party {verb} {abs(gain)} {item}.", public=True)
+        dice.say(Bookkeeping(f"The party {verb} {abs(gain)} {item}."), public=True)
         # The total is for the GM: it would betray a hidden companion who eats from the stores.
         dice.say(f"The party's stores hold {now}.", public=False)
         return world.but(stores=pack)
     change = f"+{gain}" if gain >= 0 else f"−{-gain} {item}"
-    dice.say(f"{owner} has {now} ({change}).", owner)
+    dice.say(Bookkeeping(f"{owner} has {now} ({change})."), owner)
+    tell_of_load(dice, owner, owner.but(pack=pack))
     return world.put(owner.but(pack=pack))

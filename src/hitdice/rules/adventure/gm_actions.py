@@ -1,4 +1,4 @@
-"""The GM is always right: values set by hand, conditions, timers, notes and settings."""
+"""The GM is always right: values set by hand, conditions, notes and settings."""
 
 from typing import Annotated
 
@@ -9,7 +9,9 @@ from hitdice.errors import Refused
 from hitdice.forms.changes import Change, is_relative, read_change
 from hitdice.forms.scalars import read_name
 from hitdice.names import fold, one_of
+from hitdice.rules.adventure.new_con import with_offer
 from hitdice.rules.adventure.sheet_values import SYSTEMS, edited, values
+from hitdice.rules.adventure.spoils import fallen_foes, fled_foes, note_defeated, treasure_in
 from hitdice.rules.core import (
     CHOICES,
     Among,
@@ -19,7 +21,6 @@ from hitdice.rules.core import (
     Duration,
     Group,
     Mark,
-    Ongoing,
     World,
     action,
     span,
@@ -28,6 +29,7 @@ from hitdice.rules.core import (
 from hitdice.rules.core.choices import read_habit
 from hitdice.rules.core.clock import may_rise
 from hitdice.rules.core.variants import section_of, with_setting
+from hitdice.rules.core.wording import Bookkeeping
 
 
 def _anyone(creature: Creature) -> int:
@@ -44,7 +46,7 @@ def note(dice: Dice, text: str, *, public: bool = False) -> None:
 
 
 @action(example="set Brakka armour plate", each=True, card=_anyone)
-def set_(dice: Dice, creatures: Group, key: str, value: str = "") -> list[Creature]:
+def set_(dice: Dice, world: World, creatures: Group, key: str, value: str = "") -> World:
     """Set any value on a sheet by hand.
 
     key: What to set, such as hp, str, level, ac, attacks, hidden or notes; `show NAME --all`
@@ -55,12 +57,15 @@ def set_(dice: Dice, creatures: Group, key: str, value: str = "") -> list[Creatu
     if fold(key) == "attack" and not is_relative(value):
         value = value.strip().removeprefix("+")  # A bonus is written with its sign.
     key, value = _change(key, value)
+    if fold(key) == "employer" and fold(value) != "none":
+        value = world[value].name
     changed = [edited(each, key, value) for each in creatures]
     for before, after in zip(creatures, changed, strict=True):
         old, new = values(before), values(after)
         moved = [f"{name} {old[name]} → {new[name]}" for name in new if new[name] != old[name]]
         dice.say(f"{before}: {', '.join(moved) or 'no change'}.", before, public=False)
-    return changed
+        world = with_offer(world, before, after)
+    return world.put(*changed)
 
 
 def _change(key: str, value: str) -> Change:
@@ -81,7 +86,7 @@ def habit(
     name = one_of("choice", choice, CHOICES)
     answer = read_habit(name, answer)
     for each in creatures:
-        dice.say(f"{each}'s standing answer to {name} is {answer}.", each)
+        dice.say(Bookkeeping(f"{each}'s standing answer to {name} is {answer}."), each)
     habits = [dict(each.sheet.habits) | {name: answer} for each in creatures]
     return [
         each.with_sheet(habits=tuple(sorted(own.items())))
@@ -142,43 +147,22 @@ def _text(mark: Mark | None) -> str:
     return mark.text if mark else ""
 
 
-class Timer(Ongoing, frozen=True, kw_only=True):
-    name: str
-    secret: bool = False
-
-    def ends(self, dice: Dice, world: World) -> World:
-        dice.say(f"Time is up: {self.name}.", public=not self.secret)
-        return world
-
-    def describe(self, world: World) -> Mark:
-        return Mark(self.name, self.left, secret=self.secret)
-
-
-@action(example="timer torch 6turns")
-def timer(dice: Dice, world: World, name: str, time: Duration, *, secret: bool = False) -> World:
-    """Start a named countdown, such as a torch or a spell, or start it again.
-
-    secret: The players are not shown it.
-    """
-    new = Timer(name=read_name(name), left=time, secret=secret)
-    for each in world.all(Timer):
-        if fold(each.name) == fold(name):
-            world = world.without(each)
-    dice.say(f"{new.name}: {span(time)} left.", public=not secret)
-    return world.with_(new)
-
-
 @action(example="remove Orc", card=lambda each: 3 if each.out else 1)
 def remove(dice: Dice, world: World, creatures: Group) -> World:
     """Take creatures off the table. The log keeps them, and undo brings them back."""
     dice.say(f"Off the table: {', '.join(map(str, creatures))}.", public=False)
+    world = note_defeated(world, fallen_foes(creatures))
+    for each in (e for e in creatures if e.in_party):
+        for item in treasure_in(world.rules, each.pack):
+            dice.say(f"{each}'s {item.count:,} {item.name} goes in the stores.", public=False)
+            world = world.but(stores=world.stores.add(item.name, item.count, item.oversized))
     return world.but(creatures=tuple(each for each in world.creatures if each not in creatures))
 
 
 @action(example=("set Orc death slain", "clear"))
 def clear(dice: Dice, world: World) -> World:
-    """Take every fallen foe off the table, but for any that may yet get up."""
-    fallen = [each for each in world.creatures if each.out and each.sheet.side == "foes"]
+    """Take every fallen or fled foe off the table, but for any that may yet get up."""
+    fallen = (*fallen_foes(world.creatures), *fled_foes(world))
     if not fallen:
         raise Refused("No foe has fallen.")
     rising = [each for each in fallen if may_rise(each)]
@@ -198,7 +182,7 @@ def rename(dice: Dice, world: World, creature: Creature, name: str) -> World:
     return world.renamed(creature.name, name)
 
 
-@action(example="convert Orc classic", each=True)
+@action(example="convert Orc classic", each=True, rare=lambda world: len(world.systems) == 1)
 def convert(
     dice: Dice, world: World, creatures: Group, health: Annotated[str, SYSTEMS]
 ) -> list[Creature]:

@@ -7,7 +7,7 @@ from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.forms.scalars import read_amount
 from hitdice.names import fold
-from hitdice.rules.adventure.gm_actions import Timer
+from hitdice.rules.adventure.timers import Timer
 from hitdice.rules.core import (
     DAY,
     HOUR,
@@ -29,6 +29,8 @@ from hitdice.rules.core import (
     span,
 )
 from hitdice.rules.core.health import cured
+from hitdice.rules.core.wording import Bookkeeping
+from hitdice.rules.core.world import Underground, come_out
 
 
 class Resting(Task, frozen=True, kw_only=True):
@@ -36,18 +38,14 @@ class Resting(Task, frozen=True, kw_only=True):
     rest: Rest
 
     def hindrance(self, world: World) -> str:
-        return _kept_up(world, self.actor) if world[self.actor].alive else f"{self.actor} is dead."
+        return world.keeps_up(self.actor) if world[self.actor].alive else f"{self.actor} is dead."
 
     def ends(self, dice: Dice, world: World) -> World:
         sleeper = world[self.actor]
         return world.put(end_rest(dice, sleeper, self.rest))
 
 
-def _kept_up(world: World, name: str) -> str:
-    return next(filter(None, (each.keeps_up(name) for each in world.ongoing)), "")
-
-
-def _in_danger(world: World) -> list[str]:
+def in_danger(world: World) -> list[str]:
     tended = {task.patient for task in world.all(Task)}
     untended = [each for each in world.party if each.alive and each.name not in tended]
     return [f"{e}: {mark.text}." for e in untended for mark in e.summary.marks if mark.urgent]
@@ -62,25 +60,27 @@ def _hurt(creature: Creature) -> int:
     return 0 if creature.out else 1 + (not creature.system.hale(creature))
 
 
-@action(example="rest party --wait", each=True, card=_hurt, warn=_in_danger)
+@action(example="rest party --wait", each=True, card=_hurt, warn=in_danger)
 def rest(
     dice: Dice, world: World, creatures: Group, *, short: bool = False, unsafe: bool = False
 ) -> World:
     """Begin a night's rest, or a short one.
 
     short: An hour, and not a night.
-    unsafe: In the dungeon, or anywhere else that is not safe and comfortable.
+    unsafe: Anywhere that is not safe and comfortable. A dungeon that is being explored never is.
     """
-    kind = Rest("short" if short else "night", not unsafe)
+    kind = Rest("short" if short else "night", not (unsafe or world.first(Underground)))
     for each in creatures:
-        world = begin(
-            dice, world, Resting(actor=each.name, rest=kind, left=rest_length(each, kind))
-        )
+        world = begin_rest(dice, world, each, kind)
         world.forbid(each.system.rest_barred(each, kind))
         for item in each.system.rest_needs(each, kind).items:
             world = world.use(item.name, item.count, each)
-        world = world.put(each.system.begin_rest(world[each.name], kind))
     return world
+
+
+def begin_rest(dice: Dice, world: World, sleeper: Creature, kind: Rest) -> World:
+    task = Resting(actor=sleeper.name, rest=kind, left=rest_length(sleeper, kind))
+    return begin(dice, world, task).put(sleeper.system.begin_rest(world[sleeper.name], kind))
 
 
 def _living(patient: Creature) -> Creature:
@@ -133,10 +133,10 @@ def wait(dice: Dice, world: World, time: Duration | None = None) -> World:
     tasks = [task.left for task in world.all(Task) if task.left]
     if time is None and not tasks:
         raise Refused("Nobody is busy, so say how long to wait, such as 1turn or 5min.")
-    seconds = time or min(tasks)
-    world = pass_time(dice, world, seconds)
-    dice.say(f"After {span(seconds)} it is {date(world.clock)}.", public=True)
-    return world
+    after = pass_time(dice, world, time or min(tasks), interruptible=True)
+    passed = f"After {span(after.clock - world.clock)} it is {date(after.clock)}."
+    dice.say(Bookkeeping(passed), public=True)
+    return after
 
 
 def _neglected(world: World) -> list[str]:
@@ -166,7 +166,7 @@ def downtime(
     if time % DAY:
         raise Refused(f"Downtime is counted in whole days, not {span(time)}; `wait` for less.")
     for each in world.party:
-        world.forbid(_kept_up(world, each.name))
+        world.forbid(world.keeps_up(each.name))
     for each in get_up:
         if each in bed_rest:
             raise Refused(f"{each} cannot both take --bed-rest and --get-up.")
@@ -177,7 +177,7 @@ def downtime(
             world.forbid(f"{each}'s bed rest needs someone else with medical skill, or --doctor.")
     staying = (each for each in world.creatures if each.system.on_bed_rest(each))
     abed = frozenset(each.name for each in (*bed_rest, *staying) if each not in get_up)
-    after = pass_time(dice, world, time, "resting", abed)
+    after = pass_time(dice, come_out(dice, world), time, "resting", abed)
     dice.say(f"After {span(time)} of downtime it is {date(after.clock)}.", public=True)
     for each in after.creatures if dice.telling else ():
         if (
@@ -198,14 +198,14 @@ def downtime(
 def stop(
     dice: Dice, world: World, name: Annotated[str, Among(lambda rules: (), creatures=True)]
 ) -> World:
-    """Break off what someone is busy with, or put out a timer.
+    """Break off what someone is busy with, or put out a timer or a light.
 
-    name: A creature, a group or a timer.
+    name: A creature, a group, a timer or a light.
     """
-    timers = {fold(each.name): each for each in world.all(Timer)}
-    if timer := timers.get(fold(name)):
-        dice.say(f"{timer.name} is stopped.", public=not timer.secret)
-        return world.without(timer)
+    for timer in world.all(Timer):
+        if fold(name) in (fold(timer.name), fold(timer.title)):
+            dice.say(Bookkeeping(f"{timer.title} is stopped."), public=not timer.secret)
+            return world.without(timer)
     names = {each.name for each in world.group(name)}
     tasks = [task for task in world.all(Task) if (task.actor or task.patient) in names]
     if not tasks:

@@ -12,6 +12,7 @@ from hitdice.forms.changes import absolute, is_relative
 from hitdice.forms.scalars import read_name, read_number
 from hitdice.forms.values import AUTO, read_value
 from hitdice.names import fold, one_of
+from hitdice.rules.adventure.coin import read_price
 from hitdice.rules.core import (
     ABILITIES,
     Among,
@@ -27,7 +28,7 @@ from hitdice.rules.core import (
 )
 from hitdice.rules.core.powers import TraitRules, power_names, read_power
 
-CLASSES = Among(lambda rules: rules[Common].classes)
+CLASSES = Among(lambda rules: rules.health.classes(rules))
 ARMOURS = Among(lambda rules: rules[Common].armour)
 POWER_NAMES = Among(lambda rules: power_names(rules[TraitRules]))
 SYSTEMS = Among(lambda rules: systems())
@@ -132,7 +133,7 @@ def written(sheet: Sheet, rules: Rules, key: str, text: str) -> Sheet:
     if key in ABILITIES:
         scores = dict(zip(ABILITIES, map(str, sheet.scores), strict=True)) | {key: text}
         key, text = "scores", ",".join(scores.values())
-    field = next(each for each in fields(Sheet) if each.encode_name == key)
+    field = next(each for each in fields(Sheet) if each.encode_name == key.replace("-", "_"))
     value: Any
     match key:
         case "class" if fold(text) != "none":
@@ -141,6 +142,12 @@ def written(sheet: Sheet, rules: Rules, key: str, text: str) -> Sheet:
             value = one_of("armour", text, rules[Common].armour)
         case "hd" if fold(text) != AUTO:
             value = HitDice.read(text)
+            sheet = written(sheet, rules, "asterisks", str(text.count("*") or sheet.asterisks))
+        case "wage" if fold(text) not in ("none", AUTO):
+            value = " ".join(text.split())
+            read_price(rules, value)
+        case "wage":
+            value = ""
         case "attacks":
             value = read_attacks(text)
         case "powers" | "spells":

@@ -36,7 +36,7 @@ from hitdice.rules.core.settings import (
     systems,
 )
 from hitdice.rules.core.sheet import Attack, HitDice, Score, Sheet, Side, read_attacks
-from hitdice.rules.core.summary import Gauge, Mark, Panel, Row, Summary
+from hitdice.rules.core.summary import Gauge, Mark, Panel, Row, Shortcut, Summary
 from hitdice.rules.core.task import Task, begin, free_hands, ready, task_of
 from hitdice.rules.core.time import counted, date, span
 from hitdice.rules.core.trait import Swing, Trait
@@ -103,6 +103,7 @@ __all__ = [
     "Score",
     "Settings",
     "Sheet",
+    "Shortcut",
     "Side",
     "Spent",
     "Status",

@@ -38,6 +38,8 @@ class Action(Struct, frozen=True):
     passes_time: bool = False
     warn: Callable[[World], list[str]] | None = None
     any_system: bool = False
+    giver: Callable[[Creature], int] | None = None
+    rare: Callable[[World], bool] | None = None
 
     @property
     def book(self) -> str:
@@ -55,8 +57,14 @@ class Action(Struct, frozen=True):
         named = (each.name for each in fields if each.kind in ("creature", "group"))
         return self.subject or next(named, "")
 
+    def role(self, creature: Creature) -> str:
+        """The field that this creature's card fills in."""
+        return "by" if self.giver and self.giver(creature) else self.about
+
     def urgency(self, creature: Creature) -> int:
         """How high it stands on a creature's card; at 0 it makes no sense there."""
+        if self.giver and (urgency := int(self.giver(creature))):
+            return urgency
         if not self.about:
             return 0
         state = self.form.fields[self.about].state
@@ -90,6 +98,8 @@ def action(
     passes_time: bool = False,
     warn: Callable[[World], list[str]] | None = None,
     any_system: bool = False,
+    giver: Callable[[Creature], int] | None = None,
+    rare: Callable[[World], bool] | None = None,
 ) -> Callable[[F], F]: ...
 def action(function: Any = None, /, **options: Any) -> Any:
     """Register a rule as something that can be done at the table.
@@ -103,6 +113,8 @@ def action(function: Any = None, /, **options: Any) -> Any:
     passes_time: it moves the clock for everyone, so it asks first if someone may die.
     warn: what the GM should hear before it is done.
     any_system: it is for every health system, though it is in the rulebook of one.
+    giver: as `card`, for a creature who would do it `by` their own skill for someone else.
+    rare: whether it has no likely use at present, so that menus keep it out of the way.
     """
 
     def register(function: F) -> F:
@@ -150,7 +162,9 @@ class ActionCall:
         if self.finish:
             begun = [task for task in world.all(Task) if task not in self.world.ongoing]
             if seconds := max((task.left or 0 for task in begun), default=0):
-                world = pass_time(dice, world, seconds)
+                before, world = world, pass_time(dice, world, seconds, interruptible=True)
+                if world.clock == before.clock + seconds and world.follows(*begun[0].names):
+                    verdict = verdict or begun[0].verdict(before, world)
         return Outcome(world.but(overruled=False), verdict)
 
     def _gathered(self, result: object) -> Outcome:

@@ -11,6 +11,10 @@ from hitdice.names import fold
 SUPPLIES = "supplies"
 RATIONS = "rations"
 BANDAGES = "bandages"
+BANKED = "banked gp"
+"""Coin that is left in town. It weighs nothing, and cannot be spent in a dungeon."""
+LOOTED = "looted "
+"""Before a coin's name: it has yet to be brought home and split."""
 
 
 class Item(Struct, frozen=True, omit_defaults=True):
@@ -24,6 +28,11 @@ def _same(name: str) -> str:
     """`Ration` and `rations` are one thing, as are `torch` and `torches`."""
     plain = fold(name).removeprefix("medical-")
     return plain.removesuffix("s").removesuffix("e").removesuffix("i").removesuffix("y")
+
+
+def is_kind(name: str, kind: str) -> bool:
+    """Whether an item is of that kind, as `iron spike` is of `spikes`."""
+    return f"-{_same(name)}".endswith(f"-{_same(kind)}")
 
 
 class Pack(Struct, frozen=True, cache_hash=True, omit_defaults=True):
@@ -67,7 +76,7 @@ class Pack(Struct, frozen=True, cache_hash=True, omit_defaults=True):
 def in_coins(amount: int, coins: Mapping[str, int]) -> dict[str, int]:
     """An amount as people count it, which is never in platinum or electrum."""
     counts = {}
-    for coin in sorted(coins.keys() - {"pp", "ep"}, key=lambda coin: -coins[coin]):
+    for coin in sorted(coins.keys() - {"pp", "ep", BANKED}, key=lambda coin: -coins[coin]):
         counts[coin], amount = divmod(amount, coins[coin])
     return {coin: count for coin, count in counts.items() if count}
 

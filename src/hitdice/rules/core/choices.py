@@ -22,6 +22,8 @@ class NamedChoice(Struct, frozen=True):
     """The type of a standing answer."""
     asked: bool = True
     """If not, it follows the advice until the GM says otherwise."""
+    for_gm: bool = False
+    """It is about a character, but is not their player's to answer."""
 
     @property
     def description(self) -> str:
@@ -35,9 +37,16 @@ BEST = "best"
 """As a party member's habit, such as `("spend", "best")`, it has the lab search for the answer."""
 
 
-def choice(name: str, help_: str, asked: bool = True, under: str = "", answers: Any = str) -> str:
+def choice(
+    name: str,
+    help_: str,
+    asked: bool = True,
+    under: str = "",
+    answers: Any = str,
+    for_gm: bool = False,
+) -> str:
     """Declare a choice, so that a script can answer it with `--name` and a sheet can hold one."""
-    CHOICES[name] = NamedChoice(help_, under, answers, asked)
+    CHOICES[name] = NamedChoice(help_, under, answers, asked, for_gm)
     return name
 
 

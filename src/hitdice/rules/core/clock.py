@@ -10,10 +10,12 @@ from hitdice.rules.core.common_tables import Common
 from hitdice.rules.core.creature import Creature
 from hitdice.rules.core.health import Pace, Rest, Spent
 from hitdice.rules.core.settings import Rules
-from hitdice.rules.core.task import Task
-from hitdice.rules.core.time import date
+from hitdice.rules.core.task import tasks_of
+from hitdice.rules.core.time import date, span
 from hitdice.rules.core.trait import Trait
 from hitdice.rules.core.world import World, settle
+
+MOST_REPEATS = 1_000
 
 
 class Moment(str):
@@ -143,6 +145,8 @@ class _Together(Struct, frozen=True):
     until: int
     pace: Pace
     abed: frozenset[str]
+    interruptible: bool
+    interrupted: bool = False
 
 
 def pass_time(
@@ -151,15 +155,28 @@ def pass_time(
     seconds: int,
     pace: Pace = "adventuring",
     abed: frozenset[str] = frozenset(),
+    *,
+    interruptible: bool = False,
 ) -> World:
-    """Pass time for everyone. Those named in `abed` spend it on bed rest."""
-    passed = dice.repeat(_step, _Together(world, world.clock + seconds, pace, abed), _passed)
+    """Pass time for everyone. Those named in `abed` spend it on bed rest.
+
+    If it is `interruptible`, it stops early for something that `interrupts`.
+    """
+    for each in world.ongoing:
+        if seconds > MOST_REPEATS * each.interval(world) > 0:
+            what = mark.text if (mark := each.describe(world)) else "a turn in the dungeon"
+            raise Refused(
+                f"In {span(seconds)}, {what} would come round over {MOST_REPEATS:,} times; "
+                "end it first, or pass less time."
+            )
+    start = _Together(world, world.clock + seconds, pace, abed, interruptible)
+    passed = dice.repeat(_step, start, _passed)
     dice.say(Moment(), public=False)
     return passed.world
 
 
 def _passed(now: _Together) -> bool:
-    return now.world.clock >= now.until
+    return now.interrupted or now.world.clock >= now.until
 
 
 def _step(dice: Dice, now: _Together) -> _Together:
@@ -179,9 +196,10 @@ def _step(dice: Dice, now: _Together) -> _Together:
     world = settle(dice, world)
     while ended := next((each for each in world.ongoing if each.left == 0), None):
         world = settle(dice, ended.ends(dice, world.without(ended)))
-    return replace(now, world=world)
+    interrupted = now.interruptible and any(each.interrupts(world) for each in world.ongoing)
+    return replace(now, world=world, interrupted=interrupted)
 
 
 def _spent(now: _Together, creature: Creature) -> Spent:
-    tasks = frozenset(task.doing for task in now.world.all(Task) if creature.name in task.names)
+    tasks = tasks_of(now.world, creature)
     return Spent("bed rest" if creature.name in now.abed else now.pace, tasks)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from hitdice.forms.values import Count, Positive, Roll
 from hitdice.names import look_up
+from hitdice.rules.core.carried_items import BANKED, LOOTED, is_kind
 from hitdice.rules.core.settings import Data, Settings
 
 Ability = Literal["str", "int", "wis", "dex", "con", "cha"]
@@ -139,6 +140,9 @@ class Common(Settings, frozen=True):
         default_factory=lambda: {"pp": 500, "gp": 100, "ep": 50, "sp": 10, "cp": 1}
     )
 
+    def is_coin(self, item: str) -> bool:
+        return item.removeprefix(LOOTED) in self.coins
+
 
 class Weapon(Data, frozen=True):
     damage: Roll
@@ -195,6 +199,10 @@ def _dangers() -> dict[str, Ability]:
     return {danger: ability for ability, dangers in saved_by.items() for danger in dangers}
 
 
+def _bundles() -> dict[str, int]:
+    return {"supplies": 3, "arrows": 20, "bolts": 20, "spikes": 12, "torches": 6, "rations": 7}
+
+
 class TableRules(Settings, frozen=True):
     """Weapons, initiative, saves and encumbrance."""
 
@@ -223,12 +231,18 @@ class TableRules(Settings, frozen=True):
     )
     item_points: Bands[int] = field(default_factory=lambda: {0: 0, 6: 1, 11: 2, 16: 3, 21: 4})
     coins_per_item: Positive = 100
-    units_per_item: dict[str, Positive] = field(
-        default_factory=lambda: {"supplies": 3, "arrows": 20, "bolts": 20}
-    )
+    units_per_item: dict[str, Positive] = field(default_factory=_bundles)
+    weightless: tuple[str, ...] = ("clothes", "clothing", "backpack")
     armour_points: dict[str, int] = field(default_factory=lambda: {"chain": 1, "plate": 2})
     movement: Bands[int] = field(default_factory=lambda: {0: 120, 2: 90, 3: 60, 4: 30, 5: 0})
 
     def __post_init__(self) -> None:
         for name in self.weapon_names.values():
             look_up("weapon in the table called", name, self.weapons)
+
+    def weighs(self, item: str) -> bool:
+        return item != BANKED and not any(is_kind(item, each) for each in self.weightless)
+
+    def bundle(self, item: str) -> int:
+        """How many of a thing count as one item."""
+        return next((n for kind, n in self.units_per_item.items() if is_kind(item, kind)), 1)

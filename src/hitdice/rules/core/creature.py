@@ -215,6 +215,9 @@ class Creature(Struct, Generic[H], frozen=True, cache_hash=True, dict=True):
             return Summary(
                 "dead", own.gauges, (*how, *(e for e in traits if e.left and not e.urgent))
             )
+        if self.out:
+            # Time has stopped for its health, so a countdown would never move.
+            own = replace(own, marks=tuple(each for each in own.marks if not each.left))
         held = (Mark(e.name, e.left, e.helpless, e.secret) for e in self.conditions)
         unplayed = (Mark(f"{each} (not played)", secret=True) for each in self._unknown_powers())
         return replace(own, marks=(*own.marks, *held, *traits, *unplayed))
@@ -292,14 +295,12 @@ class Creature(Struct, Generic[H], frozen=True, cache_hash=True, dict=True):
 
     @property
     def encumbrance(self) -> int:
-        table, coin_names = self.rules[TableRules], self.rules[Common].coins
-        gear = [item for item in self.pack.items if item.name not in coin_names]
-        coins = sum(item.count for item in self.pack.items if item.name in coin_names)
-        items = coins // table.coins_per_item + sum(
-            -(-item.count // table.units_per_item.get(item.name, 1))
-            for item in gear
-            if not item.oversized
-        )
+        table, common = self.rules[TableRules], self.rules[Common]
+        carried = [item for item in self.pack.items if table.weighs(item.name)]
+        gear = [item for item in carried if not common.is_coin(item.name)]
+        coins = sum(item.count for item in carried if item not in gear)
+        bundles = (-(-e.count // table.bundle(e.name)) for e in gear if not e.oversized)
+        items = coins // table.coins_per_item + sum(bundles)
         oversized = sum(item.count for item in gear if item.oversized)
         armour = table.armour_points.get(self.sheet.armour, 0)
         return band(table.item_points, items) + oversized + armour

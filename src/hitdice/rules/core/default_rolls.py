@@ -1,7 +1,7 @@
 """How a creature attacks, checks and saves, unless its health system has a way of its own."""
 
 from functools import lru_cache
-from typing import Generic
+from typing import Generic, Literal
 
 from hitdice.dice import Dice, Why
 from hitdice.errors import Refused
@@ -13,6 +13,7 @@ from hitdice.rules.core.creature import Creature, H
 from hitdice.rules.core.settings import Rules, Settings
 from hitdice.rules.core.sheet import Attack
 
+Load = Literal["", "laden", "overloaded"]
 WEAPON_TAGS = {
     "silver": "silver",
     "silvered": "silver",
@@ -90,6 +91,18 @@ class Rolls(Settings, Generic[H], frozen=True):
         if speed is None:
             speed = band(creature.rules[TableRules].movement, creature.encumbrance)
         return f"{speed} ft"
+
+    def load(self, creature: Creature[H]) -> Load:
+        """What its gear does to it."""
+        speeds = creature.rules[TableRules].movement
+        speed = band(speeds, creature.encumbrance)
+        if creature.sheet.movement is not None or speed == band(speeds, 0):
+            return ""
+        return "laden" if speed else "overloaded"
+
+    def defence(self, creature: Creature[H], guard: Guard) -> str:
+        """What an attacker is up against, in a few words."""
+        return f"AC {guard.target}"
 
     def guard(self, creature: Creature[H], unaware: bool = False) -> Guard:
         """How it is hit."""

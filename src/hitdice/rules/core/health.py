@@ -1,6 +1,6 @@
 """The protocol that every health system meets. Nothing outside a rulebook asks which is in use."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
@@ -58,6 +58,7 @@ class Health(Rolls[H], frozen=True):
     """Whether the hurt still know their full vigour."""
     healing_adds: ClassVar[bool] = True
     """If not, healing sets a number, whatever was there before."""
+    healer_class: ClassVar[str] = "cleric"
 
     def make(self, dice: Dice, creature: Creature[None]) -> H:
         """The health of a new creature."""
@@ -202,6 +203,22 @@ class Health(Rolls[H], frozen=True):
         return creature
 
     # The sheet
+
+    def classes(self, rules: Rules) -> Iterable[str]:
+        """Those to offer for a new character."""
+        return rules[Common].classes
+
+    def levels_as(self, creature: Creature[H]) -> str:
+        """The class by whose XP totals it gains levels."""
+        return creature.sheet.class_
+
+    def prices(self, rules: Rules) -> Mapping[str, int]:
+        """What one of a thing costs in the smallest coin, where this system has its own price."""
+        return {}
+
+    def caps(self) -> Mapping[str, int]:
+        """The most that the rules allow of any of the `measures`."""
+        return {}
 
     def class_named(self, rules: Rules, name: str) -> str:
         """A class as the sheet spells it, given that or a short form such as `M-U`."""

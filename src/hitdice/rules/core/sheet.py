@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Any, Literal, Self, get_args
 
 from msgspec import Meta, Struct
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 
 from hitdice.errors import Refused
 from hitdice.forms.scalars import plain_text, read_amount
@@ -17,6 +17,10 @@ MOST_ATTACKS = 30
 _ATTACK = re.compile(
     r"(?:(?P<count>[1-9]\d?) ?[x×]? (?=[^\W\d]{2}))?(?P<name>[^\d@(]*?) ?"
     r"(?P<damage>(?:\b[dD](?=[\d%])|[\d(])[^@]*?)? ?(?:@(?P<bonus>[+-]?\d{1,3}))?"
+)
+_NOT_IN_ODDS = (
+    *("group", "notes", "xp", "worth", "about", "asterisks"),
+    *("employer", "wage", "share", "unpaid_days", "real_dice"),
 )
 _PLUS = re.compile(r"^[+-]\d(?= [^\W\d]{2})|(?<=[^\W\d]{2}) ?[+-]\d(?= |$)")
 
@@ -139,6 +143,22 @@ class Sheet(Struct, frozen=True, cache_hash=True, omit_defaults=True, rename={"c
     """The XP for defeating it."""
     about: str = ""
     """Its description, and the rest of its stat block. The odds name `notes`, and not this."""
+    asterisks: Annotated[int, Meta(ge=0, le=20)] = 0
+    """Those after its hit dice, which add to its XP."""
+    employer: str = ""
+    """Whose retainer it is."""
+    wage: str = ""
+    """A retainer's for a day, such as `1 gp`, if not the usual."""
+    share: Annotated[int, Meta(ge=0, le=1000)] | None = None
+    """A retainer's part of the treasure, as a percentage of a full share, if not the usual."""
+    unpaid_days: Annotated[int, Meta(ge=0, le=100_000)] = 0
+    real_dice: bool = False
+    """Its player is asked for each of its rolls."""
+
+    def for_odds(self) -> "Sheet":
+        """Without whatever cannot alter a fight or a recovery."""
+        kept = {e.name: getattr(self, e.name) for e in fields(self) if e.name not in _NOT_IN_ODDS}
+        return Sheet(**kept)
 
     def score(self, ability: Ability) -> int:
         return self.scores[ABILITIES.index(ability)]

@@ -22,6 +22,8 @@ class Mark(Struct, frozen=True):
     left: int | None = None
     urgent: bool = False
     secret: bool = False
+    is_vital: bool = False
+    """Something under way that a screen always keeps in view, such as the light."""
 
 
 class Summary(Struct, frozen=True):
@@ -40,6 +42,14 @@ class Row(Struct, frozen=True):
     """Whom it is about, so that players are shown no row of someone hidden."""
 
 
+class Shortcut(Struct, frozen=True):
+    """A typed line as a button. Unless it is done `at_once`, the button opens its form."""
+
+    words: str
+    line: str
+    at_once: bool = False
+
+
 class Panel(Struct, frozen=True):
     """Something under way, drawn for the GM, with typed lines that would carry it on."""
 
@@ -49,3 +59,9 @@ class Panel(Struct, frozen=True):
     lines: tuple[str, ...] = ()
     public: bool = False
     """Players see its title, and the text of its rows."""
+    shortcuts: tuple[Shortcut, ...] = ()
+    """Lines with words of their own, before the others."""
+    urgency: int = 3
+    """From 0 to 9, as for a fight. The most urgent is drawn first."""
+    odds: str = ""
+    """A saved encounter whose odds go with it."""

@@ -7,6 +7,7 @@ from hitdice.errors import Refused
 from hitdice.rules.core.creature import Creature
 from hitdice.rules.core.summary import Mark
 from hitdice.rules.core.time import span
+from hitdice.rules.core.wording import Bookkeeping
 from hitdice.rules.core.world import Ongoing, World
 
 
@@ -31,6 +32,10 @@ class Task(Ongoing, frozen=True, kw_only=True):
             return f"{self.patient} is dead."
         return world[self.actor].unable if self.actor else ""
 
+    def verdict(self, before: World, after: World) -> str:
+        """How it has turned out, in a word or two, for the odds."""
+        return ""
+
     def abandoned(self, dice: Dice, world: World) -> World:
         """It was cut short, and has been taken out of `world`."""
         return world
@@ -50,6 +55,11 @@ class Task(Ongoing, frozen=True, kw_only=True):
 def task_of(world: World, name: str) -> Task | None:
     """What a creature is busy with."""
     return next((task for task in world.all(Task) if task.actor == name), None)
+
+
+def tasks_of(world: World, creature: Creature) -> frozenset[str]:
+    """What a creature is doing or undergoing."""
+    return frozenset(task.doing for task in world.all(Task) if creature.name in task.names)
 
 
 def ready(world: World, actor: Creature) -> None:
@@ -72,7 +82,7 @@ def begin(dice: Dice, world: World, task: Task) -> World:
     for other in world.all(type(task)):
         if task.patient and other.patient == task.patient:
             raise Refused(f"{other} already.")
-    dice.say(f"{task}, which takes {span(task.left or 0)}.", *task.names)
+    dice.say(Bookkeeping(f"{task}, which takes {span(task.left or 0)}."), *task.names)
     return world.with_(task)
 
 

@@ -1,5 +1,6 @@
 """A trait: something that a creature has, with its own small state and a few hooks."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
@@ -79,7 +80,7 @@ class Trait(Struct, Stored, frozen=True, kw_only=True, cache_hash=True, tag=True
         if not (name := self.power or self.house_rule):
             return None
         options = (
-            f"{each.encode_name} {_shown(getattr(self, each.name))}"
+            _in_words(each.encode_name, getattr(self, each.name))
             for each in fields(self)
             if getattr(self, each.name) != each.default and each.name not in ("left", *self.state)
         )
@@ -182,10 +183,12 @@ class Trait(Struct, Stored, frozen=True, kw_only=True, cache_hash=True, tag=True
         return creature
 
 
-def _shown(option: object) -> str:
+def _in_words(name: str, option: object) -> str:
+    """Such as `gaze`, `no save` or `after 1d4 turns`."""
     if isinstance(option, bool):
-        return "yes" if option else "no"
-    return "/".join(map(str, option)) if isinstance(option, tuple) else str(option)
+        return name if option else f"no {name}"
+    text = "/".join(map(str, option)) if isinstance(option, tuple) else str(option)
+    return f"{name} " + re.sub(r"(?<=\d)(?=[a-z]{3})", " ", text)
 
 
 if TYPE_CHECKING:

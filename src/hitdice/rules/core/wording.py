@@ -5,6 +5,10 @@ from collections.abc import Iterable, Mapping
 from hitdice.rules.core.shipped import is_shipped
 
 
+class Bookkeeping(str):
+    """A line of the story that keeps count, and that a play report can do without."""
+
+
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−") if number else "0"
 

@@ -10,7 +10,7 @@ from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.forms.durations import HOUR
 from hitdice.names import fold, look_up, unknown
-from hitdice.rules.core.carried_items import Pack, money
+from hitdice.rules.core.carried_items import BANKED, Pack, money
 from hitdice.rules.core.common_tables import Common
 from hitdice.rules.core.creature import Creature, Group
 from hitdice.rules.core.settings import House, Rules
@@ -43,6 +43,14 @@ class Ongoing(Struct, frozen=True, kw_only=True, tag=True, tag_field="kind"):
         gone = not {each.name for each in world.creatures}.issuperset(self.names)
         return world.without(self) if gone else world
 
+    def interval(self, world: "World") -> int:
+        """The seconds after which it starts again, if it does so without end."""
+        return 0
+
+    def interrupts(self, world: "World") -> bool:
+        """Whether it has just come about, and the GM must see to it before more time passes."""
+        return False
+
     def bars_change(self, name: str) -> str:
         """Why a creature cannot move to another health system now, or nothing if it can."""
         return ""
@@ -73,6 +81,19 @@ class Ongoing(Struct, frozen=True, kw_only=True, tag=True, tag_field="kind"):
     def panel(self, world: "World") -> Panel | None:
         """More for the GM than fits on a line, such as a turn order."""
         return None
+
+
+class Underground(Ongoing, frozen=True, kw_only=True):
+    """The party is in a dungeon: no rest is safe, and what it left in town is out of reach."""
+
+    def leave(self, dice: Dice, world: "World") -> "World":
+        return world.without(self)
+
+
+def come_out(dice: Dice, world: "World") -> "World":
+    """The world with the party out of any dungeon."""
+    below = world.first(Underground)
+    return below.leave(dice, world) if below else world
 
 
 T = TypeVar("T", bound=Ongoing)
@@ -147,7 +168,8 @@ class World(Struct, frozen=True, cache_hash=True):
         return replace(self, creatures=tuple(creatures.values()))
 
     def renamed(self, old: str, new: str) -> Self:
-        creatures = (e.with_sheet(name=new) if e.name == old else e for e in self.creatures)
+        named = (e.with_sheet(name=new) if e.name == old else e for e in self.creatures)
+        creatures = (e.with_sheet(employer=new) if e.sheet.employer == old else e for e in named)
         ongoing = (each.renamed(old, new) for each in self.ongoing)
         return replace(self, creatures=tuple(creatures), ongoing=tuple(ongoing))
 
@@ -166,6 +188,10 @@ class World(Struct, frozen=True, cache_hash=True):
     def swap(self, old: Ongoing, *new: Ongoing) -> Self:
         at = self.ongoing.index(old)
         return replace(self, ongoing=(*self.ongoing[:at], *new, *self.ongoing[at + 1 :]))
+
+    def keeps_up(self, name: str) -> str:
+        """Why a creature cannot rest or travel now, or nothing if it can."""
+        return next(filter(None, (each.keeps_up(name) for each in self.ongoing)), "")
 
     def forbid(self, reason: str | bool | None) -> None:
         """Refuse for a reason that the rules give, unless the GM overrules them."""
@@ -188,10 +214,19 @@ class World(Struct, frozen=True, cache_hash=True):
             packs[holder], count = pack.add(item, -count), max(0, count - pack.count(item))
         return self._repacked(packs)
 
+    def funds(self, *holders: Creature) -> int:
+        """What these creatures and the party could pay, in the smallest coin."""
+        return sum(pack.worth(self._spendable) for pack in self._packs(holders).values())
+
+    @property
+    def _spendable(self) -> dict[str, int]:
+        coins = self.rules[Common].coins
+        return coins if self.first(Underground) else coins | {BANKED: coins["gp"]}
+
     def pay(self, price: int, *holders: Creature) -> Self:
         """Pay a price, counted in the smallest coin, from these purses and then the party's."""
-        coins, packs = self.rules[Common].coins, self._packs(holders)
-        if (have := sum(pack.worth(coins) for pack in packs.values())) < price:
+        coins, packs = self._spendable, self._packs(holders)
+        if (have := self.funds(*holders)) < price:
             self.forbid(f"That costs {money(price, coins)}, with {money(have, coins)} to hand.")
         for holder, pack in packs.items():
             share = min(price, pack.worth(coins))

@@ -85,7 +85,7 @@ def prepare(
     sheet = replace(sheet, about=about, habits=((CASTING, casting),) if casting else ())
     troop = Troop(sheet, count, hp, rules.name if health else "")
     _try_out(world, troop)
-    world, old = _saved_or_new(world, encounter)
+    world, old = saved_or_new(world, encounter)
     new = replace(old, troops=(*old.troops, troop))
     added = replace(new, troops=(troop,))
     dice.say(f"{'Added to' if old.troops else 'Saved as'} {new.name}: {added}.", public=False)
@@ -102,7 +102,7 @@ def _bring(dice: Dice, world: World, troop: Troop) -> World:
     return add_creatures(dice, world, troop.sheet, troop.rules(world), troop.count, hp=troop.hp)
 
 
-def _saved_or_new(world: World, name: str) -> tuple[World, Encounter]:
+def saved_or_new(world: World, name: str) -> tuple[World, Encounter]:
     if saved := saved_as(world, name):
         return world, saved
     if len(world.all(Encounter)) >= MOST_ENCOUNTERS:
@@ -138,7 +138,9 @@ def room(
     changes = {key: "" if fold(each) == "none" else each for key, each in given.items() if each}
     if not changes:
         raise Refused("Give the room a --number, some --text, a --trap or --treasure.")
-    world, old = _saved_or_new(world, encounter)
+    world, old = saved_or_new(world, encounter)
+    if not old.is_listed:
+        raise Refused(f"{old.name} cannot be a room; give the room another name.")
     dice.say(f"{old.name} is saved.", public=False)
     return world.swap(old, replace(old, **changes))
 
@@ -222,6 +224,8 @@ def meet(dice: Dice, world: World, name: str) -> World:
     past the end of a fight. A room's dead and fled monsters do not come back.
     """
     saved = encounter_named(world, name)
+    if saved.barred:
+        raise Refused(saved.barred)
     is_there = bool(saved.on_table(world))
     if is_there and not saved.is_room:
         world.forbid(f"{saved.name} is on the table already; --overrule brings on more.")

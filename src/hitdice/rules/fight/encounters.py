@@ -2,7 +2,7 @@
 
 from collections import Counter
 from itertools import cycle
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from hitdice.dice import Dice, parse
 from hitdice.errors import Refused
 from hitdice.names import fold, look_up
 from hitdice.rules.adventure.characters import hit_point_list, with_hit_dice
-from hitdice.rules.core import Common, Group, Ongoing, Panel, Row, Rules, Sheet, World
+from hitdice.rules.core import Common, Group, Ongoing, Panel, Row, Rules, Sheet, Shortcut, World
 from hitdice.rules.fight.lineup import Lineup, typed
 
 _LISTED = 8
@@ -41,10 +41,15 @@ class Fate(Struct, frozen=True, omit_defaults=True):
     """Its troop's name, if it was one of the encounter's monsters."""
     is_final: bool = False
     """It is no longer followed, so its name may now be another's."""
+    hp: int | None = None
+    """Its hit points as they were listed."""
 
 
 class Encounter(Ongoing, frozen=True, kw_only=True):
     """A room is one with a number or some text. Its dead and fled do not come back."""
+
+    is_listed: ClassVar[bool] = True
+    """It is among the saved encounters on the GM's screen."""
 
     name: str
     troops: tuple[Troop, ...] = ()
@@ -60,6 +65,9 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
     """The party, while it is there."""
     leaves_at: int = 0
     """The clock after which the party is taken to have moved on, unless it is in a fight."""
+    surprised: Literal["", "party", "foes"] = ""
+    distance: int = 0
+    """The opening rounds of a fight with it in which the sides are apart."""
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.troops)) or "no monsters"
@@ -67,6 +75,11 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
     @property
     def is_room(self) -> bool:
         return bool(self.number or self.text or self.trap or self.treasure)
+
+    @property
+    def barred(self) -> str:
+        """Why it cannot be met as it stands, or nothing if it can."""
+        return ""
 
     @property
     def history(self) -> str:
@@ -86,8 +99,11 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
             gone = min(each.met, lost[each.sheet.name])
             lost[each.sheet.name] -= gone
             if left := each.met - gone:
-                hp = ",".join(hit_point_list(each.hp, each.count)[-left:])
-                troops.append(replace(each, count=str(left), hp=hp))
+                listed = hit_point_list(each.hp, each.count)
+                for fate in (e for e in self.fates if e.kind == each.sheet.name):
+                    if str(fate.hp) in listed and len(listed) > left:
+                        listed.remove(str(fate.hp))
+                troops.append(replace(each, count=str(left), hp=",".join(listed[:left])))
         return tuple(troops)
 
     def on_table(self, world: World) -> Group:
@@ -114,9 +130,11 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
             kind = (creature.sheet.group or name) if name in members else ""
             was = followed.get(name)
             if creature.out and not (was and was.what == "fled"):
-                followed[name] = Fate(name, "fell" if creature.alive else "died", kind)
+                followed[name] = Fate(
+                    name, "fell" if creature.alive else "died", kind, hp=creature.sheet.hp
+                )
             elif place and place.gone and not was:
-                followed[name] = Fate(name, "fled", kind)
+                followed[name] = Fate(name, "fled", kind, hp=creature.sheet.hp)
             elif was and was.what != "fled":
                 del followed[name]
         leaves_at = world.clock + world.rules[Common].turn_seconds if fight else self.leaves_at
@@ -142,14 +160,8 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
     def panel(self, world: World) -> Panel | None:
         """The room that the party is in; and between fights, one list drawn by the first."""
         if self.is_room and self.visitors:
-            told = {"": self.text, "Trap: ": self.trap, "Treasure: ": self.treasure}
-            rows = [Row(label + text) for label, text in told.items() if text]
-            waits = self.on_table(world) and not world.first(Lineup)
-            lines = (f"fight {typed(self.number or self.name)}",) if waits else ()
-            return Panel(
-                self.name, rows=(*rows, *([Row(self.history)] if self.fates else ())), lines=lines
-            )
-        saved = [each for each in world.all(Encounter) if not (each.is_room and each.visitors)]
+            return self._room_panel(world)
+        saved = [e for e in world.all(Encounter) if e.is_listed and not (e.is_room and e.visitors)]
         if self.name != saved[0].name or world.first(Lineup):
             return None
         shown = saved if len(saved) <= _LISTED else [e for e in saved if not e.met][:_LISTED]
@@ -157,11 +169,23 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
         if len(shown) < len(saved):
             rows.append(Row(f"and {len(saved) - len(shown)} more"))
         starts = (
-            f"{'encounter' if each.is_room else 'fight'} {typed(each.name)}"
+            Shortcut(f"Enter {each.name}", f"encounter {typed(each.name)}", at_once=True)
+            if each.is_room
+            else Shortcut(f"Fight {each.name}", f"fight {typed(each.name)}")
             for each in shown
             if not each.met
         )
-        return Panel("Saved encounters", rows=tuple(rows), lines=tuple(starts))
+        return Panel("Saved encounters", rows=tuple(rows), shortcuts=tuple(starts), urgency=0)
+
+    def _room_panel(self, world: World) -> Panel:
+        told = {"": self.text, "Trap: ": self.trap, "Treasure: ": self.treasure}
+        rows = [Row(label + text) for label, text in told.items() if text]
+        if self.fates:
+            rows.append(Row(self.history))
+        if not self.on_table(world) or world.first(Lineup):
+            return Panel(self.name, rows=tuple(rows), urgency=4)
+        fight = Shortcut("Fight", f"fight {typed(self.name)}")
+        return Panel(self.name, rows=tuple(rows), shortcuts=(fight,), urgency=6)
 
 
 def note_fates(world: World) -> World:

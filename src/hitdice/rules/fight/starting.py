@@ -29,7 +29,7 @@ from hitdice.rules.fight.quivers import with_quivers_filled
 from hitdice.rules.fight.state import Fight, fight_in
 from hitdice.rules.fight.tactics import Distance, Width
 
-Who = Annotated[str, Among(lambda rules: ("foes",), creatures=True)]
+Who = Annotated[str, Among(lambda rules: ("foes",), creatures=True, several=True)]
 Surprise = Literal["nobody", "party", "foes", "roll", "roll-party", "roll-foes"]
 STARTED = "fight Orc --rolls 9,7,5,1"
 
@@ -41,11 +41,11 @@ def fight(
     edge: Edge,
     against: Who = "",
     *,
-    surprise: Surprise = "nobody",
+    surprise: Surprise | None = None,
     chance: Roll = "",
     without: Group | None = None,
     width: Width = 0,
-    distance: Distance = 0,
+    distance: Distance | None = None,
 ) -> World:
     """Start a fight, and roll initiative.
 
@@ -64,6 +64,9 @@ def fight(
         raise Refused(
             f"A fight is under way, in round {under_way.round}; `join` it, or `end-fight` first."
         )
+    saved = saved_as(world, against) or Encounter(name="")
+    surprise = surprise or saved.surprised or "nobody"
+    distance = saved.distance if distance is None else distance
     if chance and not (surprise.startswith("roll") and parse(chance).chance):
         raise Refused("--chance takes odds such as 3-in-6, and goes with --surprise roll.")
     world, foes = _named(dice, world, against) if against else (world, _in_sight(dice, world))

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from hitdice.dice import Dice
 from hitdice.errors import Refused
+from hitdice.rules.adventure.spoils import note_defeated
 from hitdice.rules.core import (
     MINUTE,
     Common,
@@ -19,6 +20,7 @@ from hitdice.rules.core import (
     span,
     task_of,
 )
+from hitdice.rules.core.wording import Bookkeeping
 from hitdice.rules.fight import aftermath, at_table, move_steps, sequence
 from hitdice.rules.fight.circumstances import is_fighting, is_up, may_act, side_of
 from hitdice.rules.fight.encounters import note_fates
@@ -47,14 +49,14 @@ class Fight(Lineup, frozen=True, kw_only=True):
             creature = world[place.name]
             if not (excuse := self.excuse(world, creature)):
                 if call_foes or side_of(creature) != "foes":
-                    dice.say(f"{creature}'s turn.", creature, public=True)
+                    dice.say(Bookkeeping(f"{creature}'s turn."), creature, public=True)
                 return fight.but(up=place.name)
             if not creature.out and not self.is_surprised(creature):
                 if not creature.standing and not creature.unable:
                     excuse += f" They may still try: `hit NAME --by {typed(creature.name)}`."
                 dice.say(f"No turn: {excuse}", creature, public=False)
             fight = fight.marked(place.name, done=True)
-        dice.say(f"Round {self.round} is over.", public=True)
+        dice.say(Bookkeeping(f"Round {self.round} is over."), public=True)
         return fight.but(up="")
 
     def settle(self, dice: Dice, world: World) -> World:
@@ -85,7 +87,7 @@ class Fight(Lineup, frozen=True, kw_only=True):
         title = f"Fight, round {self.round}" + ("" if self.up else " is over")
         if self.round <= self.distance:
             title += ", at a distance"
-        return Panel(title, rows=tuple(rows), lines=self._lines(world), public=True)
+        return Panel(title, rows=tuple(rows), lines=self._lines(world), public=True, urgency=9)
 
     def _row(self, world: World, place: Place) -> Row:
         creature = world[place.name]
@@ -131,7 +133,7 @@ def fight_in(world: World) -> Fight:
 def begin_round(dice: Dice, world: World, later: int = 1) -> World:
     fight = fight_in(world)
     order = tuple(replace(each, done=False) for each in fight.order)
-    dice.say(f"Round {fight.round + later}.", public=True)
+    dice.say(Bookkeeping(f"Round {fight.round + later}."), public=True)
     if fight.round <= fight.distance < fight.round + later:
         dice.say("The sides close.", public=True)
     world = world.swap(fight, fight.but(order=order, round=fight.round + later))
@@ -152,4 +154,7 @@ def finish(dice: Dice, world: World) -> World:
     for place in fight.order:
         creature = at_table.placed(world, world[place.name])
         world = world.put(dice.call(aftermath.leave, creature, merciless and place.side == "party"))
-    return note_fates(world).without(fight)
+    # The helpless are defeated too, if the party holds the field.
+    foes = [(world[each.name], each.gone) for each in fight.order if each.side == "foes"]
+    beaten = [each for each, gone in foes if gone or each.out or holders == {"party"}]
+    return note_fates(note_defeated(world, beaten)).without(fight)

@@ -8,11 +8,12 @@ from hitdice.rules.core import Positive, Rules, Settings, TableRules
 from hitdice.rules.core.common_tables import Initiative
 
 MOST_A_SIDE = 100
+MOST_ROUNDS_APART = 20
 
 Targeting = Literal["first", "random", "weakest"]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Width = Annotated[int, Meta(ge=0, le=MOST_A_SIDE)]
-Distance = Annotated[int, Meta(ge=0, le=20)]
+Distance = Annotated[int, Meta(ge=0, le=MOST_ROUNDS_APART)]
 
 
 class FightRules(Settings, frozen=True):

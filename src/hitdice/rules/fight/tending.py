@@ -5,6 +5,7 @@ from collections import Counter
 from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.rules.core import Common, Creature, Pack, World, action, pass_time, span, task_of
+from hitdice.rules.core.wording import Bookkeeping
 from hitdice.rules.fight import aftermath, at_table, sequence
 from hitdice.rules.fight.aftermath import Sketch
 from hitdice.rules.fight.state import Fight
@@ -39,7 +40,7 @@ def tend(dice: Dice, world: World) -> World:
     left = max(worked.values(), default=0) - (world.clock - start)
     world = pass_time(dice, world, left) if left > 0 else world
     if world.clock > before.clock:
-        dice.say(f"The tending took {span(world.clock - before.clock)}.", public=True)
+        dice.say(Bookkeeping(f"The tending took {span(world.clock - before.clock)}."), public=True)
     return world
 
 

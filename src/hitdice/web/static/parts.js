@@ -1,6 +1,7 @@
 // The server answers with parts of a page. Each takes the place of the element with its id.
 
 export function show(html) {
+  document.querySelector("#notice [data-unanswered]")?.remove();
   const answer = document.createElement("template");
   answer.innerHTML = html;
   const version = answer.content.getElementById("version");
@@ -44,6 +45,7 @@ function morph(old, next) {
 export function complain(reason) {
   const line = Object.assign(document.createElement("p"), { className: "refusal", textContent: reason });
   document.getElementById("notice").replaceChildren(line);
+  return line;
 }
 
 // Resolves to whether the server did as it was asked. An answer no longer `wanted` is dropped.
@@ -60,7 +62,8 @@ export async function ask(url, options = {}, wanted = () => true) {
     else if (!answer.ok) complain(text);
     return answer.ok;
   } catch (error) {
-    if (error.name !== "AbortError") complain("hitdice is not answering. Is it still running?");
+    if (error.name === "AbortError") return false;
+    complain("hitdice is not answering. Is it still running?").dataset.unanswered = "";
     return false;
   }
 }

@@ -60,8 +60,17 @@ function flash() {
   }
 }
 
+// When something new takes over the table, such as a fight, its controls come into view.
+const pressing = () => document.querySelector(".panel.pressing");
+let foremost = pressing()?.dataset.kind;
+function follow() {
+  if (pressing()?.dataset.kind !== foremost) pressing()?.scrollIntoView({ block: "start" });
+  foremost = pressing()?.dataset.kind;
+}
+
 function settle() {
   flash();
+  follow();
   for (const dock of document.querySelectorAll(".dock")) {
     if (seen.has(dock)) continue;
     seen.add(dock);
@@ -79,6 +88,11 @@ function settle() {
 document.addEventListener("shown", settle);
 settle();
 
+function toggled(list, word) {
+  const words = list.split(",").map((each) => each.trim()).filter(Boolean);
+  return (words.includes(word) ? words.filter((each) => each !== word) : [...words, word]).join(", ");
+}
+
 typed.addEventListener("submit", () => (opener = line));
 
 document.addEventListener("click", ({ target }) => {
@@ -90,7 +104,8 @@ document.addEventListener("click", ({ target }) => {
   }
   if (button.dataset.empty === "action-form") close();
   if (button.dataset.fill) {
-    byId(button.dataset.fill).value = button.textContent;
+    const field = byId(button.dataset.fill);
+    field.value = "several" in button.dataset ? toggled(field.value, button.value) : button.value;
     forecast(button.form);
   }
   if ("closer" in button.dataset) {
@@ -100,11 +115,12 @@ document.addEventListener("click", ({ target }) => {
   if (button.matches(".unfold")) {
     const fieldset = button.closest("fieldset");
     fieldset.classList.remove("settled");
+    fieldset.dataset.guess = "";
     fieldset.querySelector("input")?.focus();
   }
 });
 
-// Last time's target is only a guess: picking another takes its place.
+// Last time's target, or one that is being changed, gives way to the first that is picked.
 byId("main").addEventListener("input", ({ target }) => {
   const guessed = target.closest("[data-guess]");
   if (!guessed) return;

@@ -1,0 +1,1 @@
+"""Exploring by turns: light, wandering monsters and rest."""

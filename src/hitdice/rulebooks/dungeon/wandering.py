@@ -1,0 +1,107 @@
+"""Wandering monsters, from the check to the moment at which they are met."""
+
+from itertools import count
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from hitdice.dice import Dice
+from hitdice.rulebooks.dungeon.places import current_site, settings_at
+from hitdice.rules.core import Common, Panel, Row, Shortcut, World, action, band, counted
+from hitdice.rules.fight.encounters import Encounter, Troop, saved_as
+from hitdice.rules.fight.lineup import Lineup, typed
+from hitdice.rules.fight.tactics import MOST_ROUNDS_APART
+
+_SURPRISE = {
+    (False, False): "nobody",
+    (True, False): "the party",
+    (False, True): "the monsters",
+    (True, True): "both sides, so neither loses a round",
+}
+
+
+class Wanderers(Encounter, frozen=True, kw_only=True):
+    """They stay off the table until they are met, and are gone if a turn passes first."""
+
+    is_listed: ClassVar[bool] = False
+
+    since: int
+    feet: int = 0
+    surprise: str = ""
+    reaction: str = ""
+
+    def interrupts(self, world: World) -> bool:
+        return world.clock == self.since
+
+    def settle(self, dice: Dice, world: World) -> World:
+        return world.without(self) if self.met else world
+
+    def ends(self, dice: Dice, world: World) -> World:
+        dice.say("The wandering monsters have gone their way.", public=False)
+        return world
+
+    def panel(self, world: World) -> Panel:
+        apart = f", {counted(self.distance, 'round')} apart" if self.distance else ""
+        rows = (
+            Row("Distance", f"{self.feet} ft{apart}"),
+            Row("Surprised", self.surprise),
+            Row("Reaction", self.reaction),
+        )
+        if not self.troops:
+            return Panel("A wandering monster", rows=(*rows, Row("There is no table.")), urgency=8)
+        verb = "join" if world.first(Lineup) else "fight"
+        shortcuts = (
+            Shortcut(verb.title(), f"{verb} {typed(self.name)}", at_once=True),
+            Shortcut("Meet", f"encounter {typed(self.name)}", at_once=True),
+        )
+        return Panel(
+            f"Wandering: {self}", rows=rows, shortcuts=shortcuts, urgency=8, odds=self.name
+        )
+
+
+@action(example=("place Den", "prepare Den Wolf --count 1d4 --hd 2+2", "wander"))
+def wander(dice: Dice, world: World) -> World:
+    """Bring a wandering monster now, with its number, distance, surprise and reaction.
+
+    It comes from the table of the place that was last entered. `fight Wanderers` fights it.
+    """
+    for each in world.all(Wanderers):
+        world = world.without(each)
+    names = (f"Wanderers {number}" if number > 1 else "Wanderers" for number in count(1))
+    name = next(each for each in names if not saved_as(world, each))
+    new = Wanderers(name=name, since=world.clock, left=world.rules[Common].turn_seconds)
+    # In a preview it matters only that they come.
+    return world.with_(new if world.focus else _rolled(dice, world, new))
+
+
+def _rolled(dice: Dice, world: World, new: Wanderers) -> Wanderers:
+    own, common, troops = settings_at(world), world.rules[Common], _row(dice, world)
+    feet = dice.roll(own.distance, why="their distance in feet", secret=True)
+    party, foes = (
+        dice.check(common.surprise, why=f"whether {side} surprised", secret=True)
+        for side in ("the party is", "they are")
+    )
+    mood = dice.roll(common.reaction_dice, why="their reaction", secret=True)
+    new = replace(
+        new,
+        troops=troops,
+        feet=feet,
+        distance=min(MOST_ROUNDS_APART, max(0, feet - 1) // own.closing_feet),
+        surprise=_SURPRISE[party, foes],
+        surprised="" if party == foes else "party" if party else "foes",
+        reaction=f"{band(common.reactions, mood)}, on {mood}",
+    )
+    what = f"Wandering monsters: {new}" if troops else "A wandering monster, of your choosing"
+    told = f"{what}, at {feet} ft. Surprised: {new.surprise}. Reaction: {new.reaction}."
+    dice.say(told, public=False)
+    return new
+
+
+def _row(dice: Dice, world: World) -> tuple[Troop, ...]:
+    site = current_site(world)
+    if not (site and site.troops):
+        return ()
+    rows = len(site.troops)
+    troop = site.troops[dice.roll(f"1d{rows}" if rows > 1 else 1, why="the table", secret=True) - 1]
+    number = dice.roll(troop.count, why=f"how many of {troop.sheet.name}", secret=True)
+    return (replace(troop, count=str(number), met=0),)

@@ -1,0 +1,101 @@
+"""Experience: what monsters are worth, how it is shared, and the levels that it earns."""
+
+from bisect import bisect_right
+
+from hitdice.dice import Dice
+from hitdice.errors import Refused
+from hitdice.rules.adventure.town_tables import OTHER_CLASS, Town
+from hitdice.rules.core import Count, Creature, Group, World, action, band, living
+from hitdice.rules.core.wording import Bookkeeping, signed, with_note
+
+
+def totals_of(creature: Creature) -> tuple[int, ...]:
+    """The XP for each level that it can reach, from level 1."""
+    rows, name = creature.rules[Town].totals, creature.system.levels_as(creature)
+    totals, kind = (0, *rows.get(name, rows[OTHER_CLASS])), creature.character_class
+    return totals[: kind.top_level] if kind and name == creature.sheet.class_ else totals
+
+
+def next_level_at(creature: Creature) -> int | None:
+    totals, level = totals_of(creature), creature.sheet.level
+    return totals[level] if 0 < level < len(totals) else None
+
+
+def can_level(creature: Creature) -> bool:
+    needed = next_level_at(creature) if creature.sheet.xp and creature.alive else None
+    return needed is not None and creature.sheet.xp >= needed
+
+
+def after_losing_level(creature: Creature) -> Creature:
+    """With its XP no more than halfway to the level that it has lost."""
+    if not creature.sheet.xp or not (lost := next_level_at(creature)):
+        return creature
+    halfway = (totals_of(creature)[creature.sheet.level - 1] + lost) // 2
+    return creature.with_sheet(xp=min(creature.sheet.xp, halfway))
+
+
+def prime_bonus(creature: Creature) -> int:
+    """The percentage that its prime requisites add to its XP."""
+    town, kind = creature.rules[Town], creature.character_class
+    if not (kind and kind.primes and creature.system.has_scores):
+        return 0
+    if (rows := town.two_primes.get(creature.sheet.class_)) is None:
+        return band(town.prime_bonus, creature.score(kind.primes[0]))
+    met = (e for e in rows if all(creature.score(name) >= n for name, n in e.scores.items()))
+    return max((each.percent for each in met), default=0)
+
+
+def monster_xp(monster: Creature) -> int:
+    """Its stat line's, or else the table's."""
+    if monster.sheet.worth is not None:
+        return monster.sheet.worth
+    town, hd = monster.rules[Town], monster.hit_dice
+    count = 0 if hd.count == 1 and hd.plus < 0 else hd.count
+    row = (hd.plus > 0 and town.monster_xp_with_plus.get(count)) or band(town.monster_xp, count)
+    more = town.xp_past_last_row * max(0, count - max(town.monster_xp))
+    return row.base + more + monster.sheet.asterisks * (row.asterisk + more)
+
+
+def earned(dice: Dice, creature: Creature, share: int) -> Creature:
+    """The creature after its share of one award."""
+    sheet, totals, notes = creature.sheet, totals_of(creature), []
+    had = sheet.xp or totals[min(max(1, sheet.level), len(totals)) - 1]
+    if had != sheet.xp:
+        notes.append(f"from the {had:,} of level {sheet.level}")
+    if sheet.employer:
+        share = share * creature.rules[Town].retainer_xp // 100
+        notes.append("a retainer's part")
+    if bonus := prime_bonus(creature):
+        share = share * (100 + bonus) // 100
+        notes.append(f"{signed(bonus)}% for the prime requisite")
+    level, xp = max(sheet.level, bisect_right(totals, had)), had + share
+    if level + 1 < len(totals) and xp >= totals[level + 1]:
+        xp = totals[level + 1] - 1
+        notes.append("one level at most")
+    told = with_note(f"{creature} gains {xp - had:,} XP", ", ".join(notes))
+    dice.say(Bookkeeping(f"{told}, and has {xp:,}."), creature)
+    return creature.with_sheet(xp=xp)
+
+
+def survivors(world: World) -> Group:
+    if found := tuple(each for each in world.party if each.alive):
+        return found
+    raise Refused("Nobody in the party is alive.")
+
+
+def share_xp(dice: Dice, world: World, xp: int, earners: Group) -> World:
+    after = [earned(dice, living(each), xp // len(earners)) for each in earners]
+    for each in filter(can_level, after):
+        dice.say(Bookkeeping(f"{each} can reach level {each.sheet.level + 1}."), each)
+    return world.put(*after)
+
+
+@action(example="award 1000")
+def award(dice: Dice, world: World, xp: Count, *, among: Group = ()) -> World:
+    """Share out some XP by the rules, and say who can `level-up`.
+
+    This is for XP of your own reckoning. `home` awards that of monsters and treasure.
+
+    among: Who shares it, if not all of the party who live.
+    """
+    return share_xp(dice, world, xp, among or survivors(world))
