@@ -24,12 +24,15 @@ def test_a_fallen_foe_has_no_countdown():
 
 
 @pytest.mark.parametrize(
-    ("health", "blow", "aid"),
-    [("wounds", "damage Wick 3 --spend 0", "stabilise"), ("ostravia", "damage Wick 20", "bind")],
+    ("health", "blow", "aid", "mark"),
+    [
+        ("wounds", "damage Wick 3 --spend 0", "stabilise", "bleeding out (paused)"),
+        ("ostravia", "damage Wick 20", "bind", "bleeding out"),
+    ],
 )
-def test_bleeding_is_shown_as_paused_while_it_is(health, blow, aid):
+def test_bleeding_is_shown_as_paused_only_if_aid_pauses_it(health, blow, aid, mark):
     assert "bleeding out" in marks(shown(health, "Wick", blow))
-    assert "bleeding out (paused)" in marks(shown(health, "Wick", blow, f"{aid} Wick --by Mira"))
+    assert mark in marks(shown(health, "Wick", blow, f"{aid} Wick --by Mira"))
 
 
 def test_bed_rest_is_shown():

@@ -167,3 +167,11 @@ def test_an_export_without_other_values_imports():
         "olog",
     )["Doc"]
     assert (str(doc.pack), doc.health.hp, doc.sheet.ac) == ("1 dagger, 2 supplies", 5, None)
+
+
+@pytest.mark.parametrize(
+    ("cell", "spells"), [("Sleep, magic missile", ("sleep", "magic missile")), ("2/1", ())]
+)
+def test_a_plain_list_of_spells_is_memorised_and_anything_else_is_a_note(cell, spells):
+    sheet = imported(f'Name,Class,Spells\nZed,M-U,"{cell}"')["Zed"].sheet
+    assert (sheet.spells, cell in sheet.notes) == (spells, not spells)

@@ -92,6 +92,10 @@ def test_an_evening_from_rolling_up_to_levelling_up(page, phone, served, health,
     expect(phone.locator("body")).not_to_contain_text("Goblin")
     gm.once("Fight", "fight a wandering monster", ".pressing")
 
+    expect(phone.locator("#question")).to_contain_text("Roll 1d10 for initiative")
+    page.locator("#question input.rolled").fill("5")
+    gm.once("Enter", "answer for a player", "#question")
+    expect(phone.locator("#question .dock")).to_have_count(0)
     gm.type("initiative Hild 30")
     gm.type("next --round")
     gm.tap("Hit Goblin 1")
@@ -100,7 +104,7 @@ def test_an_evening_from_rolling_up_to_levelling_up(page, phone, served, health,
         expect(phone.locator("#question")).to_contain_text(roll)
         expect(page.locator("#question")).to_contain_text("Roll Hild's")
         phone.locator("#question input.rolled").fill(face)
-        phone.get_by_role("button", name="Enter").tap()
+        phone.keyboard.press("Enter")
     expect(page.locator("#question .dock")).to_have_count(0)
     expect(phone.locator("#told")).to_contain_text("Hild hits Goblin 1")
     gm.type("set Hild real-dice no")
@@ -147,6 +151,7 @@ def test_an_evening_from_rolling_up_to_levelling_up(page, phone, served, health,
         "light a torch": 1,
         "fight a wandering monster": 1,
         "sleep and memorise spells": 1,
+        "answer for a player": 1,
         "attack": 2,
         "split the treasure and award XP": 2,
         "gain a level": 2,

@@ -2,6 +2,7 @@
 
 import html
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,8 @@ from pathlib import Path
 import pytest
 
 from hitdice.campaign import Question
+
+VETH = "unshare -rn ip link add name a type veth peer name b"
 
 
 def link_of(served, name):
@@ -56,8 +59,12 @@ def test_a_question_reaches_its_own_player_alone_and_is_answered_once(served):
     ("health", "lines", "name"),
     [
         ("wounds", ["attack Orc Brakka --rolls 20"], "Brakka"),
-        ("ostravia", ["attack Orc Brakka --rolls 14"], "Brakka"),
-        ("olog", ["virtue Wick Tenacity", "protect Wick", "attack Wick Orc --rolls 2"], "Wick"),
+        ("ostravia", ["set Brakka may-dive yes", "attack Orc Brakka --rolls 14"], "Brakka"),
+        (
+            "olog",
+            ["virtue Wick Tenacity", "protect Wick Mira", "attack Wick Orc --rolls 2"],
+            "Wick",
+        ),
         ("classic", ["set Wick real-dice yes", "attack Wick Orc"], "Wick"),
     ],
 )
@@ -125,7 +132,7 @@ def test_a_link_reaches_nothing_else(served):
     not all(map(shutil.which, ("unshare", "nsenter", "ip"))), reason="It needs Linux."
 )
 def test_a_phone_on_the_network_answers_and_cannot_reach_the_gms_screen(own_home):
-    if subprocess.run("unshare -rn ip link add name a type veth peer name b".split()).returncode:
+    if subprocess.run(shlex.split(VETH)).returncode:
         pytest.skip("This machine allows no network namespaces.")
     script = Path(__file__).with_name("second_namespace.py")
     run = subprocess.run(

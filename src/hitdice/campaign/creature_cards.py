@@ -200,6 +200,8 @@ def _weapons(creature: Creature) -> tuple[Weapon, ...]:
     system, attacks, found = creature.system, creature.sheet.attacks, []
     for attack in dict.fromkeys(attacks):
         blow = system.blow(creature, attack, Guard(creature.ac))
+        for trait in creature.traits:
+            blow = trait.blow(creature, attack, blow)
         damage = blow.damage + (f"{blow.bonus:+}" if blow.bonus else "")
         to_hit = system.to_hit(creature, attack)
         found.append(Weapon(attack.name, attacks.count(attack), to_hit, damage))

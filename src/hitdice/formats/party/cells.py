@@ -22,6 +22,7 @@ _HEADINGS = {score: f"{score}|{score[:3]}|{score[:3]} score|{score} score" for s
     "armour": "armour|armor|armour worn|armor worn",
     "shield": "shield",
     "weapon": "weapon|weapons|main weapon",
+    "spells": "spells|spells memorised|spells memorized|memorised spells|memorized spells",
     "health": "health|health system|system",
     "medic": "medic|medical|medical skill",
     "coin": "coin|coins|gp|gold|gold pieces|money|purse|coin gp|gold gp|money gp",

@@ -1,5 +1,6 @@
 """A spreadsheet's characters as one order, so that none is half imported."""
 
+import re
 from collections.abc import Collection
 from contextlib import suppress
 
@@ -15,7 +16,7 @@ from hitdice.formats.party.unclear_words import Readings
 from hitdice.formats.variants import with_variants
 from hitdice.forms.words import quoted
 from hitdice.names import fold, unknown
-from hitdice.rules.adventure.sheet_values import values
+from hitdice.rules.adventure.sheet_values import new_sheet, values
 from hitdice.rules.core import ADVISED, CHOICES, Common, Creature, Pack, Rules, World
 from hitdice.rules.core.carried_items import in_coins
 
@@ -91,6 +92,7 @@ class _Member:
         house = house.with_variant(*base.variants) if base.variants else house
         rules = house.rules(base.args.get("health", ""))
         class_, (armour, shield), attacks = self._class(rules), self._armour(rules), self._weapon()
+        spells = self._spells(rules)
         hp = cells.get("max_hp") or max(0, cells.get("hp", 0)) or None
         args = {
             "name": self.row.name,
@@ -101,6 +103,7 @@ class _Member:
             "armour": armour,
             "shield": "yes" if shield or cells.get("shield") else None,
             "attacks": attacks,
+            "spells": spells,
             "medical": "yes" if cells.get("medic") else None,
             "notes": "; ".join(self.notes),
         }
@@ -136,6 +139,18 @@ class _Member:
         nearest = next(within, "") or next(akin, "") or unknown(kind, word, options).nearest
         question = f"{self.row.place}: which {kind} is {word[:40]!r} to be played as?"
         return self.readings.ask(word, question, [*options], nearest)
+
+    def _spells(self, rules: Rules) -> str:
+        """A plain list is memorised. Anything else, such as a count of slots, stays a note."""
+        cell: str = self.row.values.get("spells", "")
+        if re.fullmatch(r"[^\W\d][^\d:;()]*|", cell):
+            with suppress(Refused):
+                return ", ".join(new_sheet("Someone", "party", rules, {"spells": cell}).spells)
+        self.notes.append(f"Spells: {cell}")
+        self.remarks.append(
+            f"{self.row.name}'s spells are only a note; `memorise` gives them effect."
+        )
+        return ""
 
     def _weapon(self) -> str:
         cell: str = self.row.values.get("weapon", "")

@@ -7,7 +7,7 @@ from msgspec import Meta
 from hitdice.dice import Dice
 from hitdice.rules.adventure import days
 from hitdice.rules.adventure.experience import survivors
-from hitdice.rules.adventure.resting import begin_rest, in_danger, rest_length
+from hitdice.rules.adventure.resting import in_danger, rest_length, resting
 from hitdice.rules.core import (
     RATIONS,
     Creature,
@@ -84,7 +84,8 @@ class _Party:
             if not (provided := _drawn(world, each.name, needed)):
                 dice.say(f"{each} has no {needed.items[0].name}, and so gains no rest.", each)
             elif world.follows(each.name):
-                world = begin_rest(dice, provided, provided[each.name], rest)
+                sleeper = each.system.begin_rest(provided[each.name], rest)
+                world = provided.put(sleeper).with_(resting(each, rest))
             else:
                 world = provided
         self.world = pass_time(dice, world, rest_length(world.party[0], rest))

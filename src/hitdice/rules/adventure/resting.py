@@ -71,16 +71,16 @@ def rest(
     """
     kind = Rest("short" if short else "night", not (unsafe or world.first(Underground)))
     for each in creatures:
-        world = begin_rest(dice, world, each, kind)
+        world = begin(dice, world, resting(each, kind))
         world.forbid(each.system.rest_barred(each, kind))
         for item in each.system.rest_needs(each, kind).items:
             world = world.use(item.name, item.count, each)
+        world = world.put(each.system.begin_rest(world[each.name], kind))
     return world
 
 
-def begin_rest(dice: Dice, world: World, sleeper: Creature, kind: Rest) -> World:
-    task = Resting(actor=sleeper.name, rest=kind, left=rest_length(sleeper, kind))
-    return begin(dice, world, task).put(sleeper.system.begin_rest(world[sleeper.name], kind))
+def resting(sleeper: Creature, kind: Rest) -> Resting:
+    return Resting(actor=sleeper.name, rest=kind, left=rest_length(sleeper, kind))
 
 
 def _living(patient: Creature) -> Creature:

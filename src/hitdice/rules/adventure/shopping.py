@@ -153,13 +153,14 @@ def shop(
 
 def with_kit(dice: Dice, world: World, buyer: Creature) -> World:
     """Buy the ready kit with their own gold. What they cannot carry goes in the stores."""
-    coins, bought, stored = buyer.rules[Common].coins, [], []
+    coins, bought, stored = buyer.rules[Common].coins, list[Lot](), list[Lot]()
     for options in _kit(buyer):
         purse = buyer.pack.worth(coins)
         for lot in next((e for e in options if sum(lot.price for lot in e) <= purse), []):
             paid = buyer.but(pack=buyer.pack.pay(lot.price, coins))
             buyer = _equipped(paid, lot)
-            if buyer.system.load(buyer) == "overloaded" and buyer.sheet == paid.sheet:
+            is_needed = buyer.pack == paid.pack or (lot.is_weapon and not bought)
+            if buyer.system.load(buyer) == "overloaded" and not is_needed:
                 buyer, item = paid, lot.item
                 world = world.but(stores=world.stores.add(item.name, item.count, item.oversized))
                 stored.append(lot)

@@ -80,13 +80,13 @@ def _prices() -> dict[str, Ware]:
     gear |= {"rope": 1, "small sack": 1, "large sack": 2, "stakes and mallet": 3}
     gear |= {"thieves' tools": 25, "tinder box": 3, "waterskin": 1, "wine": 1, "wolfsbane": 10}
     return {
-        **{"leather": Ware(20), "chain": Ware(40), "plate": Ware(60), "shield": Ware(10)},
-        **{name: Ware(gp, weapon=True) for name, gp in weapons.items()},
-        **{name: Ware(gp, oversized=True, weapon=True) for name, gp in long_weapons.items()},
-        **{"arrows": Ware(5, 20), "bolts": Ware(10, 30), "spikes": Ware(1, 12)},
-        **{"torches": Ware(1, 6), "rations": Ware(5, 7), "pole": Ware(1, oversized=True)},
-        **{name: Ware(gp) for name, gp in gear.items()},
-        **{"supplies": Ware(1), "bandages": Ware(1)},
+        **{"leather": Ware(20.0), "chain": Ware(40.0), "plate": Ware(60.0), "shield": Ware(10.0)},
+        **{name: Ware(float(gp), weapon=True) for name, gp in weapons.items()},
+        **{name: Ware(float(gp), oversized=True, weapon=True) for name, gp in long_weapons.items()},
+        **{"arrows": Ware(5.0, 20), "bolts": Ware(10.0, 30), "spikes": Ware(1.0, 12)},
+        **{"torches": Ware(1.0, 6), "rations": Ware(5.0, 7), "pole": Ware(1.0, oversized=True)},
+        **{name: Ware(float(gp)) for name, gp in gear.items()},
+        **{"supplies": Ware(1.0), "bandages": Ware(1.0)},
     }
 
 

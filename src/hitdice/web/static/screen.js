@@ -106,6 +106,7 @@ document.addEventListener("click", ({ target }) => {
   if (button.dataset.fill) {
     const field = byId(button.dataset.fill);
     field.value = "several" in button.dataset ? toggled(field.value, button.value) : button.value;
+    if ("several" in button.dataset) button.ariaPressed = field.value.split(", ").includes(button.value);
     forecast(button.form);
   }
   if ("closer" in button.dataset) {
