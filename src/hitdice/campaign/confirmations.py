@@ -7,7 +7,9 @@ from hitdice.campaign.perform_order import BoundAction, Step
 from hitdice.campaign.preview import preview
 from hitdice.engine import play
 from hitdice.engine.choices import advice_or_first
-from hitdice.rules.core import Common, World, action_named
+from hitdice.rules.adventure.resting import Resting
+from hitdice.rules.core import Common, Creature, World, action_named
+from hitdice.rules.core.shipped import is_shipped
 from hitdice.rules.core.wording import percent
 from hitdice.rules.fight.state import Fight
 
@@ -49,6 +51,17 @@ def _outcome(world: World, order: Order, step: Step | None) -> World:
     return (step or play(BoundAction(order, world), seed=0, policy=advice_or_first).result).world
 
 
+def _is_at_risk(world: World, order: Order, creature: Creature) -> bool:
+    """Whether time could kill it. Under the shipped rules that takes an ailment, a trait or a task."""
+    parts = (creature.system, *creature.traits, *world.ongoing)
+    if action_named(order.action).is_own or not all(is_shipped(type(each)) for each in parts):
+        return True
+    is_tied = any(creature.name in e.names for e in world.ongoing if not isinstance(e, Resting))
+    begins_work = order.wait and order.action != "rest"
+    ails = any(each.urgent or each.secret for each in creature.system.describe(creature).marks)
+    return is_tied or begins_work or ails or any(e.left or e.due(creature) for e in creature.traits)
+
+
 def _deaths(world: World, order: Order, step: Step | None) -> list[str]:
     """Who, foes apart, may die while an order passes time. `step` is how it would turn out."""
     if not _passes_time(order):
@@ -57,8 +70,11 @@ def _deaths(world: World, order: Order, step: Step | None) -> list[str]:
     dying = [name for name in mortal if step and name in step.world and not step.world[name].alive]
     if step and not step.by_chance:
         return [f"{name} will die." for name in dying]
+    mortal = [name for name in mortal if name in dying or _is_at_risk(world, order, world[name])]
+    if not mortal:
+        return []
     # The GM hears the odds, never what the computer's dice have in store.
-    odds = {each.name: each.dead for each in preview(world, order, 5).fates if each.name in mortal}
+    odds = {each.name: each.dead for each in preview(world, order, 5, frozenset(mortal)).fates}
     return [
         f"{name} will die."
         if odds.get(name, 0) > 1 - 1e-9

@@ -78,10 +78,10 @@ class _Assuming:
 
 
 @checking_determinism(own_process=True)
-def preview(world: World, order: Order, patience: float = 1) -> Preview:
+def preview(world: World, order: Order, patience: float = 1, of: Cluster = None) -> Preview:
     """What an order may do to these creatures as they stand. It refuses what the order would.
 
-    `patience` multiplies the work that is allowed.
+    `patience` multiplies the work that is allowed. With `of`, others' fates may be left out.
     """
     policy = _Assuming(order, world)
     bound = BoundAction(order, world)
@@ -97,7 +97,7 @@ def preview(world: World, order: Order, patience: float = 1) -> Preview:
         certain = {_seen(world, trial.result, None): 1.0}
         lines = tuple(map(str, tidied(trial.story)))
         return _summed(world, [Chances(certain)], policy.assumed, lines)
-    clusters = _clusters(bound, begun)
+    clusters = [each for each in _clusters(bound, begun) if not (of and each) or each & of] or [of]
     if unfinished:
         # The odds of a task are those of its end.
         order, longest = order.but(wait=True), max(each.left or 0 for each in begun)
