@@ -15,6 +15,7 @@ from hitdice.campaign.sample import sample_party
 from hitdice.engine import Rolled
 from hitdice.formats.play_report import report
 from hitdice.rules.core import ACTIONS, Condition, systems
+from hitdice.web.alerts import public_alerts
 from hitdice.web.pages import render
 
 CARELESS = '''
@@ -58,7 +59,13 @@ def seen(world, order, seed=0):
     step = perform(world, order, seed)
     entry = completed_entry(Entry(number=1, line="", clock=0), {}, world, order, step)
     view = public_view(step.world)
-    page = render("parts/players.html", seen=view, own="Mira", told=[(0, entry.public)])
+    page = render(
+        "parts/players.html",
+        seen=view,
+        own="Mira",
+        alerts=public_alerts(step.world, [entry], view),
+        told=[(0, entry.public)],
+    )
     around = {"editable": False, "clock": 0, "opened": {"name": "keep"}}
     sheets = (render("parts/sheet.html", card=each, **around) for each in view.cards)
     return "\n".join([page, report("Keep", [entry], public=True, dice=True), *sheets])

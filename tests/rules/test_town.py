@@ -187,3 +187,51 @@ def test_a_new_con_offers_the_hit_points_that_follow(health, key, gain):
 
 def test_no_offer_is_made_where_con_gives_no_hit_points():
     assert not Table("wounds", person("Ann"), "set Ann con 18").world.ongoing
+
+
+def test_a_day_is_paid_for_once_and_owed_if_there_is_no_coin():
+    table = Table("classic", person("Ann"), person("Tam", more="--retainer-of Ann"))
+    assert "still owed 1 gp for 1 day" in table.do("add Rat --hd 1", "damage Rat 9", "home")
+    assert "pays Tam 1 gp for 1 day" in table.do("loot 30gp", "home")
+    assert "pays" not in table.do("loot 30gp", "home")
+
+
+def test_a_dead_employer_pays_nothing_and_the_gm_is_told():
+    table = Table(
+        "classic", person("Ann", more="--gold 9"), person("Tam", more="--retainer-of Ann")
+    )
+    assert "Tam has lost Ann" in table.do("journey 1", "damage Ann 99", "home")
+    assert (table["Ann"].pack.count("gp"), table["Tam"].sheet.unpaid_days) == (9, 1)
+
+
+def test_latecomers_and_the_hidden_have_no_share_unless_named():
+    won = (person("Ann"), person("Spy", more="--hidden"), "loot 600gp", person("Bo"))
+    for line, xp in (("home", [600, 0, 0]), ("home --among party", [200, 200, 200])):
+        assert [each.sheet.xp for each in Table("classic", *won, line).world.party] == xp
+    with pytest.raises(Refused, match="Nobody who won any of it is alive"):
+        Table("classic", person("Ann"), "loot 9gp", "damage Ann 99", person("Bo"), "home")
+
+
+@pytest.mark.parametrize(
+    ("typed", "gp"),
+    [
+        ('"2 gems" --worth 50gp', 100),
+        ('"500 gold"', 500),
+        ('"1,200 sp, 3 rings worth 10gp each"', 150),
+    ],
+)
+def test_treasure_as_people_type_it(typed, gp):
+    assert Table("classic", person("Ann"), f"loot {typed}", "home")["Ann"].sheet.xp == gp
+
+
+def test_loot_goes_first_to_those_whom_it_slows_least():
+    party = (person("Ann", more="--armour plate"), person("Bo"), person("Cy"))
+    table = Table("classic", *party, "loot 3500gp")
+    assert [card(each).movement for each in table.world.party] == ["90 ft"] * 3
+
+
+def test_new_armour_sends_the_old_to_the_stores():
+    table = Table("classic", person("Ann", more="--armour chain --gold 200"), "shop Ann plate")
+    assert table.world.stores.count("chain") == 1
+    with pytest.raises(Refused, match="in plate already"):
+        table.do("shop Ann plate")

@@ -85,7 +85,7 @@ def test_an_evening_from_rolling_up_to_levelling_up(page, phone, served, health,
     gm.once("Explore Barrow", "pass a dungeon turn")
     expect(page.locator("#now")).to_contain_text("no light")
     gm.once("Light a torch", "light a torch")
-    expect(phone.locator("#news")).to_contain_text("torch")
+    expect(phone.locator("#at-present")).to_contain_text("torch")
     gm.type("explore 6 --rolls 1,2+2,6,6,4")
     expect(page.locator(".pressing")).to_contain_text(re.compile(r"40 ft.*hostile", re.S))
     expect(page.locator(".pressing")).to_contain_text("the party wins")
@@ -178,3 +178,6 @@ def test_the_fight_the_light_and_the_dying_are_in_view(page, served, size):
             page.evaluate("scrollTo(0, 0)")
         for part in ("[data-kind=Fight] .primary", "#now >> text=torch", "#now >> text=bleeding"):
             expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    page.goto(served.players_link())
+    for words in ("Fight, round 1", "torch", "Wick: bleeding"):
+        expect(page.locator("#at-present").get_by_text(words).first).to_be_in_viewport(ratio=1)

@@ -52,7 +52,7 @@ def _outcome(world: World, order: Order, step: Step | None) -> World:
 
 
 def _is_at_risk(world: World, order: Order, creature: Creature) -> bool:
-    """Whether time could kill it. Under the shipped rules that takes an ailment, a trait or a task."""
+    """Whether time could kill it. Under the shipped rules, only by an ailment, trait or task."""
     parts = (creature.system, *creature.traits, *world.ongoing)
     if action_named(order.action).is_own or not all(is_shipped(type(each)) for each in parts):
         return True

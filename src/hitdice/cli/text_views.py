@@ -104,7 +104,7 @@ def sheet(seen: Card) -> None:
         for name, score in seen.scores.items()
     )
     is_ac = seen.defence.startswith("AC ")
-    points = f"encumbrance {seen.encumbrance}" if seen.encumbrance else ""
+    points = f"encumbrance {seen.encumbrance}" if seen.encumbrance and "ft" in seen.movement else ""
     load = ", ".join(filter(None, (seen.load, points)))
     towards = f" of {seen.next_level_at:,}" if seen.next_level_at else ""
     rows: list[tuple[str, Cell]] = [

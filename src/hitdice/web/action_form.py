@@ -70,7 +70,10 @@ def _typed_order(line: str) -> Order:
     with suppress(Refused):
         if re.match(r"\s*\d*d[\d%]", line, re.I) and parse(line):
             return Order("roll", {"notation": line.strip()})
-    return read_order(words_of(line))
+    words = words_of(line)
+    if words[:1] == ["add"] and {"--monster", "--stats"} & {e.partition("=")[0] for e in words}:
+        raise Refused("In the browser, monsters are named or pasted on the Monsters page.")
+    return read_order(words)
 
 
 def order_of(visit: PageRequest, world: World) -> Order:

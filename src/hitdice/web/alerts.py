@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from hitdice.campaign import Entry
 from hitdice.campaign.creature_cards import card, under_way
+from hitdice.campaign.public_view import PublicView
 from hitdice.rules.core import Common, Mark, World
 from hitdice.rules.core.task import tasks_of
 
@@ -22,6 +23,16 @@ def alerts(world: World, latest: Sequence[Entry]) -> list[Mark]:
     ]
     light = [each for each in under_way(world) if each.is_vital]
     return [*_deaths(world, latest), *dying, *light]
+
+
+def public_alerts(world: World, latest: Sequence[Entry], seen: PublicView) -> list[Mark]:
+    """The same, of only what the players see."""
+    dead = [Mark(f"{each.name} is dead", urgent=True) for each in seen.cards]
+    dying = (
+        replace(e, text=f"{of.name}: {e.text}") for of in seen.cards for e in of.marks if e.urgent
+    )
+    light = (each for each in seen.marks if each.is_vital)
+    return [*(each for each in _deaths(world, latest) if each in dead), *dying, *light]
 
 
 def _deaths(world: World, latest: Sequence[Entry]) -> list[Mark]:

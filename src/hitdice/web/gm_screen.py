@@ -12,7 +12,7 @@ from starlette.responses import Response
 from hitdice.campaign import Entry, Order, Question, read_line, risks
 from hitdice.campaign.creature_cards import card, under_way
 from hitdice.engine import Choice, Event
-from hitdice.rules.adventure.spoils import fled_foes
+from hitdice.rules.adventure.spoils import HOME, defeated, fled_foes
 from hitdice.rules.adventure.town_tables import Town
 from hitdice.rules.core import (
     RATIONS,
@@ -131,7 +131,12 @@ def _shortcuts(world: World, panels: list[tuple[Panel, Ongoing]]) -> list[Shortc
     if world.first(Lineup):
         return list(ALWAYS)
     tending = [TEND] if any(each.standing for each in world.party) and hurt(world) else []
-    fitting = (*tending, *BETWEEN_FIGHTS, *(() if world.first(Underground) else ABOVE_GROUND))
+    fitting = (
+        *tending,
+        *([HOME] if defeated(world) else []),
+        *BETWEEN_FIGHTS,
+        *(() if world.first(Underground) else ABOVE_GROUND),
+    )
     drawn = {each.line for panel, _ in panels for each in panel.shortcuts}
     return [each for each in (*fitting, *ALWAYS) if each.line not in drawn]
 

@@ -15,6 +15,7 @@ from hitdice.dice import parse
 from hitdice.engine.real_dice import RollNeeded, as_faces, read_roll, shown, spell
 from hitdice.errors import Refused
 from hitdice.rules.core import World
+from hitdice.web.alerts import public_alerts
 from hitdice.web.link_keys import KEY_LENGTH, fits
 from hitdice.web.live_updates import stream
 from hitdice.web.open_campaigns import OpenCampaign, keys_of, open_campaigns_of
@@ -31,10 +32,10 @@ class View(Struct, frozen=True):
     def __call__(self, opened: OpenCampaign) -> str:
         world = opened.campaign.world
         token, _, asked = next(self.questions(opened), ("", None, None))
-        seen = {"seen": public_view(world), "told": _told(opened.campaign, world)}
-        return render("parts/players.html", own=self.name, **seen) + render(
-            "parts/own-question.html", asked=asked, token=token
-        )
+        seen, told = public_view(world), _told(opened.campaign, world)
+        alerts = public_alerts(world, opened.campaign.log(LOG_ENTRIES)[::-1], seen)
+        table = render("parts/players.html", own=self.name, seen=seen, told=told, alerts=alerts)
+        return table + render("parts/own-question.html", asked=asked, token=token)
 
     def questions(self, opened: OpenCampaign) -> Iterator[tuple[str, Question, PublicQuestion]]:
         """Each with a token to answer it by, which does not tell how many rolls came before."""

@@ -12,7 +12,7 @@ from hitdice.rulebooks.dungeon.places import current_site, entering, settings_at
 from hitdice.rulebooks.dungeon.settings import Dungeon
 from hitdice.rulebooks.dungeon.wandering import Wanderers, wander
 from hitdice.rules.adventure.experience import survivors
-from hitdice.rules.adventure.journeys import day_away
+from hitdice.rules.adventure.journeys import DayCounted, day_away, with_day_counted
 from hitdice.rules.adventure.resting import Resting
 from hitdice.rules.adventure.spoils import HOME, LOOT
 from hitdice.rules.core import (
@@ -22,7 +22,6 @@ from hitdice.rules.core import (
     Creature,
     Gauge,
     Mark,
-    Ongoing,
     Panel,
     Shortcut,
     Trait,
@@ -33,7 +32,6 @@ from hitdice.rules.core import (
     pass_time,
     task_of,
 )
-from hitdice.rules.core.clock import until_dawn
 from hitdice.rules.core.trait import Modified
 from hitdice.rules.core.wording import Bookkeeping, signed
 from hitdice.rules.core.world import Underground
@@ -59,10 +57,6 @@ class Weary(Trait, frozen=True):
         return creature.without(self)
 
 
-class Fed(Ongoing, frozen=True, kw_only=True):
-    """Today's rations and wages have been seen to. It ends at dawn."""
-
-
 class Delve(Underground, frozen=True, kw_only=True):
     """It `ends` with each turn, and starts again."""
 
@@ -81,8 +75,8 @@ class Delve(Underground, frozen=True, kw_only=True):
         unrested = 0 if is_rest else self.unrested + 1
         after = Delve(turns=self.turns + 1, unrested=unrested, left=self.interval(world))
         world, own = _tired(dice, world.with_(after), unrested), settings_at(world)
-        if not world.first(Fed):
-            world = day_away(dice, world).with_(Fed(left=until_dawn(world.rules, world.clock)))
+        if not world.first(DayCounted):
+            world = with_day_counted(day_away(dice, world))
         is_due = after.turns % own.every == 0
         if is_due and dice.check(own.wandering, why="wandering monsters", secret=True):
             return wander(dice, world)

@@ -10,7 +10,7 @@ from hitdice.errors import Refused
 from hitdice.forms.words import quoted
 from hitdice.names import look_up
 from hitdice.rulebooks.dungeon.settings import Dungeon
-from hitdice.rules.core import Count, Panel, Roll, Row, Shortcut, World, action
+from hitdice.rules.core import Count, Panel, Roll, Row, Shortcut, World, action, counted
 from hitdice.rules.core.world import Underground
 from hitdice.rules.fight.encounter_actions import saved_or_new
 from hitdice.rules.fight.encounters import Encounter
@@ -120,6 +120,7 @@ def place(
     site = replace(site, lights=tuple(lights.items()), **changes)
     own = site.settings(world.rules[Dungeon])
     dice.say(
-        f"In {site.name}, monsters come on {own.wandering} every {own.every} turns.", public=False
+        f"In {site.name}, monsters come on {own.wandering} every {counted(own.every, 'turn')}.",
+        public=False,
     )
     return world.swap(old, site)

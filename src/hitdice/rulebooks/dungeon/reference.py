@@ -72,7 +72,8 @@ holds the field.
 
 {_monster_xp(town)}
 
-The survivors share equally, and a retainer keeps {town.retainer_xp}% of a share. The prime \
+The survivors share equally (**ruling**: those who were there when any of it was won, and are not \
+hidden), and a retainer keeps {town.retainer_xp}% of a share. The prime \
 requisite then adds a percentage ({banded(town.prime_bonus)}). Those with two primes have the best \
 of these instead: {_two_primes(town)}.
 

@@ -1,6 +1,6 @@
 """OLOG in words, with the numbers in force."""
 
-from hitdice.rulebooks.olog.settings import COCKTAILS, Virtue
+from hitdice.rulebooks.olog.settings import COCKTAILS, ETHER, TOOLS, Virtue
 from hitdice.rulebooks.olog.system import Olog
 from hitdice.rules.core import Common, Rules, counted
 from hitdice.rules.core.wording import banded, markdown_table, signed
@@ -164,8 +164,9 @@ that is broken off costs its ration and can be tried again. Each day of `downtim
 and a night's rest, with food found where the party is staying.
 
 `shop` buys supplies at {prices.get("supplies", 0)} sp and cocktails at \
-{prices.get(COCKTAILS, 0)} sp, for someone with room. A slot holds {per_slot}, or one of most \
-other things; a satchel holds {olog.satchel_holds} supplies in its one slot. The two prices \
+{prices.get(COCKTAILS, 0)} sp, for someone with room. **Supplied**: ether is \
+{prices.get(ETHER, 0)} sp a flask, and surgical tools {prices.get(TOOLS, 0)} sp. A slot holds {per_slot}, or one of most \
+other things; a satchel holds {olog.satchel_holds} supplies in its one slot. The first two prices \
 and the room for supplies are the author's; the rest are **supplied**. \
 **Ruling**: slots take the place of encumbrance \
 points, which do not slow an orc. Someone given more than their slots hold is marked overloaded, \

@@ -119,7 +119,9 @@ class OlogSettings(Health[Body], frozen=True):
         default_factory=lambda: {"supplies": 3, "rations": 3, COCKTAILS: 3}
     )
     satchel_holds: Count = 6
-    prices_sp: dict[str, Count] = field(default_factory=lambda: {"supplies": 1, COCKTAILS: 2})
+    prices_sp: dict[str, Count] = field(
+        default_factory=lambda: {"supplies": 1, COCKTAILS: 2, ETHER: 10, TOOLS: 250}
+    )
 
     hp_die: Annotated[int, Meta(ge=1, le=100)] = 6
     hp_plus: Count = 4

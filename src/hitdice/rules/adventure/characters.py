@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from hitdice.dice import Dice, parse
 from hitdice.errors import Refused
 from hitdice.names import fold, misspelt
-from hitdice.rules.adventure.experience import can_level
+from hitdice.rules.adventure.experience import can_level, next_level_at
 from hitdice.rules.adventure.sheet_values import (
     ARMOURS,
     CLASSES,
@@ -277,5 +277,7 @@ def _level_up(dice: Dice, world: World, before: Creature, class_: str) -> Creatu
     after = before.but(sheet=written(sheet, before.rules, "level", str(sheet.level + 1)))
     if sheet.hd and after.sheet.level <= before.rules[Common].last_hit_die_level:
         after = after.with_sheet(hd=replace(sheet.hd, count=sheet.hd.count + 1, half=False))
+    if sheet.xp and sheet.xp < (needed := next_level_at(before) or 0):
+        dice.say(f"{before} has only {sheet.xp:,} of the {needed:,} XP for that.", public=False)
     dice.say(f"{before} reaches level {after.sheet.level}.", before)
     return after.system.level_up(dice, before, after)

@@ -17,8 +17,10 @@ def totals_of(creature: Creature) -> tuple[int, ...]:
 
 
 def next_level_at(creature: Creature) -> int | None:
+    """None at the top level, and for a veteran whose XP has never been counted."""
     totals, level = totals_of(creature), creature.sheet.level
-    return totals[level] if 0 < level < len(totals) else None
+    is_counted = creature.sheet.xp or level == 1
+    return totals[level] if is_counted and 0 < level < len(totals) else None
 
 
 def can_level(creature: Creature) -> bool:
@@ -83,6 +85,13 @@ def survivors(world: World) -> Group:
     raise Refused("Nobody in the party is alive.")
 
 
+def in_sight(dice: Dice, earners: Group) -> Group:
+    """Without anyone hidden, whom the size of the shares would give away."""
+    for each in (e for e in earners if e.sheet.hidden):
+        dice.say(f"{each} is hidden, and has no share unless named with --among.", public=False)
+    return tuple(each for each in earners if not each.sheet.hidden) or earners
+
+
 def share_xp(dice: Dice, world: World, xp: int, earners: Group) -> World:
     after = [earned(dice, living(each), xp // len(earners)) for each in earners]
     for each in filter(can_level, after):
@@ -98,4 +107,4 @@ def award(dice: Dice, world: World, xp: Count, *, among: Group = ()) -> World:
 
     among: Who shares it, if not all of the party who live.
     """
-    return share_xp(dice, world, xp, among or survivors(world))
+    return share_xp(dice, world, xp, among or in_sight(dice, survivors(world)))

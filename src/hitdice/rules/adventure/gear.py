@@ -19,7 +19,7 @@ from hitdice.rules.core import (
     World,
     action,
 )
-from hitdice.rules.core.carried_items import BANKED
+from hitdice.rules.core.carried_items import BANKED, LOOTED
 from hitdice.rules.core.wording import Bookkeeping
 
 Thing = Annotated[str, Among(lambda rules: (SUPPLIES, RATIONS, *rules[Common].coins, "torches"))]
@@ -81,7 +81,9 @@ def take(
         if name in coins and pack.count(name) < number <= pack.worth(coins) // coins[name]:
             pack = pack.pay(number * coins[name], coins)
         elif pack.count(name) < number:
-            raise Refused(f"{owner or 'The party'} has {pack.count(name)} {name}, not {number}.")
+            looted = f'; their treasure is "{LOOTED}{name}"' if pack.count(LOOTED + name) else ""
+            whose = owner or "The party"
+            raise Refused(f"{whose} has {pack.count(name)} {name}, not {number}{looted}.")
         else:
             pack = pack.add(name, -number)
         world = _repacked(dice, world, owner, pack, name, -number)

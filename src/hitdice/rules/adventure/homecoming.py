@@ -4,22 +4,24 @@ from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.rules.adventure import spoils
 from hitdice.rules.adventure.coin import roll_price
-from hitdice.rules.adventure.experience import share_xp, survivors
+from hitdice.rules.adventure.experience import in_sight, share_xp, survivors
+from hitdice.rules.adventure.journeys import DayCounted, with_day_counted
 from hitdice.rules.adventure.load import tell_of_load
 from hitdice.rules.adventure.town_tables import Town
-from hitdice.rules.core import Common, Count, Creature, Group, World, action, counted, money
+from hitdice.rules.core import Common, Count, Creature, Group, World, action, counted, living, money
 from hitdice.rules.core.carried_items import BANKED, in_coins
 from hitdice.rules.core.wording import Bookkeeping
 from hitdice.rules.core.world import Underground, come_out
 
 
 @action(example=("loot 300gp", "home"))
-def home(dice: Dice, world: World, *, bonus: Count = 0) -> World:
+def home(dice: Dice, world: World, *, bonus: Count = 0, among: Group = ()) -> World:
     """Come home: split the treasure, pay the retainers, and award XP for it and for monsters.
 
     Valuables are sold, and each share is banked. No time passes; a `journey` is the way back.
 
     bonus: More XP, to go into the same award.
+    among: Who shares. Left out, the survivors of those who were there when any of it was won.
     """
     for each in survivors(world):
         world.forbid(world.keeps_up(each.name))
@@ -27,10 +29,14 @@ def home(dice: Dice, world: World, *, bonus: Count = 0) -> World:
     has_been_out = bool(worth or defeated or world.first(Underground))
     if not (has_been_out or bonus or any(each.sheet.unpaid_days for each in survivors(world))):
         raise Refused("There is no treasure, wage or XP to settle; `loot` picks up treasure.")
-    world = _split(dice, spoils.without_defeated(come_out(dice, world)), worth)
-    for each in survivors(world):
-        if each.sheet.employer:
-            world = _paid(dice, world, world[each.name], max(each.sheet.unpaid_days, has_been_out))
+    earners = [living(each).name for each in among or _earners(dice, world)]
+    world = _split(dice, spoils.without_defeated(come_out(dice, world)), worth, earners)
+    # A party that has not explored by turns has still been out for the day.
+    least_days = 1 if has_been_out and not world.first(DayCounted) else 0
+    for each in (e for e in survivors(world) if e.sheet.employer):
+        least = least_days if each.name in earners else 0
+        world = _paid(dice, world, world[each.name], max(each.sheet.unpaid_days, least))
+    world = with_day_counted(world) if least_days else world
     for_treasure = worth * world.rules[Town].xp_per_gp // world.rules[Common].coins["gp"]
     parts = {
         "for treasure": for_treasure,
@@ -42,7 +48,16 @@ def home(dice: Dice, world: World, *, bonus: Count = 0) -> World:
         return world
     listed = ", ".join(f"{points:,} {what}" for what, points in parts.items() if points)
     dice.say(f"The party has earned {xp:,} XP: {listed}.", public=True)
-    return share_xp(dice, world, xp, survivors(world))
+    return share_xp(dice, world, xp, tuple(world[name] for name in earners))
+
+
+def _earners(dice: Dice, world: World) -> Group:
+    there = spoils.winners(world)
+    if not (found := tuple(e for e in survivors(world) if there is None or e.name in there)):
+        raise Refused("Nobody who won any of it is alive; --among names who has it all the same.")
+    for each in (e for e in survivors(world) if e not in found):
+        dice.say(f"{each} came too late for a share, unless named with --among.", public=False)
+    return in_sight(dice, found)
 
 
 def share_of(creature: Creature) -> int:
@@ -57,7 +72,7 @@ def wage_of(retainer: Creature) -> str:
     return retainer.sheet.wage or retainer.rules[Town].wage
 
 
-def _split(dice: Dice, world: World, worth: int) -> World:
+def _split(dice: Dice, world: World, worth: int, earners: list[str]) -> World:
     """Each has whole gold pieces, and the party's stores have what is over."""
     if not worth:
         return world
@@ -68,8 +83,9 @@ def _split(dice: Dice, world: World, worth: int) -> World:
             dice.say(Bookkeeping(f"That includes what {each} was carrying."), each)
     world = world.put(*(e.but(pack=spoils.without_treasure(rules, e.pack)) for e in world.party))
     stores, over = spoils.without_treasure(rules, world.stores), worth
-    whole = sum(map(share_of, survivors(world)))
-    for each in filter(share_of, survivors(world)):
+    sharers = [world[name] for name in earners if share_of(world[name])]
+    whole = sum(map(share_of, sharers))
+    for each in sharers:
         gp = worth * share_of(each) // whole // coins["gp"]
         dice.say(Bookkeeping(f"{each}'s share is {gp:,} gp, which is banked."), each)
         world, over = world.put(each.but(pack=each.pack.add(BANKED, gp))), over - gp * coins["gp"]
@@ -84,7 +100,9 @@ def _paid(dice: Dice, world: World, retainer: Creature, days: int) -> World:
     """By the employer, and then from the stores. What cannot be paid stays owing."""
     coins, name = world.rules[Common].coins, retainer.sheet.employer
     owed = days * roll_price(dice, world.rules, wage_of(retainer), "a day's wage")
-    payers = [world[name]] if name in world else []
+    payers = [world[name]] if name in world and world[name].alive else []
+    if not payers:
+        dice.say(f"{retainer} has lost {name}; `set` their employer to another.", public=False)
     wage = f"{money(owed, coins)} for {counted(days, 'day')}"
     if world.funds(*payers) < owed:
         dice.say(f"{retainer} is still owed {wage}.", retainer)

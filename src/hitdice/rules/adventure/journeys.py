@@ -11,6 +11,7 @@ from hitdice.rules.adventure.resting import in_danger, rest_length, resting
 from hitdice.rules.core import (
     RATIONS,
     Creature,
+    Ongoing,
     Pack,
     Rest,
     World,
@@ -20,10 +21,19 @@ from hitdice.rules.core import (
     pass_time,
     task_of,
 )
+from hitdice.rules.core.clock import until_dawn
 from hitdice.rules.core.world import come_out
 
 MOST_DAYS = 100
 _WATCHES = 2
+
+
+class DayCounted(Ongoing, frozen=True, kw_only=True):
+    """Today has been charged for. It ends at dawn."""
+
+
+def with_day_counted(world: World) -> World:
+    return world.with_(DayCounted(left=until_dawn(world.rules, world.clock)))
 
 
 def day_away(dice: Dice, world: World) -> World:

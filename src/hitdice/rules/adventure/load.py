@@ -7,9 +7,7 @@ from hitdice.rules.core.wording import Bookkeeping
 
 def tell_of_load(dice: Dice, before: Creature, after: Creature) -> None:
     system = after.system
-    if (system.load(before), system.movement(before)) != (
-        system.load(after),
-        system.movement(after),
-    ):
-        load = f"is {system.load(after)}, and " if system.load(after) else ""
-        dice.say(Bookkeeping(f"{after} {load}now has movement {system.movement(after)}."), after)
+    if system.movement(after) != system.movement(before):
+        dice.say(Bookkeeping(f"{after}'s movement is now {system.movement(after)}."), after)
+    if system.load(after) == "overloaded" != system.load(before):
+        dice.say(Bookkeeping(f"{after} is overloaded."), after)

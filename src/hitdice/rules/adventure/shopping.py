@@ -131,6 +131,8 @@ def shop(
     armours = [each for each in lots if each.item.name in buyer.rules[Common].armour]
     if not lots or armours[1:]:
         raise Refused("Name something to buy, and one suit of armour at most.")
+    worn = buyer.sheet.armour
+    world.forbid(any(e.item.name == worn for e in armours) and f"{buyer} is in {worn} already.")
     price, coins = sum(each.price for each in lots), buyer.rules[Common].coins
     world = world.pay(price, buyer)
     after = world[buyer.name]
@@ -140,6 +142,12 @@ def shop(
     is_too_much = after.system.load(after) == "overloaded" and after.pack != world[buyer.name].pack
     world.forbid(is_too_much and f"{buyer} has no room for that, and would be overloaded.")
     dice.say(Bookkeeping(f"{buyer} buys {_listed(lots)} for {money(price, coins)}."), buyer)
+    dice.say(
+        Bookkeeping(f"{buyer} has {money(world.funds(buyer) - world.funds(), coins)} left."), buyer
+    )
+    if armours and worn != "none":
+        dice.say(f"{buyer}'s {worn} goes in the party's stores.", public=False)
+        world = world.but(stores=world.stores.add(worn))
     if common_purse:
         dice.say(f"The party's stores pay {money(common_purse, coins)} of that.", public=False)
     if after.sheet.attacks != buyer.sheet.attacks:

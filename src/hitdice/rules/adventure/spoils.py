@@ -2,19 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Annotated
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from hitdice.dice import Dice
-from hitdice.errors import Refused
-from hitdice.forms.scalars import read_name
-from hitdice.rules.adventure.coin import read_price
 from hitdice.rules.adventure.experience import monster_xp
-from hitdice.rules.adventure.load import tell_of_load
 from hitdice.rules.core import (
-    Among,
     Common,
     Creature,
     Group,
@@ -22,19 +16,16 @@ from hitdice.rules.core import (
     Ongoing,
     Pack,
     Panel,
-    Positive,
     Row,
     Rules,
     Shortcut,
     World,
-    action,
     money,
 )
 from hitdice.rules.core.carried_items import LOOTED
 from hitdice.rules.core.world import Underground
 
 _VALUABLE = re.compile(r".* worth (\d+) (\w+)")
-_AMOUNTS = ("50 gp", "100 gp", "250 gp", "500 gp", "1000 gp", "500 sp", "1000 sp")
 
 
 class Defeated(Struct, frozen=True):
@@ -48,13 +39,16 @@ class Spoils(Ongoing, frozen=True, kw_only=True):
     defeated: tuple[Defeated, ...] = ()
     counted: tuple[str, ...] = ()
     """Those on the table whose XP is here, or has been awarded."""
+    winners: tuple[str, ...] | None = None
+    """Those of the party who were there when any of it was won."""
 
     def settle(self, dice: Dice, world: World) -> World:
         here = {each.name for each in world.creatures}
         counted = tuple(each for each in self.counted if each in here)
         if not (counted or self.defeated or treasure_worth(world)):
             return world.without(self)
-        return world.swap(self, replace(self, counted=counted))
+        winners = self.winners and tuple(each for each in self.winners if each in here)
+        return world.swap(self, replace(self, counted=counted, winners=winners))
 
     def panel(self, world: World) -> Panel | None:
         rows = [Row(f"{e.count} × {e.kind}", f"{e.xp:,} XP") for e in defeated(world)]
@@ -95,7 +89,18 @@ def note_defeated(world: World, foes: Iterable[Creature]) -> World:
         was = rows.get(kind, Defeated(kind, 0, 0))
         rows[kind] = Defeated(kind, was.count + 1, was.xp + monster_xp(each))
     counted = (*old.counted, *(each.name for each in new))
-    return _with_spoils(world, Spoils(defeated=tuple(rows.values()), counted=counted))
+    return with_winners(world, replace(old, defeated=tuple(rows.values()), counted=counted))
+
+
+def with_winners(world: World, spoils: Spoils) -> World:
+    """With all of the party who live now among the winners."""
+    there = (*(spoils.winners or ()), *(each.name for each in world.party if each.alive))
+    return _with_spoils(world, replace(spoils, winners=tuple(dict.fromkeys(there))))
+
+
+def winners(world: World) -> tuple[str, ...] | None:
+    spoils = world.first(Spoils)
+    return spoils.winners if spoils else None
 
 
 def _with_spoils(world: World, new: Spoils) -> World:
@@ -110,7 +115,7 @@ def defeated(world: World) -> tuple[Defeated, ...]:
 
 def without_defeated(world: World) -> World:
     world = note_defeated(world, fallen_foes(world.creatures))
-    return _with_spoils(world, replace(world.first(Spoils) or Spoils(), defeated=()))
+    return _with_spoils(world, replace(world.first(Spoils) or Spoils(), defeated=(), winners=None))
 
 
 def _worth(rules: Rules, item: Item) -> int | None:
@@ -133,58 +138,3 @@ def treasure_worth(world: World) -> int:
 
 def without_treasure(rules: Rules, pack: Pack) -> Pack:
     return Pack(tuple(each for each in pack.items if _worth(rules, each) is None))
-
-
-@action(example="loot 300gp")
-def loot(
-    dice: Dice,
-    world: World,
-    treasure: Annotated[str, Among(lambda rules: _AMOUNTS)],
-    *,
-    worth: str = "",
-    count: Positive = 1,
-    oversized: bool = False,
-    by: Group = (),
-    stores: bool = False,
-) -> World:
-    """Pick up treasure. It weighs on those who carry it, until `home` splits it and gives XP.
-
-    treasure: Coin, such as 300gp or "2d6x100 sp, 50 gp"; or the name of something valuable.
-    worth: What something valuable will fetch, such as 120gp.
-    count: How many there are of something valuable.
-    oversized: Each is worth a whole point of encumbrance.
-    by: Who carries it. Left out, all who can share it, the least laden first.
-    stores: It goes in the party's stores, as on a mule.
-    """
-    if by and stores:
-        raise Refused("Name who carries it or put it in the --stores, not both.")
-    if strangers := [each for each in by if not each.in_party]:
-        raise Refused(f"{strangers[0]} is not in the party.")
-    if not worth and (count > 1 or oversized or not re.match(r"\s*d?\d", treasure, re.I)):
-        raise Refused(f"Say what {treasure} is --worth; coin is typed as 300gp.")
-    if worth:
-        amount, coin = read_price(world.rules, worth)
-        name = read_name(f"{treasure} worth {dice.roll(amount, why='its worth')} {coin}")
-        found = [Item(name, count, oversized)]
-    else:
-        typed = re.split(r"[,;](?!\d{3}\b)| and ", treasure)
-        prices = [read_price(world.rules, each) for each in typed if each.strip()]
-        found = [Item(LOOTED + coin, dice.roll(amount, why=coin)) for amount, coin in prices]
-    able = (each for each in world.party if not each.unable and not each.sheet.hidden)
-    bearers = [] if stores else [each.name for each in by or able]
-    for each in found:
-        dice.say(f"The party finds {each.count:,} {each.name.removeprefix(LOOTED)}.", public=True)
-        world = _carried(dice, world, each, bearers)
-    return _with_spoils(world, world.first(Spoils) or Spoils())
-
-
-def _carried(dice: Dice, world: World, item: Item, bearers: list[str]) -> World:
-    if not bearers:
-        return world.but(stores=world.stores.add(item.name, item.count, item.oversized))
-    even, over = divmod(item.count, len(bearers))
-    lightest = sorted((world[e] for e in bearers), key=lambda e: (e.encumbrance, len(e.pack.items)))
-    for at, before in enumerate(lightest):
-        after = before.but(pack=before.pack.add(item.name, even + (at < over), item.oversized))
-        tell_of_load(dice, before, after)
-        world = world.put(after)
-    return world
