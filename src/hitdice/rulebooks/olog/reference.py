@@ -165,7 +165,8 @@ and a night's rest, with food found where the party is staying.
 
 `shop` buys supplies at {prices.get("supplies", 0)} sp and cocktails at \
 {prices.get(COCKTAILS, 0)} sp, for someone with room. **Supplied**: ether is \
-{prices.get(ETHER, 0)} sp a flask, and surgical tools {prices.get(TOOLS, 0)} sp. A slot holds {per_slot}, or one of most \
+{prices.get(ETHER, 0)} sp a flask, and surgical tools {prices.get(TOOLS, 0)} sp. \
+A slot holds {per_slot}, or one of most \
 other things; a satchel holds {olog.satchel_holds} supplies in its one slot. The first two prices \
 and the room for supplies are the author's; the rest are **supplied**. \
 **Ruling**: slots take the place of encumbrance \
