@@ -51,14 +51,18 @@ def answered(rng, campaign, order):
         return campaign.do(order, ask=True)
     except Question as first:
         question = first
-    assert len(risks(question, 0.01)) == len(question.need.options)
+    assert len(risks(question, 0.01)) == len(options(question))
     while True:
         try:
-            return campaign.answer(
-                question.id, question.turn, str(rng.choice(question.need.options))
-            )
+            # Someone who rolls real dice is asked for them, and leaves it to the computer.
+            answer = rng.choice(options(question) or ["?"])
+            return campaign.answer(question.id, question.turn, str(answer))
         except Question as another:
             question = another
+
+
+def options(question):
+    return getattr(question.need, "options", ())
 
 
 @pytest.mark.parametrize("seed", SEEDS)
