@@ -14,6 +14,20 @@ from hitdice.dice.notation import Notation, parse
 from hitdice.errors import Refused
 
 READINGS = {
+    "10D10 cs >= 7": "10d10cs>=7",
+    "5d6cs6": "5d6cs=6",
+    "4df": "4dF",
+    "2d{1, 1, 2}": "2d{1,1,2}",
+    "max(1-6, 2-8, 3)": "max(1d6,2d4,3)",
+    "min(d8, 100)": "min(1d8,100)",
+    "3d6 ÷ 2": "3d6/2",
+    "2*(3d6/2)": "2*(3d6/2)",
+    "4d6kh3min3": "4d6min3kh3",
+    "2d6!!": "2d6!",
+    "1d6!>=5": "1d6!>=5",
+    "/roll 2d6 [Fire]": "2d6 [Fire]",
+    "1d20+5 # initiative": "1d20+5 [initiative]",
+    "1d8[fire]+1d4[cold] gp": "1d8+1d4 gp [fire cold]",
     "d6": "1d6",
     "2D6 + 1": "2d6+1",
     " 2 d 6\u00a0+\t1\n": "2d6+1",
@@ -63,7 +77,7 @@ def test_the_reading_is_echoed_and_reads_back(typed, reading):
 REFUSALS = {
     "2d6r1": "2d6ro1 to reroll once, or 2d6rr1",
     "2d6r<3": "2d6ro<3 to reroll once, or 2d6rr<3",
-    "10d6>5": "1-in-6 for one die's success, or 10d6ro>5 or 10d6rr>5",
+    "10d6>5": "10d6cs>5 to count successes, 1-in-6 for one die's success, or 10d6ro>5",
     "4d6d1": "4d6dl1",
     "": "No dice",
     "1d6 2": "no sign",
@@ -73,7 +87,21 @@ REFUSALS = {
     "1d6 fire": "'fire'",
     "1d6+": "too soon",
     "(1d6": "brackets",
-    "1d6/2": "division",
+    "1d6/0": "1 or more",
+    "1d6/(1d4-1)": "1 or more",
+    "1/2": "whole number",
+    "1d6!>5": "!>=5",
+    "1d6!>=7": "no face",
+    "1d6!>=1": "for ever",
+    "5d6cs>6": "no face",
+    "5d6!!cs>=5": "face by face",
+    "5d6!cs<=2": "only a face that is a success",
+    "4d6kh3cs>=5": "cannot also keep",
+    "4dF!": "faces of its own",
+    "max(1d6)": "two or more",
+    "max(1d6,1,000)": "write 1000",
+    "3#1d20": "would not be rolled",
+    "1d8 [+2]": "would not be rolled",
     "1d6gp+1d6sp": "mixes gp and sp",
     "1d0": "from 1 to 10,000 sides",
     "4d6kh5": "keep from 1 to 4",
@@ -135,6 +163,7 @@ def test_changing_the_dice():
 
 
 PIECES = "d d6 2d4 1 2 0 66 1,000 % ! k kl dl ro rr r < <= > + - − * x ( ) gp sp in -in- , ²"
+PIECES += " / max( min( min cs cs>= dF d{ } [ ] # a"
 
 
 @settings(max_examples=1500)

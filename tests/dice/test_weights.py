@@ -30,10 +30,13 @@ def small_pools(draw):
     count, sides = draw(st.integers(1, 3)), draw(st.integers(2, 4))
     reroll = draw(st.sampled_from(["", "ro1", "ro>=2"])) if count < 3 else ""
     keep = draw(st.sampled_from(["", "kh{}", "kl{}"])).format(draw(st.integers(1, count)))
-    return f"{count}d{sides}{reroll}{keep}"
+    score = draw(st.sampled_from(["", "", "min2", "min5", *([] if keep else ["cs>=2", "cs=1"])]))
+    die = sides if reroll else draw(st.sampled_from([sides, sides, "F", "{1,1,5}"]))
+    return f"{count}d{die}{reroll}{keep}{'' if die == 'F' and 'cs' in score else score}"
 
 
 SHAPES = ["{}", "{}+{}", "{}-{}*3", "({}-3)*({}-4)", "7-({}+{})*-2", "{}*1000+{}"]
+SHAPES += ["max({},{})", "min({},{}-1,3)", "({}-4)/2+{}", "{}/max(1,{})"]
 small_rolls = st.builds(str.format, st.sampled_from(SHAPES), small_pools(), small_pools())
 
 
@@ -66,6 +69,13 @@ def test_weights_bounds_and_possible_totals_match_every_throw(text):
 
 
 PEER = {
+    "10d10cs>=7": lambda: 10 @ (d(10) >= 7),
+    "12dF": lambda: 12 @ icepool.Die([-1, 0, 1]),
+    "9d{1,1,2,7}kh4": lambda: icepool.Die([1, 1, 2, 7]).highest(9, 4),
+    "max(3d8,4d6)": lambda: icepool.highest(3 @ d(8), 4 @ d(6)),
+    "min(1d8,1d6)": lambda: icepool.lowest(d(8), d(6)),
+    "(3d6-10)/2": lambda: (3 @ d(6) - 10) // 2,
+    "4d6min3": lambda: 4 @ d(6).clip(3, None),
     "20d6kh10": lambda: d(6).highest(20, 10),
     "30d20kl12": lambda: d(20).lowest(30, 12),
     "40d20-3d100": lambda: 40 @ d(20) - 3 @ d(100),
@@ -82,7 +92,13 @@ def test_large_rolls_match_icepool(text):
     assert chances(text) == of_icepool(PEER[text]())
 
 
+AGAIN = icepool.Again
 EXPLODING = {
+    "3d6!>=5": lambda: 3 @ d(6).explode([5, 6], depth=50),
+    "2d6rr5!>=4kh1": lambda: icepool.Die([1, 2, 3, 4, 6]).explode([4, 6], depth=60).highest(2),
+    "1d6!min3": lambda: icepool.Die([3, 3, 3, 4, 5, 6 + AGAIN], again_depth=30),
+    "4d10!cs>=8": lambda: 4 @ icepool.Die([0] * 7 + [1, 1, 1 + AGAIN], again_depth=70),
+    "1d6!/4": lambda: d(6).explode(depth=50) // 4,
     "1d6!": lambda: d(6).explode(depth=30),
     "1d2!": lambda: d(2).explode(depth=70),
     "4d6!": lambda: 4 @ d(6).explode(depth=30),

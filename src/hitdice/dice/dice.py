@@ -1,10 +1,15 @@
 """The dice that a rule is handed. The engine decides whether they are thrown or counted."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, Literal, Protocol, Self, TypeAlias, TypeVar, TypeVarTuple, cast
 
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hitdice.dice.limits import MAX_DICE
 from hitdice.dice.notation import Notation, parse
 from hitdice.dice.pool import Pool
 from hitdice.errors import Refused
@@ -151,6 +156,29 @@ class Dice(ABC):
             return passes(self._average(dice, shown, by, why, secret)[0], at_least, at_most)
         return self._check(dice, at_least, at_most, by, why, secret)
 
+    def fold(
+        self,
+        step: Callable[..., S],
+        start: S,
+        *pools: "str | tuple[int, str]",
+        by: By = None,
+        why: str = "",
+        good: Good = None,
+        secret: bool = False,
+    ) -> S:
+        """Throw the pools, then `state = step(state, face, *counts)` from the highest face down.
+
+        A pool is `"NdS"`, or `(6, "4d6kh3")` for several of any roll. `counts` has, for each pool,
+        how many of its dice show the face. A face that none shows comes with counts of 0.
+        """
+        if not pools:
+            raise Refused('A fold needs a pool after its start, such as "5d6".')
+        folding = Fold(step, start, tuple(map(_read_pool, pools)), by, why, good, secret)
+        return cast(S, self._fold(folding))
+
+    def _fold(self, folding: "Fold") -> Any:
+        return self.call(_thrown, folding)
+
     def choose(
         self,
         question: str,
@@ -206,3 +234,64 @@ class Dice(ABC):
     def _choose(
         self, question: str, options: tuple[Any, ...], name: str, by: By, advice: Any
     ) -> Any: ...
+
+
+class Several(Struct, frozen=True):
+    """A pool of a fold: so many of one roll."""
+
+    count: int
+    roll: Notation
+    together: Notation | None = None
+    """Plain dice are thrown in one handful."""
+
+
+class Fold(Struct, frozen=True):
+    """The arguments of `Dice.fold`."""
+
+    step: Callable[..., Any]
+    start: Any
+    pools: tuple[Several, ...]
+    by: By
+    why: str
+    good: Good
+    secret: bool
+
+
+def _read_pool(pool: object) -> Several:
+    match pool:
+        case (int(count), str() | int() as roll) if 0 <= count <= MAX_DICE:
+            return Several(count, _read(roll)[0])
+        case str():
+            return _like_dice(pool)
+    raise Refused(
+        f'A pool is dice such as "5d6", or a count up to {MAX_DICE:,} and a roll such as '
+        f'(6, "4d6kh3"), not {pool!r}.'
+    )
+
+
+@lru_cache(maxsize=256)
+def _like_dice(text: str) -> Several:
+    dice = parse(text)
+    pool = dice.term
+    if not isinstance(pool, Pool) or pool.keep is not None:
+        raise Refused(
+            f'{dice} is no pool of like dice; for several such rolls, give (6, "{dice}").'
+        )
+    is_plain = pool == Pool(pool.count, pool.sides) and not pool.digits
+    return Several(pool.count, Notation(replace(pool, count=1)), dice if is_plain else None)
+
+
+def _thrown(dice: Dice, folding: Fold) -> Any:
+    how: dict[str, Any] = {e: getattr(folding, e) for e in ("by", "why", "good", "secret")}
+    shown = [
+        Counter(dice.faces(each.together, **how))
+        if each.together
+        else Counter(dice.roll(each.roll, **how) for _ in range(each.count))
+        for each in folding.pools
+    ]
+    # An exploding die may show a total that its odds leave out.
+    faces = set().union(*shown, *(each.roll.weights()[0] for each in folding.pools))
+    state = folding.start
+    for face in sorted(faces, reverse=True):
+        state = folding.step(state, face, *(each[face] for each in shown))
+    return state

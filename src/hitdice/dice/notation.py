@@ -9,9 +9,10 @@ from types import MappingProxyType
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hitdice.dice import limits, terms
-from hitdice.dice.pool import Die, Pool, Reroll
+from hitdice.dice.pool import Face, Pool, Reroll
 from hitdice.dice.possible_totals import can_total
 from hitdice.dice.terms import Chance, Sum, Term, Throw
 from hitdice.dice.weights import spread
@@ -25,6 +26,7 @@ class Notation(Struct, frozen=True, cache_hash=True):
 
     term: Term
     unit: str = ""
+    label: str = ""
 
     def __post_init__(self) -> None:
         pools = self.pools
@@ -38,7 +40,8 @@ class Notation(Struct, frozen=True, cache_hash=True):
             raise Refused(f"A roll can total at most {limits.MAX_TOTAL:,}.")
 
     def __str__(self) -> str:
-        return f"{terms.spell(self.term)} {self.unit}".rstrip()
+        label = self.label and f"[{self.label}]"
+        return " ".join(filter(None, (terms.spell(self.term), self.unit, label)))
 
     @property
     def chance(self) -> bool:
@@ -74,11 +77,15 @@ class Notation(Struct, frozen=True, cache_hash=True):
 
     def map_dice(self, change: Callable[[Pool], Pool]) -> "Notation":
         """The same roll with each pool changed. A chance stays as it is."""
-        return Notation(terms.map_pools(self.term, change), self.unit)
+        return Notation(terms.map_pools(self.term, change), self.unit, self.label)
 
-    def throw(self, die: Die) -> Throw:
-        """The total and every face, calling `die(sides)` for each face in turn."""
-        return terms.throw(self.term, die)
+    def throw(self, die: Callable[[int], int]) -> Throw:
+        """The total and every face, calling `die(sides)` for a side from 1 up for each in turn."""
+        return terms.throw(self.term, lambda numbers: numbers[die(len(numbers)) - 1])
+
+    def showing(self, face_of: Face) -> Throw:
+        """The same, where `face_of(numbers)` gives the number that is shown, as real dice do."""
+        return terms.throw(self.term, face_of)
 
     def possible(self, total: int) -> bool:
         """Whether real dice could give this total."""
@@ -104,7 +111,7 @@ _SIGNS = str.maketrans(
     dict.fromkeys("‐‑‒–—―−﹘﹣", "-")
     | dict.fromkeys("×✕✖⨯·⋅∗", "*")
     | dict.fromkeys("\u200b\u2060\ufeff", " ")
-    | {"≤": "<=", "≥": ">="}
+    | {"≤": "<=", "≥": ">=", "÷": "/"}
     # Full-width forms only: wider normalising would turn 1d6² into 1d62.
     | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}
 )
@@ -113,7 +120,12 @@ _PLAIN = re.compile(r"([0-9]{0,4})d([1-9][0-9]{0,3})([-+][0-9]{1,9})?")
 _CHANCE = re.compile(r"([0-9]{1,4})-in-([0-9]{1,4})")
 _NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
 _LOW_HIGH = r"([0-9]{1,9})-([0-9]{1,9})(?![0-9d]|[, ][0-9])"
-_RANGE, _LATER_RANGE = re.compile(rf"(?<![^(]){_LOW_HIGH}"), re.compile(rf"(?<![^(+]){_LOW_HIGH}")
+_RANGE = re.compile(rf"(?<![^(;/]){_LOW_HIGH}")
+_LATER_RANGE = re.compile(rf"(?<![^(;/+]){_LOW_HIGH}")
+_COMMAND = re.compile(r"^\s*[/!]r(?:oll)?\s", re.I)
+_LABEL = re.compile(r"\[([^][]*)\]|#(.*)", re.S)
+_STARTS_AS_DICE = re.compile(r"[-+*x ]*\d*d[\d%]", re.I)
+_HAS_LIST = re.compile(r"(max|min)\(|d\{")
 _USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
 
 
@@ -122,6 +134,21 @@ def parse(text: str) -> Notation:
     """Read dice notation, or refuse it with the reason."""
     if len(text) > limits.MAX_LENGTH:
         raise Refused(f"A roll can be at most {limits.MAX_LENGTH:,} characters long.")
+    text, label = _without_label(_COMMAND.sub("", text))
+    return replace(_parse(text), label=label) if label else _parse(text)
+
+
+def _without_label(text: str) -> tuple[str, str]:
+    """The roll, and what stood in square brackets or after a #."""
+    labels = [" ".join((a or b).split()) for a, b in _LABEL.findall(text)]
+    for label in labels:
+        if _STARTS_AS_DICE.match(label) or not any(map(str.isalpha, label)):
+            raise Refused(f"{label!r} is where a label goes, and would not be rolled or added.")
+    joined = " ".join(dict.fromkeys(labels)).replace("[", "(").replace("]", ")")
+    return _LABEL.sub(" ", text), joined
+
+
+def _parse(text: str) -> Notation:
     # A space between digits stays, so that "1d6 2" is not taken for a d62.
     tidy = re.sub(r"(?<![0-9]) | (?![0-9])", "", " ".join(text.translate(_SIGNS).lower().split()))
     if not tidy:
@@ -135,6 +162,10 @@ def parse(text: str) -> Notation:
         return Notation(int(tidy))
     from hitdice.dice.grammar import read
 
+    if _HAS_LIST.search(tidy):
+        if re.search(r"\d,0\d", tidy):
+            raise Refused("Commas part the items of max, min and d{}; write 1000, not 1,000.")
+        tidy = tidy.replace(",", ";")
     # In 1d20+2-4 the numbers are a bonus and a penalty, but in 1-6+1-4 they are another range.
     ranges = _LATER_RANGE if _RANGE.match(tidy) else _RANGE
     return Notation(*read(ranges.sub(_dice_for_range, tidy), text))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from hitdice.dice import limits
 from hitdice.dice.pool import Pool
-from hitdice.dice.terms import Chance, Minus, Product, Sum, Term, bounds, size
+from hitdice.dice.terms import Chance, Minus, Operation, Product, Quotient, Sum, Term, bounds, size
 from hitdice.errors import Refused
 
 Runs = list[tuple[int, int]]
@@ -29,25 +29,36 @@ def _runs(term: Term, reach: int) -> Runs:
         case int():
             return [(term, term)]
         case Pool():
-            runs, die = [(0, 0)], _merge((face, face) for face in term.last_faces())
+            runs, die = [(0, 0)], _merge((face, face) for face in term.scores(exploding=False))
             for _ in range(term.kept):
                 runs = _add(runs, die)
-            if not term.endless:
-                return runs
-            extras = range(0, reach + term.sides, term.sides)
-            _check(reach // term.sides)
-            return _add(runs, [(extra, extra) for extra in extras])
+            return _add(runs, _explosions(term, reach)) if term.endless else runs
         case Sum(left, right):
             return _add(_runs(left, reach), _runs(right, reach))
-        case Product(left, right):
-            ones, others = _each(_runs(left, reach)), _each(_runs(right, reach))
+        case Operation(left, right):
+            further = reach * size(right) if isinstance(term, Quotient) else reach
+            ones, others = _each(_runs(left, further)), _each(_runs(right, reach))
             _check(len(ones) * len(others))
-            return _merge((total, total) for total in {a * b for a in ones for b in others})
+            totals = {term.combine(a, b) for a in ones for b in others}
+            return _merge((total, total) for total in totals)
         case Minus(inner):
             return [(-last, -first) for first, last in _runs(inner, reach)]
         case Chance():
             low, high = bounds(term)
             return [(int(low), int(high))]
+
+
+def _explosions(pool: Pool, reach: int) -> Runs:
+    scores = pool.scores(exploding=True)
+    low, high = min(scores), max(scores)
+    _check(reach // low)
+    if high - low < len(scores):
+        return _merge((n * low, n * high) for n in range(reach // low + 2))
+    # A reroll has left a gap among the faces that explode.
+    runs, die = [(0, 0)], _merge((score, score) for score in (0, *scores))
+    for _ in range(reach // low + 1):
+        runs = _add(runs, die)
+    return runs
 
 
 def _check(pairs: int) -> None:

@@ -2,22 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from math import inf
+from collections.abc import Callable, Iterator, Sequence
+from math import inf, isinf
+from typing import Any
 
 from msgspec import Struct
 
-from hitdice.dice.pool import Die, Pool
+from hitdice.dice.pool import Face, Pool
 
 
-class Sum(Struct, frozen=True):
+class Operation(Struct, frozen=True):
+    """Two terms, whose totals are combined."""
+
     left: Term
     right: Term
 
+    def combine(self, a: int, b: int) -> int:
+        raise NotImplementedError
 
-class Product(Struct, frozen=True):
-    left: Term
-    right: Term
+
+class Sum(Operation, frozen=True):
+    def combine(self, a: int, b: int) -> int:
+        return a + b
+
+
+class Product(Operation, frozen=True):
+    def combine(self, a: int, b: int) -> int:
+        return a * b
+
+
+class Quotient(Operation, frozen=True):
+    """Rounded down. The divisor is 1 or more, and has a top."""
+
+    def combine(self, a: int, b: int) -> int:
+        return a // b
+
+
+class Higher(Operation, frozen=True):
+    def combine(self, a: int, b: int) -> int:
+        return max(a, b)
+
+
+class Lower(Operation, frozen=True):
+    def combine(self, a: int, b: int) -> int:
+        return min(a, b)
 
 
 class Minus(Struct, frozen=True):
@@ -31,7 +59,7 @@ class Chance(Struct, frozen=True):
     sides: int
 
 
-Term = int | Pool | Sum | Product | Minus | Chance
+Term = int | Pool | Operation | Minus | Chance
 Throw = tuple[int, tuple[int, ...]]
 """A total, and every face thrown for it."""
 
@@ -50,9 +78,13 @@ def spell(term: Term) -> str:
                 return f"{spell(left)}-{_bracket(minus(right), Sum)}"
             return f"{spell(left)}+{_bracket(right, Sum)}"
         case Product(left, right):
-            return f"{_bracket(left, Sum)}*{_bracket(right, Sum, Product)}"
+            return f"{_bracket(left, Sum)}*{_bracket(right, Sum, Product, Quotient)}"
+        case Quotient(left, right):
+            return f"{_bracket(left, Sum)}/{_bracket(right, Sum, Product, Quotient)}"
+        case Higher() | Lower():
+            return f"{'max' if isinstance(term, Higher) else 'min'}({_arguments(term)})"
         case Minus(inner):
-            return f"-{_bracket(inner, Sum, Product)}"
+            return f"-{_bracket(inner, Sum, Product, Quotient)}"
         case Chance(at_most, sides):
             return f"{at_most}-in-{sides}"
     return str(term)
@@ -62,11 +94,17 @@ def _bracket(term: Term, *looser: type) -> str:
     return f"({spell(term)})" if isinstance(term, looser) else spell(term)
 
 
+def _arguments(term: Operation) -> str:
+    left = term.left
+    first = _arguments(left) if isinstance(left, type(term)) else spell(left)
+    return f"{first},{spell(term.right)}"
+
+
 def pools(term: Term) -> Iterator[Pool]:
     match term:
         case Pool():
             yield term
-        case Sum(left, right) | Product(left, right):
+        case Operation(left, right):
             yield from pools(left)
             yield from pools(right)
         case Minus(inner):
@@ -79,32 +117,30 @@ def map_pools(term: Term, change: Callable[[Pool], Pool]) -> Term:
     match term:
         case Pool():
             return change(term)
-        case Sum(left, right) | Product(left, right):
+        case Operation(left, right):
             return type(term)(map_pools(left, change), map_pools(right, change))
         case Minus(inner):
             return Minus(map_pools(inner, change))
     return term
 
 
-def total(term: Term, die: Die) -> int:
+def total(term: Term, face_of: Face) -> int:
     if isinstance(term, int):
         return term
     if isinstance(term, Pool):
-        return term.throw(die)
-    if isinstance(term, Sum):
-        return total(term.left, die) + total(term.right, die)
-    if isinstance(term, Product):
-        return total(term.left, die) * total(term.right, die)
+        return term.throw(face_of)
+    if isinstance(term, Operation):
+        return term.combine(total(term.left, face_of), total(term.right, face_of))
     if isinstance(term, Minus):
-        return -total(term.term, die)
-    return int(die(term.sides) <= term.at_most)
+        return -total(term.term, face_of)
+    return int(face_of(range(1, term.sides + 1)) <= term.at_most)
 
 
-def throw(term: Term, die: Die) -> Throw:
+def throw(term: Term, face_of: Face) -> Throw:
     faces: list[int] = []
 
-    def noted(sides: int) -> int:
-        faces.append(face := die(sides))
+    def noted(numbers: Sequence[int]) -> int:
+        faces.append(face := face_of(numbers))
         return face
 
     return total(term, noted), tuple(faces)
@@ -116,11 +152,12 @@ def size(term: Term) -> int:
         case int():
             return max(abs(term), 1)
         case Pool():
-            return max(term.kept * term.sides, 1)
-        case Sum(left, right):
-            return size(left) + size(right)
+            top = max(term.sides, term.least or 0, *map(abs, term.own_faces))
+            return max(term.kept * top, 1)
         case Product(left, right):
             return size(left) * size(right)
+        case Operation(left, right):
+            return size(left) + size(right)
         case Minus(inner):
             return size(inner)
     return 1
@@ -132,14 +169,14 @@ def bounds(term: Term) -> tuple[float, float]:
         case int():
             return term, term
         case Pool():
-            faces = term.last_faces()
-            return term.kept * min(faces), inf if term.endless else term.kept * max(faces)
+            scores = term.scores(exploding=False)
+            return term.kept * min(scores), inf if term.endless else term.kept * max(scores)
         case Sum(left, right):
             (low, high), (other_low, other_high) = bounds(left), bounds(right)
             return low + other_low, high + other_high
-        case Product(left, right):
+        case Operation(left, right):
             others = bounds(right)
-            corners = [a * b if a and b else 0 for a in bounds(left) for b in others]
+            corners = [_corner(term, a, b) for a in bounds(left) for b in others]
             return min(corners), max(corners)
         case Minus(inner):
             low, high = bounds(inner)
@@ -148,13 +185,20 @@ def bounds(term: Term) -> tuple[float, float]:
             return int(at_most == sides), int(at_most > 0)
 
 
+def _corner(term: Operation, a: Any, b: Any) -> float:
+    """Two bounds combined, where arithmetic on infinity would give no number."""
+    if isinstance(term, Product) and not (a and b):
+        return 0
+    return float(a) if isinstance(term, Quotient) and isinf(a) else term.combine(a, b)
+
+
 def averages(term: Term) -> tuple[Throw, Throw]:
     """The lowest and highest throws in which every die shows its average, rounded either way."""
     match term:
-        case Sum(left, right) | Product(left, right):
+        case Operation(left, right):
             others = averages(right)
             throws = [
-                (a + b if isinstance(term, Sum) else a * b, faces + more)
+                (term.combine(a, b), faces + more)
                 for a, faces in averages(left)
                 for b, more in others
             ]

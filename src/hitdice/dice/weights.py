@@ -8,12 +8,12 @@ small rolls, and FLINT's for those large enough to repay importing it.
 from collections.abc import Callable
 from fractions import Fraction
 from math import comb, gcd
-from operator import add, mul
+from operator import add
 from typing import NamedTuple, cast
 
 from hitdice.dice import limits
 from hitdice.dice.pool import Pool
-from hitdice.dice.terms import Chance, Minus, Product, Sum, Term, pools
+from hitdice.dice.terms import Chance, Minus, Operation, Sum, Term, pools
 from hitdice.errors import Refused
 
 _FLINT_FROM_BITS = 100_000
@@ -46,8 +46,8 @@ def _spread(term: Term, cut_off: Fraction) -> Spread:
             return _pool(term, cut_off)
         case Sum():
             return _sum(term, cut_off)
-        case Product(left, right):
-            return _pairwise(_spread(left, cut_off), _spread(right, cut_off), mul)
+        case Operation(left, right):
+            return _pairwise(_spread(left, cut_off), _spread(right, cut_off), term.combine)
         case Minus(inner):
             return _negate(_spread(inner, cut_off))
         case Chance(at_most, sides):
@@ -81,28 +81,32 @@ def _pool(pool: Pool, cut_off: Fraction) -> Spread:
 
 
 def _all_dice(pool: Pool, count: int, cut_off: Fraction) -> Spread:
-    faces = pool.last_faces()
-    stops = sum(faces.values())
-    last = _repeat(Spread(faces, stops), count)
+    stops = _die(pool.scores(exploding=False))
+    last = _repeat(stops, count)
     if not pool.endless:
         return last
     # How often the dice explode is independent of the faces that they stop on.
-    explodes = pool.face_weights()[pool.sides]
-    return _add(last, _explosions(count, pool.sides, Fraction(explodes, explodes + stops), cut_off))
+    again = _die(pool.scores(exploding=True))
+    chance = Fraction(again.whole, again.whole + stops.whole)
+    return _add(last, _repeat_by(again, _explosions(count, max(again.weights), chance, cut_off)))
 
 
-def _explosions(count: int, sides: int, chance: Fraction, cut_off: Fraction) -> Spread:
-    """What explosions add to `count` dice: a negative binomial, less a tail under `cut_off`."""
+def _die(scores: dict[int, int]) -> Spread:
+    return Spread(scores, sum(scores.values()))
+
+
+def _explosions(count: int, top: int, chance: Fraction, cut_off: Fraction) -> Spread:
+    """How often `count` dice explode: a negative binomial, less a tail under `cut_off`."""
     explodes, faces = chance.as_integer_ratio()
     whole = faces**count
     weights = [covered := (faces - explodes) ** count]
     while (whole - covered) * cut_off.denominator >= whole * cut_off.numerator:
         times = len(weights)
-        _check_size(times * sides, whole.bit_length())
+        _check_size(times * top, whole.bit_length())
         weights.append(weights[-1] * explodes * (count + times - 1) // times)
         whole, covered = whole * faces, covered * faces + weights[-1]
     most = len(weights) - 1
-    return Spread({n * sides: w * faces ** (most - n) for n, w in enumerate(weights)}, whole)
+    return Spread({n: w * faces ** (most - n) for n, w in enumerate(weights)}, whole)
 
 
 def _negate(one: Spread) -> Spread:
@@ -183,6 +187,20 @@ def _repeat(die: Spread, count: int) -> Spread:
         return die if count else Spread({0: 1}, 1)
     packing = _Packing(_span(die) * count + 1, die.whole**count)
     return packing.unpack(packing.pack(die) ** count, min(die.weights) * count)
+
+
+def _repeat_by(die: Spread, times: Spread) -> Spread:
+    """The sum of as many dice as `times` shows, which is any number from 0 up."""
+    low, most = min(die.weights), max(times.weights)
+    if _totals(die) == 1:
+        return Spread({n * low: weight for n, weight in times.weights.items()}, times.whole)
+    packing = _Packing(max(die.weights) * most + 1, times.whole * die.whole**most)
+    if most * packing.slots * packing.bits > limits.MAX_KEEP_WORK:
+        raise _too_large()
+    faces, packed = packing.pack(die), packing.number(0)
+    for n in range(most, -1, -1):
+        packed = (packed * faces << low * packing.bits) + times.weights[n] * die.whole ** (most - n)
+    return packing.unpack(packed, 0)
 
 
 def _highest(die: Spread, count: int, keep: int) -> Spread:

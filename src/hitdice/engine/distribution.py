@@ -3,19 +3,22 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from math import sqrt
+from math import lcm, sqrt
 from numbers import Real
 from operator import itemgetter
 from typing import Any, TypeVar
 
+from hitdice.dice.limits import MAX_PAIRS
 from hitdice.engine.cycle import P
 from hitdice.engine.equality import Index, brief
+from hitdice.engine.limits import TooBig
 from hitdice.errors import Refused
 
 T = TypeVar("T")
 U = TypeVar("U")
 
 Z95 = 1.959963984540054
+_HAIR = 1e-12
 
 
 class Distribution(Mapping[T, P]):
@@ -75,6 +78,75 @@ class Distribution(Mapping[T, P]):
         """The mean result, or the mean of `key(result)`."""
         return sum((number * chance for number, chance in self._numbers(key)), self._zero)
 
+    def variance(self, key: Callable[[T], Any] | None = None) -> P:
+        mean = self.mean(key)
+        return sum(((number - mean) ** 2 * p for number, p in self._numbers(key)), self._zero)
+
+    def sd(self, key: Callable[[T], Any] | None = None) -> float:
+        """The standard deviation."""
+        return sqrt(self.variance(key))
+
+    def quantile(self, share: float | Fraction) -> T:
+        """The lowest result that, with those below it, has at least this share of the chance."""
+        if not 0 <= share <= 1:
+            raise Refused(f"A quantile is a share from 0 to 1, such as 0.9, not {share!r}.")
+        # The float 0.9 is a hair over nine tenths, and floats that sum to it may be a hair under.
+        wanted = Fraction(share).limit_denominator(10**12) if isinstance(share, float) else share
+        below = self._zero if isinstance(self._zero, Fraction) else _HAIR
+        for result, (_, chance) in zip(self, self._numbers(None), strict=True):
+            if (below := below + chance) >= wanted:
+                return result
+        raise Refused(f"The {share} quantile lies in the tail that was cut off.")
+
+    def median(self) -> T:
+        """The lowest result with half the chance at or below it."""
+        return self.quantile(Fraction(1, 2))
+
+    def __add__(self, other: "Distribution[Any] | float") -> "Distribution[Any]":
+        """The sum of this and another result that is independent of it, or a number."""
+        if isinstance(other, Real):
+            return self.map(lambda each: each + other)
+        if not isinstance(other, Distribution):
+            return NotImplemented
+        if len(self) * len(other) > MAX_PAIRS:
+            raise TooBig(f"That sum has more than {MAX_PAIRS:,} pairs of results to add.")
+        (ours, whole), (theirs, other_whole) = self._weights(), other._weights()
+        sums: dict[Any, Any] = {}
+        for a, weight in ours:
+            for b, other_weight in theirs:
+                sums[a + b] = sums.get(a + b, 0) + weight * other_weight
+        unit = (self._zero + other._zero + 1) / (whole * other_whole)
+        cut_off = 1 - (1 - self.cut_off) * (1 - other.cut_off)
+        return Distribution(((each, weight * unit) for each, weight in sums.items()), cut_off)
+
+    __radd__ = __add__
+
+    def __neg__(self) -> "Distribution[Any]":
+        return Distribution(((-each, p) for each, p in self._numbers(None)), self.cut_off)
+
+    def __sub__(self, other: "Distribution[Any] | float") -> "Distribution[Any]":
+        return self + -other
+
+    def __rsub__(self, other: float) -> "Distribution[Any]":
+        return -self + other
+
+    def sum_of(self, count: int) -> "Distribution[Any]":
+        """The sum of so many independent results."""
+        if type(count) is not int or count < 0:
+            raise Refused(f"A sum is of 0 or more results, not {count!r}.")
+        if not count:
+            return Distribution([(0, self._zero + 1)], self._zero)
+        half = self.sum_of(count // 2)
+        return half + half + self if count % 2 else half + half
+
+    def _weights(self) -> tuple[list[tuple[Any, Any]], int]:
+        """Fractions as whole numbers over one denominator, which add far more quickly."""
+        pairs: list[tuple[Any, Any]] = [*self._numbers(None)]
+        if not isinstance(self._zero, Fraction):
+            return pairs, 1
+        whole = lcm(*(p.denominator for _, p in pairs))
+        return [(each, p.numerator * (whole // p.denominator)) for each, p in pairs], whole
+
     def _numbers(self, key: Callable[[T], Any] | None) -> Iterator[tuple[Any, P]]:
         for result, chance in self._pairs():
             number = key(result) if key else result
@@ -113,8 +185,7 @@ class Frequencies(Distribution[T]):
         if self.trials < 2:
             return -float("inf"), float("inf")
         mean = self.mean(key)
-        spread = sum((number - mean) ** 2 * share for number, share in self._numbers(key))
-        margin = Z95 * sqrt(spread / (self.trials - 1))
+        margin = Z95 * sqrt(self.variance(key) / (self.trials - 1))
         return mean - margin, mean + margin
 
 

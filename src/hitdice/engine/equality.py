@@ -5,7 +5,7 @@ from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import cache
 from numbers import Number
-from operator import attrgetter
+from operator import attrgetter, is_
 from reprlib import Repr
 from typing import Any, Generic, TypeVar
 
@@ -40,6 +40,8 @@ def same(a: Any, b: Any) -> bool:
     """
     kind: type = type(a)
     other = type(b)
+    if kind is tuple is other and all(map(is_, a, b)):
+        return True
     if kind is not other:
         if kind is bool or other is bool:
             return False

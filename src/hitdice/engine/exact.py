@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Generic, TypeVar, TypeVarTuple
+from typing import Any, Generic, TypeVar, TypeVarTuple, cast
 
 from hitdice.dice import Dice
 from hitdice.engine import limits
@@ -16,6 +16,7 @@ from hitdice.engine.explorer import Explorer
 from hitdice.engine.markov_chain import STEPS, Chain
 from hitdice.engine.memo import Memo
 from hitdice.engine.story import Event
+from hitdice.errors import Refused
 
 T = TypeVar("T")
 S = TypeVar("S")
@@ -25,17 +26,21 @@ _NEGLIGIBLE = 1e-12
 
 
 def odds(
-    rule: Callable[[Dice, *Args], T],
+    rule: Callable[[Dice, *Args], T] | str,
     *args: *Args,
     policy: Policy = None,
     given: Iterable[Event] = (),
     paths: int = limits.PATHS,
     memo: Memo | None = None,
 ) -> Distribution[T]:
-    """The probability of each result of a rule, as a Fraction.
+    """The probability of each result of a rule, or each total of a roll, as a Fraction.
 
     `given` is the start of a story to take as having happened. `paths` bounds all the work.
     """
+    if isinstance(rule, str):
+        if args:
+            raise Refused("A roll takes no arguments; write it as one, such as 3d6+1d4.")
+        return odds(cast(Callable[[Dice, str], T], Dice.roll), rule, given=given, paths=paths)
     with checking_determinism():
         results, weights, whole = _ways(rule, args, Explorer(policy, paths, memo, given))
     chances = [Fraction(weight, whole) for weight in weights]

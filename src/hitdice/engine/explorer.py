@@ -6,12 +6,13 @@ from math import lcm
 from typing import Any, TypeVar, TypeVarTuple
 
 from hitdice.dice import Dice, Notation
-from hitdice.dice.dice import By, passes
+from hitdice.dice.dice import By, Fold, passes
 from hitdice.engine import branches, limits
 from hitdice.engine.branches import Branches, certain
 from hitdice.engine.choices import CALL, Policy, Step, advised, insist, is_blind, offer
 from hitdice.engine.determinism import nondeterministic
 from hitdice.engine.equality import Index
+from hitdice.engine.exact_fold import folded
 from hitdice.engine.markov_chain import Chain, Row
 from hitdice.engine.memo import Memo, identity
 from hitdice.engine.story import Event, Script, highest_first
@@ -222,6 +223,24 @@ class Explorer(Dice):
         if key and (self._blind or not chose):
             self._memo.keep(key, ways, self._signature if chose else None)
         return self._fork(CALL, ways)
+
+    def _fold(self, folding: Fold) -> Any:
+        for fork in self._ahead:
+            return _replayed(fork, CALL)
+        if self.script.left or getattr(folding.by, "average", False):
+            return super()._fold(folding)
+        return self._fork(CALL, self._folded(folding))
+
+    def _folded(self, folding: Fold) -> Branches:
+        try:
+            key = Fold, identity(folding.step), folding.start, folding.pools
+            known = self._memo.recall(key, None)
+        except (TypeError, ValueError):
+            return folded(folding, self.budget)
+        if known:
+            return known[0]
+        self._memo.keep(key, ways := folded(folding, self.budget), None)
+        return ways
 
     def ways(self, rule: Callable[..., Any], args: tuple[Any, ...], begins: object) -> Branches:
         """Every result of a rule."""

@@ -109,15 +109,18 @@ def _from_faces(
 ) -> tuple[int, tuple[int, ...]]:
     left = list(reversed(faces))
 
-    def die(sides: int) -> int:
+    def face_of(numbers: Sequence[int]) -> int:
         if not left:
             raise Refused(f"{need} needs more faces than {spell(faces)}.")
         face = left.pop()
-        if not 1 <= face <= sides:
-            raise Refused(f"{need} cannot show {face}; a d{sides} runs from 1 to {sides}.")
+        if face not in numbers:
+            has = f"a d{len(numbers)} runs from 1 to {len(numbers)}"
+            if not isinstance(numbers, range):
+                has = f"its faces are {', '.join(map(str, numbers))}"
+            raise Refused(f"{need} cannot show {face}; {has}.")
         return face
 
-    total, thrown = dice.throw(die)
+    total, thrown = dice.showing(face_of)
     if left:
         raise Refused(f"{need} needs fewer faces than {spell(faces)}; give only the dice.")
     return total, tuple(thrown)

@@ -1,5 +1,6 @@
 """What happened in one run of a rule, as data; and reading it back into a later run."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, Literal, TypeAlias
 
@@ -11,6 +12,7 @@ from hitdice.engine.choices import Choice
 from hitdice.errors import Refused
 
 Source: TypeAlias = Literal["computer", "real", "average"]
+_CHANCE = re.compile(r"\d+-in-")
 
 
 def describe(notation: object, by: str | None, why: str) -> str:
@@ -32,7 +34,7 @@ class Rolled(Struct, frozen=True, tag="rolled", omit_defaults=True):
     """`why` without its aside for the GM, if it has one."""
 
     def __str__(self) -> str:
-        shown = ("no", "yes")[self.total] if "-in-" in self.notation else str(self.total)
+        shown = ("no", "yes")[self.total] if _CHANCE.match(self.notation) else str(self.total)
         notes = [", ".join(map(str, self.faces))] if self.faces else []
         notes = [each for each in notes if each != shown]
         if self.source == "average":

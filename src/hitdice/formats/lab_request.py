@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from hitdice.engine import limits
 from hitdice.formats.scenario.file import Scenario
 from hitdice.forms.changes import Change
+from hitdice.forms.scalars import split_items
 from hitdice.lab.questions import questions
 from hitdice.names import look_up
 from hitdice.rules.core import Field, Form, World
@@ -95,4 +96,4 @@ def form_of(question: str) -> Form:
 
 
 def listed(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.split(","))))
+    return tuple(filter(None, map(str.strip, split_items(text))))

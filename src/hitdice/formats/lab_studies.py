@@ -142,7 +142,7 @@ def _is_axis(request: LabRequest, key: str, text: str) -> bool:
     """Commas make a list of values, unless they could be part of one, as in `1,000`."""
     field = form_of(request.question).fields.get(key)
     single = fold(key) == HEALTH or (field is not None and field.kind != "text")
-    is_list = single and re.search(r",(?!\d{3}\b)", text)
+    is_list = single and len(listed(text)) > 1 and re.search(r",(?!\d{3}\b)", text)
     return bool(is_list or _RANGE.search(text))
 
 

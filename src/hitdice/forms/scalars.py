@@ -75,7 +75,21 @@ def read_amount(what: str, given: object) -> str:
     dice = parse(str(given))
     if dice.chance or dice.unit or (dice.high or 0) < 0:
         raise Refused(f"{given} is not an amount of {what}.")
+    if re.search(r"/\(?\d+d", str(dice)):
+        raise Refused(f"{given} would divide by dice; put commas between several attacks.")
     return str(dice)
+
+
+def split_items(text: str, marks: str = ",") -> list[str]:
+    """The parts between the marks, but for marks within brackets, as in `max(1d8,1d6)`."""
+    parts, depth = [""], 0
+    for each in text:
+        depth = max(0, depth + (each in "([{") - (each in ")]}"))
+        if each in marks and not depth:
+            parts.append("")
+        else:
+            parts[-1] += each
+    return parts
 
 
 def read_path(text: str) -> Path:

@@ -68,7 +68,7 @@ def words_of(line: str) -> list[str]:
 def _typed_order(line: str) -> Order:
     """The order that a line gives. Dice by themselves mean `roll`."""
     with suppress(Refused):
-        if re.match(r"\s*\d*d[\d%]", line, re.I) and parse(line):
+        if re.match(r"\s*(\d*d([\d%{]|f\b)|/r(oll)? |(max|min)\()", line, re.I) and parse(line):
             return Order("roll", {"notation": line.strip()})
     words = words_of(line)
     if words[:1] == ["add"] and {"--monster", "--stats"} & {e.partition("=")[0] for e in words}:

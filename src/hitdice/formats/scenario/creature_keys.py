@@ -20,7 +20,7 @@ from hitdice.formats.scenario.entries import (
 )
 from hitdice.formats.variants import find_variant
 from hitdice.forms.changes import absolute, is_relative
-from hitdice.forms.scalars import read_amount, read_dice, read_name, read_number
+from hitdice.forms.scalars import read_amount, read_dice, read_name, read_number, split_items
 from hitdice.lab.fight.fighters import typical
 from hitdice.lab.scenario import Fresh, most
 from hitdice.names import fold, unknown
@@ -224,7 +224,7 @@ def _rearmed(attacks: tuple[Attack, ...], key: str, text: str) -> list[Attack]:
     if key == "damage" and is_relative(text):
         return [_more_damage(each, text) for each in attacks]
     if key == "damage":
-        rolls = [read_amount(key, each) for each in text.split(",")]
+        rolls = [read_amount(key, each) for each in split_items(text)]
         return [replace(each, damage=roll) for roll in rolls for each in attacks]
     text = str(absolute(key, text, len(attacks)))
     if not text.lstrip("-").isdecimal():

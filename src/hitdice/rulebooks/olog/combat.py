@@ -95,12 +95,16 @@ class Combat(OlogSettings, frozen=True):
 @lru_cache(maxsize=256)
 def _stepped_down(damage: str, smaller: tuple[tuple[int, int], ...]) -> str:
     sizes = dict(smaller)
-    return str(parse(damage).map_dice(lambda e: replace(e, sides=sizes.get(e.sides, e.sides))))
+
+    def changed(pool: Pool) -> Pool:
+        return pool if pool.own_faces else replace(pool, sides=sizes.get(pool.sides, pool.sides))
+
+    return str(parse(damage).map_dice(changed))
 
 
 @lru_cache(maxsize=256)
 def _exploding(damage: str) -> str:
     def changed(pool: Pool) -> Pool:
-        return replace(pool, explode=pool.explode or (pool.sides > 1 and not pool.digits))
+        return replace(pool, explode=pool.explode or pool.may_explode)
 
     return str(parse(damage).map_dice(changed))

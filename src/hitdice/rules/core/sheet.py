@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import fields, replace
 
 from hitdice.errors import Refused
-from hitdice.forms.scalars import plain_text, read_amount
+from hitdice.forms.scalars import plain_text, read_amount, split_items
 from hitdice.rules.core.common_tables import ABILITIES, Ability, Kind
 
 Side = Literal["party", "foes", "others"]
@@ -16,7 +16,7 @@ MOST_HIT_DICE = 100
 MOST_ATTACKS = 30
 _ATTACK = re.compile(
     r"(?:(?P<count>[1-9]\d?) ?[x×]? (?=[^\W\d]{2}))?(?P<name>[^\d@(]*?) ?"
-    r"(?P<damage>(?:\b[dD](?=[\d%])|[\d(])[^@]*?)? ?(?:@(?P<bonus>[+-]?\d{1,3}))?"
+    r"(?P<damage>(?:\b[dD](?=[\d%{])|\b(?:max|min)\(|[\d(])[^@]*?)? ?(?:@(?P<bonus>[+-]?\d{1,3}))?"
 )
 _NOT_IN_ODDS = (
     *("group", "notes", "xp", "worth", "about", "asterisks"),
@@ -81,7 +81,7 @@ class Attack(Struct, frozen=True, omit_defaults=True):
 def read_attacks(text: str) -> tuple[Attack, ...]:
     """A round's attacks: `+1 sword`, `1d6`, `2 claw 1d4, piercing bite 1d8 @+2` or `none`."""
     attacks: list[Attack] = []
-    for typed in [] if text.strip().lower() == "none" else re.split(r"[,;]", text):
+    for typed in [] if text.strip().lower() == "none" else split_items(text, ",;"):
         plain = " ".join(typed.replace("−", "-").split()).rstrip(".")
         magic = _PLUS.search(plain)
         match = _ATTACK.fullmatch(" ".join(_PLUS.sub(" ", plain, count=1).split()))
