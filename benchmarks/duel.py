@@ -21,7 +21,7 @@ TARGET = 100
 def ours(hit_dice):
     import flint  # noqa: F401
 
-    import hitdice.lab.fight.odds  # noqa: F401
+    import hitdice.solvers.fight.odds  # noqa: F401
     from hitdice import plugins
     from hitdice.engine.solve_options import SolveOptions
     from hitdice.formats.scenario.building import stage

@@ -19,7 +19,7 @@ from hitdice.engine import Sampler, advised
 from hitdice.engine.parallel import cores
 from hitdice.formats.scenario.building import stage
 from hitdice.formats.scenario.file import find_scenario
-from hitdice.lab.expedition.single_expedition import SingleExpedition
+from hitdice.solvers.expedition.single_expedition import SingleExpedition
 
 SYSTEMS = ("classic", "wounds", "rested", "ostravia", "olog")
 TARGET, GOAL = 20, 100

@@ -165,7 +165,7 @@ def our_fight(fight):
     from hitdice.engine.solve_options import SolveOptions
     from hitdice.formats.scenario.building import stage
     from hitdice.formats.scenario.file import parse_scenario
-    from hitdice.lab.fight import fight_odds
+    from hitdice.solvers.fight import fight_odds
 
     def lines(keys):
         return "".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items())

@@ -13,7 +13,7 @@ from statistics import median
 from commands import timed
 
 from hitdice.forms.words import split_line
-from hitdice.lab.questions import questions
+from hitdice.solvers.questions import questions
 
 FIVE_AGAINST_EIGHT = """
 party = [

@@ -12,7 +12,7 @@ from trials import SYSTEMS, staged
 from hitdice import plugins
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.formats.reference import books
-from hitdice.lab.fight import fight_odds
+from hitdice.solvers.fight import fight_odds
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 NAMES = ("follow_through", "sunder", "sure_hits", "fire_flask", "dread")

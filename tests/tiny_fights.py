@@ -17,17 +17,16 @@ from hitdice.engine import Memo, advised, tabulate
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.formats.scenario.building import stage
 from hitdice.formats.scenario.file import Scenario
-from hitdice.lab.fight import fight_odds, odds
-from hitdice.lab.fight.setup import holder
-from hitdice.lab.fight.single_fight import recover, through
 from hitdice.rulebooks.spells.rows import SpellRules
 from hitdice.rules.core import by_the_book
 from hitdice.rules.core.move import OPEN_MOVES
 from hitdice.rules.core.powers import TraitRules, power_names
 from hitdice.rules.core.trait import BY_CONDITION, HOUSE_RULES
-from hitdice.rules.fight.aftermath import GO_HOME
+from hitdice.rules.fight.aftermath import GO_HOME, recover, through
 from hitdice.rules.fight.circumstances import is_fighting, side_of
 from hitdice.rules.fight.state import Fight
+from hitdice.solvers.fight import fight_odds, odds
+from hitdice.solvers.fight.setup import holder
 
 NEGLIGIBLE = 1e-9
 MOST_STEPS = 400

@@ -11,11 +11,11 @@ from hitdice import plugins
 from hitdice.engine import Sampler, advised
 from hitdice.formats.scenario.building import stage
 from hitdice.formats.scenario.file import parse_scenario
-from hitdice.lab.fight import single_fight
-from hitdice.lab.fight.odds import prepared
-from hitdice.lab.fight.setup import Setup
 from hitdice.rules.core.settings import SECTIONS
-from hitdice.rules.fight.aftermath import STAGES
+from hitdice.rules.fight.aftermath import STAGES, recover, through
+from hitdice.solvers.fight import single_fight
+from hitdice.solvers.fight.odds import prepared
+from hitdice.solvers.fight.setup import Setup
 
 SYSTEMS = ("classic", "wounds", "rested", "ostravia", "olog")
 GRIT = Path(__file__).resolve().parent.parent / "examples" / "grit.py"
@@ -77,8 +77,8 @@ def singly(fight, dice):
     bare, setup = _set_up(fight)
     fought = single_fight.play(dice, setup, bare.party, bare.foes)
     pairs = zip(fought.party, fought.cares(setup, bare.kit), strict=True)
-    home = [single_fight.through(dice, STAGES, each, care) for each, care in pairs]
-    return Trial(fought.holder, fought.rounds, tuple(single_fight.recover(dice, e) for e in home))
+    home = [through(dice, STAGES, each, care) for each, care in pairs]
+    return Trial(fought.holder, fought.rounds, tuple(recover(dice, e) for e in home))
 
 
 @cache

@@ -9,11 +9,11 @@ from hitdice.engine import Memo, advised, odds
 from hitdice.engine.sequence import single
 from hitdice.formats.scenario.building import stage
 from hitdice.formats.scenario.file import parse_scenario
-from hitdice.lab.fight.odds import prepared
-from hitdice.lab.fight.setup import Setup, holder
-from hitdice.lab.fight.single_fight import Fought, recover, through
 from hitdice.rules.fight import sequence
-from hitdice.rules.fight.aftermath import STAGES
+from hitdice.rules.fight.aftermath import STAGES, recover, through
+from hitdice.solvers.fight.odds import prepared
+from hitdice.solvers.fight.setup import Setup, holder
+from hitdice.solvers.fight.single_fight import Fought
 
 
 def whole_fight(fight, dice, state=None):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from hitdice.cli.lab.commands import read_request
-from hitdice.formats.lab_studies import answer
+from hitdice.lab.answering import answer
 
 # One blow decides it: the hero strikes first and hits on all but a 1, as does the foe.
 ONE_BLOW = """

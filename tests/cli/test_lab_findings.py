@@ -8,7 +8,7 @@ from hitdice.engine.answer import Answer, Figure
 from hitdice.formats.scenario.building import stage
 from hitdice.formats.scenario.file import find_scenario
 from hitdice.forms.changes import read_change
-from hitdice.lab.studies import Comparison
+from hitdice.solvers.studies import Comparison
 
 
 def test_the_page_answers_five_questions_with_charts(run, tmp_path):

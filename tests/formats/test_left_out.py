@@ -6,11 +6,11 @@ import io
 import pytest
 
 from hitdice.engine.answer import Answer, Figure
-from hitdice.formats.lab_request import LabRequest
-from hitdice.formats.lab_studies import answer
 from hitdice.formats.results import View, as_json, charts, render
 from hitdice.formats.results.left_out import warning
 from hitdice.formats.scenario.file import parse_scenario
+from hitdice.lab.answering import answer
+from hitdice.lab.request import LabRequest
 
 REST = "MV 90' (30'), SV D12 W13 P14 B15 S16 (3), ML 12, AL Chaotic, XP 50, TT B"
 WIGHT = f"Wight: AC 5 [14], HD 3*, Att 1 × touch (withering), {REST}"

@@ -11,11 +11,11 @@ from markdown_it import MarkdownIt
 
 from hitdice.engine.answer import Answer, Figure, ResultTable
 from hitdice.engine.solve_options import SolveOptions
-from hitdice.formats import lab_studies
-from hitdice.formats.lab_request import LabRequest
 from hitdice.formats.results import View, as_json, render, report
 from hitdice.formats.results.figures import alike, change, words
-from hitdice.lab.studies import Comparison, compare
+from hitdice.lab import answering
+from hitdice.lab.request import LabRequest
+from hitdice.solvers.studies import Comparison, compare
 
 HOSTILE = '=HYPERLINK("x") | <script>*a*'
 
@@ -25,7 +25,7 @@ def chance(value):
 
 
 def dice(roll, **how):
-    return lab_studies.answer(LabRequest("dice", {"roll": roll}, **how))
+    return answering.answer(LabRequest("dice", {"roll": roll}, **how))
 
 
 def texts(svg):
@@ -88,9 +88,7 @@ def test_a_long_table_is_banded_evenly(roll):
 
 
 def test_what_exploding_dice_cut_off_is_stated_and_not_ruled_out():
-    answer = lab_studies.answer(
-        LabRequest("blow", {"damage": "d2!", "spend": "90", "hit-die": "d2"})
-    )
+    answer = answering.answer(LabRequest("blow", {"damage": "d2!", "spend": "90", "hit-die": "d2"}))
     told = report(answer, View())
     assert words(dict(told.tables[0].rows)["critical"]) == "<0.0001%"
     assert any("cut off" in each for each in told.notes)
@@ -164,7 +162,7 @@ def test_text_in_a_chart_stays_text(hostile):
     ],
 )
 def test_a_chart_has_a_title_labelled_axes_and_a_caption(mode, args, more, labels):
-    result = lab_studies.answer(LabRequest("blow", args, mode=mode, alternatives=tuple(more)))
+    result = answering.answer(LabRequest("blow", args, mode=mode, alternatives=tuple(more)))
     said = texts(render(result, "svg", View()))
     assert labels <= {*said}
     assert result.title in said

@@ -7,8 +7,8 @@ from hitdice.errors import Refused
 from hitdice.formats.scenario.building import stage
 from hitdice.formats.scenario.file import KEYS, find_scenario, list_scenarios, parse_scenario
 from hitdice.forms.changes import read_change
-from hitdice.lab.scenario import Expedition, Fight
 from hitdice.rules.core import systems
+from hitdice.solvers.scenario import Expedition, Fight
 
 HERO = '[[party]]\nname = "Ann"\nclass = "fighter"\n'
 FOE = '[[foes]]\nname = "Orc"\nhd = 1\n'

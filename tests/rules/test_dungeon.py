@@ -5,8 +5,8 @@ from gm import Table
 
 from hitdice import Refused
 from hitdice.campaign.creature_cards import card, under_way
-from hitdice.formats.lab_request import LabRequest
-from hitdice.formats.lab_studies import answer
+from hitdice.lab.answering import answer
+from hitdice.lab.request import LabRequest
 from hitdice.rules.core import systems
 from hitdice.rules.fight.lineup import Lineup
 

@@ -10,10 +10,10 @@ from hitdice.campaign.public_view import public_lines
 from hitdice.campaign.sample import LINES
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
-from hitdice.lab.questions import questions
 from hitdice.rulebooks.normal_human.drift import days_left
 from hitdice.rulebooks.normal_human.theft import Theft
 from hitdice.rules.core import by_the_book
+from hitdice.solvers.questions import questions
 
 SYSTEMS = ("classic", "wounds", "rested", "ostravia", "olog")
 ADA = "add Ada --class fighter --level 4 --scores 16,10,7,11,12,9 --hp 12"

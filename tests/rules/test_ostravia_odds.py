@@ -6,7 +6,7 @@ import pytest
 
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
-from hitdice.lab.questions import questions
+from hitdice.solvers.questions import questions
 
 
 def asked(name, **args):

@@ -11,11 +11,11 @@ from gm import Table
 from hitdice.engine import advised, best_play, odds
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
-from hitdice.lab.questions import questions
 from hitdice.rulebooks.rested.advice import best_reroll, foresight
 from hitdice.rulebooks.rested.pool import Pool
 from hitdice.rulebooks.rested.rerolls import Night, long_roll
 from hitdice.rules.core import Rest, RolledBy, by_the_book, vary
+from hitdice.solvers.questions import questions
 
 
 @cache

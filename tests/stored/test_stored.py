@@ -12,8 +12,8 @@ from hitdice.campaign import Campaign, read_line, store
 from hitdice.campaign.creature_cards import overview
 from hitdice.campaign.json_export import archived, restored
 from hitdice.campaign.state_rows import rows_of
-from hitdice.formats.lab_request import LabRequest
-from hitdice.formats.lab_studies import answer
+from hitdice.lab.answering import answer
+from hitdice.lab.request import LabRequest
 from hitdice.rules.core import systems
 from hitdice.rules.fight.state import Fight
 

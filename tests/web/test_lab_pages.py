@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from hitdice.home import folder
-from hitdice.lab.questions import questions
+from hitdice.solvers.questions import questions
 from hitdice.web.app import build
 from hitdice.web.link_keys import Keys
 

@@ -31,10 +31,10 @@ def encounters(current: CurrentCampaign, name: str = "") -> None:
 def show_odds(world: World, encounter: str) -> None:
     from hitdice.cli.lab.output import watching
     from hitdice.engine.answer import Answer
-    from hitdice.formats.lab_request import LabRequest
-    from hitdice.formats.lab_studies import answer
     from hitdice.formats.results.figures import words
     from hitdice.formats.results.left_out import warning
+    from hitdice.lab.answering import answer
+    from hitdice.lab.request import LabRequest
 
     request = LabRequest("fight", {"encounter": encounter}, trials=TRIALS, campaign=world)
     try:

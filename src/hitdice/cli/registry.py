@@ -25,6 +25,7 @@ LAB_COMMANDS = {
     "odds": "The odds of a roll, a blow, a parley, a fight, an expedition and more.",
     "compare": "One party and dungeon under every health system, or with and without a change.",
     "sweep": "Any number in a question, a scenario or the rules, over a range.",
+    "solve": "The number that gives a result, such as how many goblins make a fair fight.",
     "findings": "Work out the answers to the rule authors' open questions, with charts.",
 }
 

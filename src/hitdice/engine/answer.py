@@ -34,6 +34,11 @@ class Figure(Struct, frozen=True):
         return cls(count / trials, wilson(count, trials), chance=True)
 
     @classmethod
+    def share(cls, value: float | Fraction, trials: int) -> Self:
+        """A chance that is exact, or else a share of so many trials."""
+        return cls.seen(round(value * trials), trials) if trials else cls(value, chance=True)
+
+    @classmethod
     def chance_of(cls, found: Distribution[Any], result: Any) -> Self:
         interval = found.interval(result) if isinstance(found, Frequencies) else None
         return cls(found[result], interval, chance=True)
@@ -49,6 +54,18 @@ class Figure(Struct, frozen=True):
     def mean_of(cls, found: Distribution[Any], key: Callable[[Any], Any] | None = None) -> Self:
         interval = found.mean_interval(key) if isinstance(found, Frequencies) else None
         return cls(found.mean(key), interval)
+
+
+class Note(str):
+    """An assumption that bears only on some measures, and is left out where none is shown."""
+
+    measures: tuple[str, ...] = ()
+
+    @classmethod
+    def on(cls, measures: Iterable[str], text: str) -> Self:
+        note = cls(text)
+        note.measures = tuple(measures)
+        return note
 
 
 Cell = str | int | Figure

@@ -158,6 +158,13 @@ class Distribution(Mapping[T, P]):
         """The distribution of `change(result)`."""
         return Distribution(((change(each), p) for each, p in self._pairs()), self.cut_off)
 
+    def given(self, holds: Callable[[T], object]) -> "Distribution[T]":
+        """The distribution among the results for which something holds."""
+        pairs = [(each, p) for each, p in self._pairs() if holds(each)]
+        if not (whole := sum(p for _, p in pairs)):
+            raise Refused("That holds for no result.")
+        return Distribution(((each, p / whole) for each, p in pairs), self._zero)
+
     def at_least(self, least: float) -> P:
         return sum((p for number, p in self._numbers(None) if number >= least), self._zero)
 
@@ -175,6 +182,9 @@ class Frequencies(Distribution[T]):
 
     def map(self, change: Callable[[T], U]) -> "Frequencies[U]":
         return Frequencies(self.counts.map(change)._pairs())
+
+    def given(self, holds: Callable[[T], object]) -> "Frequencies[T]":
+        return Frequencies((each, self.counts[each]) for each in super().given(holds))
 
     def interval(self, result: T) -> tuple[float, float]:
         """95% bounds on the probability of a result, even one that never came up."""

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from hitdice.engine.answer import Answer, Cell, ResultTable
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.formats.scenario.building import Staged
-from hitdice.lab.fight.fighters import typical
-from hitdice.lab.scenario import Fight
+from hitdice.solvers.fight.fighters import typical
+from hitdice.solvers.scenario import Fight
 
 _EVERYONE_FLEES = 1.1
 """More than full vigour, so that whoever cannot run at once does so on their turn."""

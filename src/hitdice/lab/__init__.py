@@ -1,3 +1,17 @@
-"""Fights, expeditions, comparisons and sweeps."""
+"""The lab: any question, comparison, sweep or search, from Python."""
 
-import hitdice.rulebooks  # noqa: F401  Registers every rule.
+from hitdice.lab.api import compare, odds, scenario, solve, sweep
+from hitdice.lab.results import Answer, Comparison, Result, Solution, Sweep
+
+__all__ = [
+    "Answer",
+    "Comparison",
+    "Result",
+    "Solution",
+    "Sweep",
+    "compare",
+    "odds",
+    "scenario",
+    "solve",
+    "sweep",
+]

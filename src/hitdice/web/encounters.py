@@ -6,10 +6,10 @@ from starlette.responses import Response
 
 from hitdice.campaign import Order
 from hitdice.errors import Refused
-from hitdice.formats import lab_studies
-from hitdice.formats.lab_request import LabRequest
 from hitdice.formats.monster_plans import FIELDS
 from hitdice.formats.results import Result
+from hitdice.lab import answering
+from hitdice.lab.request import LabRequest
 from hitdice.names import look_up
 from hitdice.rules.core import World
 from hitdice.rules.fight.encounter_actions import troop_values
@@ -38,7 +38,7 @@ def chances(visit: PageRequest) -> Response:
 @lru_cache(maxsize=256)
 def _simulated(world: World, name: str) -> Result:
     request = LabRequest("fight", {"encounter": name}, trials=TRIALS, campaign=world, paths=False)
-    return lab_studies.answer(request)
+    return answering.answer(request)
 
 
 def encounter(visit: PageRequest, opened: OpenCampaign) -> Response:

@@ -5,8 +5,8 @@ from functools import partial
 from starlette.responses import Response
 
 from hitdice.errors import Refused
-from hitdice.formats import lab_studies
-from hitdice.formats.lab_request import LabRequest
+from hitdice.lab import answering
+from hitdice.lab.request import LabRequest
 from hitdice.rules.fight.lineup import Lineup
 from hitdice.rules.fight.tactics import FightRules
 from hitdice.web.lab.address import queue_of
@@ -25,7 +25,7 @@ def odds(visit: PageRequest) -> Response:
     if not (settings.live_odds and world.first(Lineup)):
         return Response(status_code=204)
     part = partial(page, "parts/live-odds.html", version=version, mercy=settings.mercy)
-    work = partial(lab_studies.answer, LabRequest("fight", campaign=world, paths=False))
+    work = partial(answering.answer, LabRequest("fight", campaign=world, paths=False))
     try:
         job = queue.start(queue.solvers, Job((version, world)), work)
     except Refused as refusal:

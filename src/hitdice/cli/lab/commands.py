@@ -1,21 +1,31 @@
 """From the words after `odds`, `compare` or `sweep` to a result on the screen."""
 
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any
 
 from msgspec.structs import replace
 
 from hitdice.cli.lab import options
 from hitdice.cli.lab.output import Output, watching
-from hitdice.errors import Refused, Unknown
-from hitdice.formats.lab_request import MODES, OPTIONS, SCENARIOS, LabRequest, form_of, forms
-from hitdice.formats.lab_studies import answer
+from hitdice.errors import Refused
 from hitdice.formats.scenario.building import NeedsCampaign
-from hitdice.formats.scenario.file import find_scenario, list_scenarios
 from hitdice.forms.changes import read_change
 from hitdice.forms.words import read_words, take_option
-from hitdice.names import fold, unknown
+from hitdice.lab.answering import answer
+from hitdice.lab.request import (
+    MODES,
+    OPTIONS,
+    SCENARIOS,
+    LabRequest,
+    form_of,
+    forms,
+    question_named,
+)
 from hitdice.rules.core import World
+
+_USUAL = {"compare": "expedition", "sweep": "expedition", "solve": "fight"}
+"""The question that a command asks if none is named."""
 
 
 def run(
@@ -47,8 +57,10 @@ def read_request(command: str, words: list[str]) -> tuple[LabRequest, dict[str, 
     named = bool(words) and not words[0].startswith("-")
     if not named and command == "odds":
         raise Refused(f"Name the question first: {', '.join(forms())}.")
-    question, words = _question(words) if named else ("expedition", words)
+    question, words = _question(words) if named else (_USUAL[command], words)
     own, others = form_of(question).fields, options.options_of(command)
+    if command == "compare":
+        words = _as_one_list(words)
     told: dict[str, Any] = {name: [] for name in options.REPEATED}
     for name in (each for each in options.REPEATED if each in others and each not in own):
         told[name], words = take_option(name, words)
@@ -66,22 +78,18 @@ def read_request(command: str, words: list[str]) -> tuple[LabRequest, dict[str, 
         MODES[command],
         alternatives=tuple(told["with"]),
         axes=tuple(map(read_change, told["over"])),
+        until=told.get("until", ""),
+        match=told.get("match", ""),
     )
     return request.with_options(given), told
 
 
 def _question(words: list[str]) -> tuple[str, list[str]]:
-    """The first word names a question, or else a scenario."""
-    first = fold(words[0])
-    if first in SCENARIOS or first in forms():
-        return first, words[1:]
-    try:
-        kind = find_scenario(words[0]).kind
-    except Unknown:
-        if any(map(str.isdigit, first)):
-            raise Refused(
-                f"{words[0]!r} is not a question; for a roll, put dice before it."
-            ) from None
-        known = [*forms(), *(each.name for each in list_scenarios())]
-        raise unknown("question or scenario", words[0], known) from None
-    return "expedition" if kind == "expedition" else "fight", words
+    question, is_scenario = question_named(words[0])
+    return question, words if is_scenario else words[1:]
+
+
+def _as_one_list(words: list[str]) -> list[str]:
+    """`3d6 4d6kh3 --show total` with the first two words as one, so that each is a case."""
+    first = [*takewhile(lambda each: not each.startswith("--"), words)]
+    return [", ".join(first), *words[len(first) :]] if first else words

@@ -2,10 +2,10 @@
 
 from hitdice.cli.registry import LAB_COMMANDS
 from hitdice.cli.terminal import Styled, say, table
-from hitdice.formats.lab_request import OPTIONS, form_of, forms
 from hitdice.formats.scenario.file import list_scenarios
-from hitdice.lab.questions import questions
+from hitdice.lab.request import OPTIONS, form_of, forms
 from hitdice.rules.core import Field
+from hitdice.solvers.questions import questions
 
 REPEATED = ("set", "with", "over", "out")
 """These may be given more than once."""
@@ -49,6 +49,13 @@ _OWN = {
         OPTIONS["health"],
         OPTIONS["show"],
     ),
+    "solve": (
+        Field("over", "text", "What to vary: KEY=1..30 or KEY+=0..5. Left out, the head count."),
+        Field("until", "text", "The target: MEASURE=VALUE. Left out, anyone dies=10%."),
+        Field("match", "text", "Or KEY=VALUE;KEY=VALUE, whose effect is the target."),
+        Field("show", "text", "The measure to match, if not the first."),
+        OPTIONS["health"],
+    ),
 }
 _EXAMPLES = {
     "odds": (
@@ -62,11 +69,18 @@ _EXAMPLES = {
         "crypt --party heroes --out crypt.png",
         'crypt --health olog --with "no Medic: Mira.class=cleric"',
         "blow --damage d8 --with five-slots",
+        "dice 3d6 4d6kh3",
+        "career warren --level 3",
     ),
     "sweep": (
         "blow --damage d8 --spend 0..6",
         "parley --resistance 5 --speaker 3..18 --listener 3..18 --show persuaded --out parley.svg",
         "ambush --over party.level=1..6 --over health=classic,wounds --show party",
+    ),
+    "solve": (
+        'ambush --over Goblin.count=1..30 --until "anyone dies=10%"',
+        "duel --over Knight.attack+=0..5 --match Knight.ac+=1",
+        'fight --encounter "Guard room"',
     ),
 }
 

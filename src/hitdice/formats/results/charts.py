@@ -20,16 +20,16 @@ from hitdice.formats.results.report import (
     running,
     trimmed,
 )
-from hitdice.formats.results.side_by_side import chief, ends, heading, measure_name
+from hitdice.formats.results.side_by_side import chief, ends, has_spreads, heading, measure_name
 from hitdice.formats.text import visible
-from hitdice.lab.studies import Comparison, Sweep
+from hitdice.solvers.studies import Comparison, Sweep, are_alike
 
 _MOST_LINES = 7
-_MOST_CAPTION_LINES = 20
+_CAPTION_LINES, _CAPTION_WIDTH = 2, 135
 _MOST_SMALL = 4
 
 
-def spec(result: Result, view: View) -> dict[str, Any]:
+def chart(result: Result, view: View) -> alt.VConcatChart:
     match result:
         case Answer():
             drawn = _answer(result, view)
@@ -37,11 +37,8 @@ def spec(result: Result, view: View) -> dict[str, Any]:
             drawn = _comparison(result)
         case Sweep():
             drawn = _sweep(result)
-    told = " ".join(notes(result)).replace("± is", "±, a band or a whisker is").replace("`", "")
-    caption = wrap(visible(warning(result)), 135)
-    caption += wrap(visible(told), 135, max_lines=_MOST_CAPTION_LINES)
     foot = alt.Title(
-        caption, orient="bottom", fontSize=11, fontWeight="normal", color="#555", offset=18
+        _caption(result), orient="bottom", fontSize=11, fontWeight="normal", color="#555", offset=18
     )
     body = alt.vconcat(*drawn, spacing=28, title=foot).resolve_scale(
         color="independent", fill="independent", strokeDash="independent"
@@ -55,15 +52,19 @@ def spec(result: Result, view: View) -> dict[str, Any]:
         subtitlePadding=6,
         offset=16,
     )
-    chart = (
+    whole: alt.VConcatChart = (
         alt.vconcat(body, title=head, padding=20, background="white")
         .configure_title(anchor="start", fontSize=13, color="#222")
         .configure_axis(labelFontSize=12, titleFontSize=12, gridColor="#e8e8e8", labelLimit=260)
         .configure_legend(labelFontSize=12, titleFontSize=12, labelLimit=260)
         .configure_view(stroke=None)
     )
+    return whole
+
+
+def spec(result: Result, view: View) -> dict[str, Any]:
     # Checking it against the schema would take longer than drawing it.
-    written: dict[str, Any] = chart.to_dict(validate=False)
+    written: dict[str, Any] = chart(result, view).to_dict(validate=False)
     return written
 
 
@@ -73,6 +74,18 @@ def svg(result: Result, view: View) -> str:
 
 def png(result: Result, view: View) -> bytes:
     return vl_convert.vegalite_to_png(spec(result, view), scale=2, allowed_base_urls=[])
+
+
+def _caption(result: Result) -> list[str]:
+    """What is left out, the method, and as many more whole notes as fit."""
+    lines = wrap(visible(warning(result)), _CAPTION_WIDTH, max_lines=1, placeholder=" …")
+    method, *rest = (visible(each).replace("`", "") for each in notes(result))
+    told, room = method.replace("± is", "±, a band or a whisker is"), _CAPTION_LINES - len(lines)
+    for note in rest:
+        if len(wrap(f"{told} {note}", _CAPTION_WIDTH)) > room:
+            break
+        told += f" {note}"
+    return lines + wrap(told, _CAPTION_WIDTH, max_lines=room, placeholder=" …")
 
 
 def _gist(answer: Answer) -> str:
@@ -130,10 +143,10 @@ def _comparison(comparison: Comparison) -> list[panels.Panel]:
     answers, measures = comparison.answers, chief(comparison)
     first = next(iter(answers.values()))
     drawn: list[panels.Panel] = []
-    if first.numeric and not comparison.chosen:
+    if has_spreads(comparison):
         spreads = {case: running(each, View("at least")) for case, each in answers.items()}
         drawn.append(panels.lines("", first.of, "chance of at least", spreads, steps=True))
-    elif not comparison.chosen:
+    elif not comparison.chosen and are_alike(answers.values()):
         shares = {case: each.outcomes for case, each in answers.items()}
         drawn.append(panels.shares(first.of, shares))
         measures = tuple(e for e in measures if not any(e in each for each in shares.values()))

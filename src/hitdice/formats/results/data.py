@@ -9,7 +9,8 @@ from hitdice.engine.answer import Answer, Cell, Figure
 from hitdice.formats.results.figures import fraction
 from hitdice.formats.results.left_out import left_out, warning
 from hitdice.formats.results.report import Result, View, running
-from hitdice.lab.studies import Comparison, Sweep
+from hitdice.formats.results.side_by_side import has_spreads
+from hitdice.solvers.studies import Comparison, Solution, Sweep
 
 Row = list[str | int | float | None]
 
@@ -29,12 +30,23 @@ def as_json(result: Result, view: View) -> dict[str, Any]:
             cases = {name: _answer(each, view) for name, each in result.answers.items()}
             return _head(result) | {"baseline": base, "cases": cases, "differences": gaps}
         case Sweep():
-            axes = {axis.name: [*map(_typed, axis.values)] for axis in result.axes}
+            axes = {axis.name: [*map(typed, axis.values)] for axis in result.axes}
             points = [
-                {"at": dict(zip(axes, map(_typed, point), strict=True))} | _answer(each, view)
+                {"at": dict(zip(axes, map(typed, point), strict=True))} | _answer(each, view)
                 for point, each in result.answers.items()
             ]
-            return _head(result) | {"axes": axes, "points": points}
+            return _head(result) | _solution(result) | {"axes": axes, "points": points}
+
+
+def _solution(sweep: Sweep) -> dict[str, Any]:
+    if not isinstance(sweep, Solution):
+        return {}
+    return {
+        "measure": sweep.measures[0],
+        "target": float(sweep.target.value),
+        "value": None if sweep.nearest is None else typed(sweep.nearest),
+        "crossing": sweep.crossing,
+    }
 
 
 def _head(result: Result) -> dict[str, Any]:
@@ -44,12 +56,12 @@ def _head(result: Result) -> dict[str, Any]:
 def _answer(answer: Answer, view: View) -> dict[str, Any]:
     told = _head(answer) | {
         "method": answer.method,
-        "outcomes": _values(answer.outcomes),
-        "means": _values(answer.means),
-        "chances": _values(answer.chances),
+        "outcomes": values(answer.outcomes),
+        "means": values(answer.means),
+        "chances": values(answer.chances),
     }
     if view.running:
-        told[view.running.replace(" ", "_")] = _values(running(answer, view))
+        told[view.running.replace(" ", "_")] = values(running(answer, view))
     if view.fractions:
         told["fractions"] = {name: fraction(each.value) for name, each in answer.outcomes.items()}
         exact = ((name, e.value) for name, e in answer.means.items() if type(e.value) is Fraction)
@@ -77,7 +89,7 @@ def _answer(answer: Answer, view: View) -> dict[str, Any]:
     return told | rest | {"tables": tables, "series": series}
 
 
-def _values(figures: Mapping[str, Figure]) -> dict[str, float]:
+def values(figures: Mapping[str, Figure]) -> dict[str, float]:
     return {name: float(each.value) for name, each in figures.items()}
 
 
@@ -97,7 +109,7 @@ def _cell(cell: Cell) -> Any:
     return {"value": float(cell.value)} | ({"interval": _bounds(cell)} if cell.interval else {})
 
 
-def _typed(text: str) -> str | int | float:
+def typed(text: str) -> str | int | float:
     whole, point, part = text.removeprefix("-").partition(".")
     if not (whole + part).isdecimal():
         return text
@@ -114,6 +126,11 @@ def as_csv(result: Result, view: View) -> str:
         first: Row = [*(None for _ in labels[1:]), text, *(None for _ in numbers)]
         rows = [first, *rows]
     return write_csv((*labels, *numbers), rows)
+
+
+def as_rows(result: Result, view: View) -> list[dict[str, Any]]:
+    labels, numbers, rows = _csv_table(result, view)
+    return [dict(zip((*labels, *numbers), row, strict=True)) for row in rows]
 
 
 def _csv_table(
@@ -136,10 +153,16 @@ def _csv_table(
                 for at, case in enumerate(result.answers)
                 for each in result.measures
             ]
+            if has_spreads(result):
+                rows += [
+                    [case, f"{answer.of} {label}", *_numbers(figure), *_numbers(None)]
+                    for case, answer in result.answers.items()
+                    for label, figure in answer.outcomes.items()
+                ]
             return ("case", "measure"), (*numbers, *gap), rows
         case Sweep():
             rows = [
-                [*map(_typed, point), each, *_numbers(result.figure(point, each))]
+                [*map(typed, point), each, *_numbers(result.figure(point, each))]
                 for point in result.answers
                 for each in result.measures
             ]
@@ -154,7 +177,7 @@ def _answer_rows(answer: Answer, view: View) -> Iterator[Row]:
     }
     parts |= {e.title: {str(at): f for at, f in e.points.items()} for e in answer.series}
     for part, figures in parts.items():
-        yield from ([part, _typed(label), *_numbers(each)] for label, each in figures.items())
+        yield from ([part, typed(label), *_numbers(each)] for label, each in figures.items())
     for table in answer.tables:
         for label, *cells in table.rows:
             for column, cell in zip(table.columns[1:], cells, strict=True):

@@ -1,7 +1,7 @@
 """The warning that leads any result whose creatures have something that is kept only as text."""
 
 from hitdice.engine.answer import Answer
-from hitdice.lab.studies import Comparison, Sweep
+from hitdice.solvers.studies import Comparison, Sweep
 
 _LONGEST = 480
 _LONGEST_ITEM = 160

@@ -11,11 +11,11 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitdice.engine.answer import Answer, Cell, Figure, ResultTable, Series
+from hitdice.engine.answer import Answer, Cell, Figure, Note, ResultTable, Series
 from hitdice.formats.results.figures import fraction
 from hitdice.formats.results.left_out import warning
 from hitdice.formats.results.side_by_side import comparison_tables, in_columns, listed, sweep_tables
-from hitdice.lab.studies import Comparison, Sweep
+from hitdice.solvers.studies import Comparison, Sweep
 
 Result = Answer | Comparison | Sweep
 MOST_ROWS = 101
@@ -54,7 +54,7 @@ def report(result: Result, view: View) -> Report:
             ]
         case Sweep():
             tables = sweep_tables(result, view.every_row)
-    told = (*notes(result), *_not_shown(result, view))
+    told = (*notes(result, view.every_row), *_not_shown(result, view))
     return Report(result.title, tuple(each for each in tables if each.rows), told, warning(result))
 
 
@@ -65,10 +65,18 @@ def _not_shown(result: Result, view: View) -> list[str]:
     return [f"Measured but not shown: {', '.join(rest)}."] if rest else []
 
 
-def notes(result: Result) -> tuple[str, ...]:
-    """How it was worked out, and what it assumes."""
+def notes(result: Result, everything: bool = False) -> tuple[str, ...]:
+    """How it was worked out, and what is assumed by the figures that are shown."""
     if isinstance(result, Answer):
-        return (*_method([result]), *result.notes)
+        shown = [name for name, each in result.headlines.items() if each.value]
+        return (
+            *_method([result]),
+            *(result.notes if everything else _bearing(result, shown).notes),
+        )
+    if not everything:
+        shown = [*listed(result, everything)]
+        kept = {key: _bearing(each, shown) for key, each in result.answers.items()}
+        result = replace(result, answers=kept)
     answers = list(result.answers.values())
     said = dict.fromkeys(note for each in answers for note in each.notes)
     shared = [note for note in said if all(note in each.notes for each in answers)]
@@ -78,6 +86,15 @@ def notes(result: Result) -> tuple[str, ...]:
         cases = [name for name, each in result.answers.items() if note in each.notes]
         shared.append(f"{', '.join(cases)}: {note}")
     return (*_method(answers), *shared)
+
+
+def _bearing(answer: Answer, shown: Sequence[str]) -> Answer:
+    """Without the notes that bear only on other measures."""
+
+    def bears(note: str) -> bool:
+        return not isinstance(note, Note) or any(each in shown for each in note.measures)
+
+    return answer.but(notes=tuple(filter(bears, answer.notes)))
 
 
 def _at_some_points(sweep: Sweep, shared: Sequence[str]) -> list[str]:
@@ -119,8 +136,7 @@ def _method(answers: Sequence[Answer]) -> list[str]:
         told = [f"{where}: {trials}, seed {seeds.replace(',', '')}; ± is the 95% margin."]
     if cut_off := max(each.cut_off for each in answers):
         told.append(
-            "Dice that explode, and fights that outlast a long timer, were cut off, leaving out "
-            f"a chance of {float(cut_off):.1e}."
+            f"An endless tail, as of exploding dice, was cut off: a chance of {float(cut_off):.1e}."
         )
     return told
 
@@ -136,12 +152,8 @@ def running(answer: Answer, view: View) -> dict[str, Figure]:
         return answer.outcomes
     step = -1 if view.running == "at least" else 1
     sums = accumulate(each.value for each in [*answer.outcomes.values()][::step])
-    totals = [_chance(each, answer.trials) for each in sums][::step]
+    totals = [Figure.share(each, answer.trials) for each in sums][::step]
     return dict(zip(answer.outcomes, totals, strict=True))
-
-
-def _chance(value: float | Fraction, trials: int) -> Figure:
-    return Figure.seen(round(value * trials), trials) if trials else Figure(value, chance=True)
 
 
 def _answer_tables(answer: Answer, view: View) -> list[ResultTable]:
@@ -202,7 +214,7 @@ def _grouped(answer: Answer, view: View) -> list[tuple[str, Figure]]:
     return [
         (
             " to ".join(dict.fromkeys((labels[band[0]], labels[band[-1]]))),
-            _chance(sum(figures[at].value for at in band), answer.trials),
+            Figure.share(sum(figures[at].value for at in band), answer.trials),
         )
         for band in bands
     ]
@@ -238,7 +250,7 @@ def _series_tables(answer: Answer, view: View) -> Iterator[ResultTable]:
         points, tail = (series.points, 0) if view.every_row else trimmed(series, 0.02)
         rows: list[tuple[Cell, ...]] = [*points.items()]
         if tail:
-            rows.append((f"over {max(points)}", _chance(tail, answer.trials)))
+            rows.append((f"over {max(points)}", Figure.share(tail, answer.trials)))
         yield ResultTable(series.title, (series.x, series.y), tuple(rows), bars=True)
     for x, group in along.items():
         places = sorted({at for each in group for at in each.points})

@@ -1,14 +1,19 @@
 """The tables of a comparison or a sweep. A row or column of figures shares its widest margin."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from math import ceil
 
+from hitdice.engine import Distribution
 from hitdice.engine.answer import Cell, Figure, ResultTable
 from hitdice.formats.results.figures import alike, capital, change, changes
-from hitdice.lab.studies import Comparison, Sweep
+from hitdice.solvers.studies import Comparison, Sweep, are_alike
 
 Study = Comparison | Sweep
 _MARGIN = "margin"
-_CHIEF_MEANS = {Comparison: 3, Sweep: 2}
+_MOST_NUMBERS = 25
+_TAIL = 0.00001
+_CHIEF_MEANS = {Comparison: 4, Sweep: 2}
 
 
 def measure_name(study: Study, measure: str) -> str:
@@ -61,11 +66,50 @@ def listed(study: Study, everything: bool) -> tuple[str, ...]:
     if everything:
         return study.measures
     if isinstance(study, Comparison):
-        return shared(study)
+        return shared(study) if len(study.answers) == 2 else chief(study)
     return chief(study, outcomes=len(study.axes) == 1)
 
 
+def has_spreads(comparison: Comparison) -> bool:
+    """Whether its cases' whole distributions are to be shown."""
+    answers = comparison.answers.values()
+    return not comparison.chosen and are_alike(answers) and all(e.numeric for e in answers)
+
+
 def comparison_tables(comparison: Comparison, everything: bool) -> list[ResultTable]:
+    tables = _measure_tables(comparison, everything)
+    return [*tables, *_spread_tables(comparison, everything)] if has_spreads(comparison) else tables
+
+
+def _spread_tables(comparison: Comparison, everything: bool) -> list[ResultTable]:
+    """How each is spread, and the chance of each number or, if there are many, of at least some."""
+    answers, of = comparison.answers, next(iter(comparison.answers.values())).of
+    spreads = [
+        Distribution((int(label), float(e.value)) for label, e in each.outcomes.items())
+        for each in answers.values()
+    ]
+    shape: tuple[tuple[Cell, ...], ...] = (
+        ("median", *(each.median() for each in spreads)),
+        ("standard deviation", *(f"{each.sd():,.2f}" for each in spreads)),
+    )
+    numbers = sorted({number for each in spreads for number in each})
+    title = "The chance of each"
+    chance: Callable[[Distribution[int], int], float | Fraction] = Distribution.__getitem__
+    if not everything:
+        low = min(each.quantile(_TAIL) for each in spreads)
+        high = max(each.quantile(1 - _TAIL) for each in spreads)
+        numbers = [each for each in numbers if low <= each <= high]
+    if len(numbers) > _MOST_NUMBERS and not everything:
+        numbers = [*range(low, high + 1, ceil((high - low) / _MOST_NUMBERS))]
+        title, chance = "The chance of at least", Distribution.at_least
+    columns = {
+        name: [Figure.share(chance(spread, number), answer.trials) for number in numbers]
+        for (name, answer), spread in zip(answers.items(), spreads, strict=True)
+    }
+    return [ResultTable("", (of, *answers), shape), in_columns(title, of, numbers, columns)]
+
+
+def _measure_tables(comparison: Comparison, everything: bool) -> list[ResultTable]:
     base, *others = cases = tuple(comparison.answers)
     measures = listed(comparison, everything)
     name = {each: measure_name(comparison, each) for each in measures}
@@ -76,19 +120,17 @@ def comparison_tables(comparison: Comparison, everything: bool) -> list[ResultTa
         rows = zip(table.rows, gaps, strict=True)
         widened = tuple((*row, change(gap) if gap else "") for row, gap in rows)
         return [ResultTable(table.title, (*table.columns, "difference"), widened)]
-    few = measures if everything else chief(comparison, outcomes=not _is_long(comparison))
+    if not everything:
+        return [_in_rows(capital(ends(comparison)), cases, figures)]
     differences = {
-        name[each]: changes([comparison.difference(case, each) for case in others]) for each in few
+        name[each]: changes([comparison.difference(case, each) for case in others])
+        for each in measures
     }
     differences = {name: each for name, each in differences.items() if any(each[0])}
     return [
         _in_rows(capital(ends(comparison)), cases, figures),
         _in_rows(f"Difference from {base}", others, differences),
     ]
-
-
-def _is_long(study: Study) -> bool:
-    return sum(measure_name(study, each) != each for each in shared(study)) > _CHIEF_MEANS[Sweep]
 
 
 def _in_rows(

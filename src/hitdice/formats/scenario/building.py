@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -30,8 +31,6 @@ from hitdice.formats.scenario.from_campaign import (
 from hitdice.formats.scenario.sheet_notes import without_bookkeeping
 from hitdice.formats.variants import find_variant, house_of
 from hitdice.forms.changes import Change
-from hitdice.lab.fight.fighters import left_out, typical
-from hitdice.lab.scenario import Encounter, Expedition, Fight, Fighter, Fresh, Plan
 from hitdice.names import fold, one_of
 from hitdice.rules.core import (
     CHOICES,
@@ -52,6 +51,8 @@ from hitdice.rules.fight.at_table import tactics_at
 from hitdice.rules.fight.encounters import Encounter as Saved
 from hitdice.rules.fight.encounters import encounter_named
 from hitdice.rules.fight.tactics import Tactics
+from hitdice.solvers.fight.fighters import left_out, typical
+from hitdice.solvers.scenario import Career, Encounter, Expedition, Fight, Fighter, Fresh, Plan
 
 HOUSE_RULES = "Under the campaign's house rules."
 _SUPPLIED = 'Numbers that the authors do not give are supplied; "hitdice rules" marks them.'
@@ -78,17 +79,26 @@ class Staged(Struct, frozen=True):
     notes: tuple[str, ...]
     unused: dict[Change, str]
     """For each change to a creature or a rule, why it has no effect here; empty if it has one."""
+    career: Career | None = None
+    """An expedition is made again and again."""
+
+    def as_career(self, career: Career) -> Self:
+        who, _, rules = self.title
+        return replace(self, career=career, title=(who, f", to level {career.level}", rules))
 
     @property
     def is_under_way(self) -> bool:
         return isinstance(self.setting, Fight) and self.setting.under_way is not None
 
     def answer(self, solving: SolveOptions) -> Answer:
-        from hitdice.lab.expedition import expedition_odds
-        from hitdice.lab.fight import fight_odds
+        from hitdice.solvers.career import career_odds
+        from hitdice.solvers.expedition import expedition_odds
+        from hitdice.solvers.fight import fight_odds
 
         if isinstance(self.setting, Fight):
             answer = fight_odds(self.setting, solving)
+        elif self.career:
+            answer = career_odds(self.setting, self.career, solving)
         else:
             answer = expedition_odds(self.setting, solving)
         seed = solving.seed if answer.estimated else None

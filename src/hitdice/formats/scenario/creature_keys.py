@@ -21,8 +21,6 @@ from hitdice.formats.scenario.entries import (
 from hitdice.formats.variants import find_variant
 from hitdice.forms.changes import absolute, is_relative
 from hitdice.forms.scalars import read_amount, read_dice, read_name, read_number, split_items
-from hitdice.lab.fight.fighters import typical
-from hitdice.lab.scenario import Fresh, most
 from hitdice.names import fold, unknown
 from hitdice.rules.adventure.characters import (
     hit_point_list,
@@ -44,6 +42,8 @@ from hitdice.rules.core import (
 from hitdice.rules.core.choices import read_habit
 from hitdice.rules.core.sheet import MOST_ATTACKS, Attack, HitDice, read_attacks
 from hitdice.rules.fight.tactics import MOST_A_SIDE
+from hitdice.solvers.fight.fighters import typical
+from hitdice.solvers.scenario import Fresh, most
 
 _MAKE_HEALTH = ("health", "class", "level", "scores", "con", "hd", "hp")
 _ORDER = (

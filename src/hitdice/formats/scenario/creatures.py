@@ -10,12 +10,12 @@ from hitdice.dice import parse
 from hitdice.errors import Refused
 from hitdice.formats.scenario.entries import STATE
 from hitdice.forms.changes import Change
-from hitdice.lab.fight.fighters import typical
-from hitdice.lab.scenario import Band, Fighter, most
 from hitdice.rules.adventure.sheet_values import edited
 from hitdice.rules.core import Creature, House, Sheet, Side, World
 from hitdice.rules.fight.encounters import Encounter, Troop, foes_of
 from hitdice.rules.fight.tactics import MOST_A_SIDE
+from hitdice.solvers.fight.fighters import typical
+from hitdice.solvers.scenario import Band, Fighter, most
 
 
 class Spec(Struct, frozen=True):

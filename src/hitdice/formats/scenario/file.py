@@ -20,10 +20,10 @@ from hitdice.formats.variants import find_variant
 from hitdice.forms.changes import Change
 from hitdice.forms.scalars import read_path
 from hitdice.forms.values import Roll, read_value
-from hitdice.lab.scenario import Plan
 from hitdice.names import fold, look_up, unknown
 from hitdice.rules.core import Variant, read_variant
 from hitdice.rules.fight.tactics import Tactics
+from hitdice.solvers.scenario import Plan
 
 SHIPPED = Path(__file__).parents[2] / "scenarios"
 CAMPAIGN = "campaign"
@@ -184,7 +184,13 @@ def blaming(source: str) -> Iterator[None]:
 
 
 def parse_scenario(text: str, source: str = "The scenario", folder: Path | None = None) -> Scenario:
-    scenario, written = Scenario(source, folder), parse_toml(text, source)
+    return read_scenario(parse_toml(text, source), source, folder)
+
+
+def read_scenario(
+    written: dict[str, Any], source: str = "", folder: Path | None = None
+) -> Scenario:
+    scenario = Scenario(source, folder)
     with blaming(source):
         for typed, value in written.items():
             if (key := look_up("key", typed, KEYS)) in scenario.given:

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from hitdice.errors import Refused
 from hitdice.formats.scenario.creatures import Spec
 from hitdice.formats.scenario.file import Scenario
-from hitdice.lab.scenario import Fight, Fighter, Fresh, UnderWay
 from hitdice.rules.core import Common, Creature, House, Pack, Side, World
 from hitdice.rules.core.clock import may_rise
 from hitdice.rules.fight.at_table import position_of
@@ -16,6 +15,7 @@ from hitdice.rules.fight.encounters import encounter_named
 from hitdice.rules.fight.failed_saves import failures
 from hitdice.rules.fight.lineup import Lineup
 from hitdice.rules.fight.quivers import with_quivers_filled
+from hitdice.solvers.scenario import Fight, Fighter, Fresh, UnderWay
 
 _NEW_FIGHT = (
     "Someone has to be made afresh, so this is not the fight under way: it is a new one, with "

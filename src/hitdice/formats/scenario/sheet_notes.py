@@ -4,9 +4,9 @@ import re
 
 from msgspec.structs import replace
 
-from hitdice.lab.fight.fighters import typical
-from hitdice.lab.scenario import Fighter
 from hitdice.names import fold
+from hitdice.solvers.fight.fighters import typical
+from hitdice.solvers.scenario import Fighter
 
 _BOOKKEEPING = re.compile(r"(?:saves|move|alignment|al|xp|treasure|tt|player) ?:", re.I)
 _HEADING = re.compile(r"^(?:Attack effects|Or attacks|Special|Not understood): ")

@@ -1,10 +1,13 @@
-"""The odds of a roll."""
+"""The odds of a roll, and the blows that it takes to fell someone."""
 
 from hitdice.dice import Dice, parse
 from hitdice.engine.answer import Answer, answer_from
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.rules.core import Roll
 from hitdice.rules.core.questions import question
+from hitdice.rules.fight import injury
+
+question(example="--damage d8 --level 3", otherwise=injury.blows)(injury.blows)
 
 
 def _rolled(dice: Dice, roll: str) -> int:

@@ -13,6 +13,8 @@ from hitdice.rules.core import EVEN, Creature, Edge
 from hitdice.rules.fight.effects import saving_throw
 
 LIMBS = ("arm", "leg")
+_TRIES = 2
+"""Each failure makes the next try harder and more dangerous, so the lab gives up after these."""
 
 
 class Operation(Struct, frozen=True, omit_defaults=True):
@@ -46,6 +48,10 @@ def is_trained(patient: Orc, surgeon: Creature) -> bool:
     if isinstance(surgeon.health, Body) and surgeon.health.medic:
         return knows(surgeon, book(patient).medic.surgeon)
     return surgeon.sheet.medical
+
+
+def worth_treating(patient: Orc) -> list[Injury]:
+    return [each for each in patient.health.long_term if each.failures < _TRIES]
 
 
 def operate(dice: Dice, patient: Orc, surgeon: Creature | None, plan: Operation) -> Operated:

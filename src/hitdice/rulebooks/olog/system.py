@@ -12,6 +12,7 @@ from hitdice.rulebooks.olog.body import TEMPLATES, Body, Injury, Orc
 from hitdice.rulebooks.olog.care import after_battle
 from hitdice.rulebooks.olog.combat import Combat
 from hitdice.rulebooks.olog.inventory import slots, slots_used
+from hitdice.rulebooks.olog.operation import Operation, is_trained, operate, worth_treating
 from hitdice.rulebooks.olog.settings import IN_SURGERY
 from hitdice.rulebooks.olog.strain import healed, missing, restored
 from hitdice.rulebooks.olog.summary import summary
@@ -181,6 +182,13 @@ class Olog(Combat, frozen=True):
         parts = " and ".join(each.part for each in creature.health.long_term)
         return parts and f"Only surgery will mend {creature}'s {parts}."
 
+    def operable(self, creature: Orc) -> bool:
+        return bool(worth_treating(creature))
+
+    def operate(self, dice: Dice, creature: Orc, friend: Creature | None) -> Orc:
+        surgeon = friend if friend and is_trained(creature, friend) else None
+        return operate(dice, creature, surgeon, Operation(worth_treating(creature)[0])).patient
+
     def hale(self, creature: Orc) -> bool:
         body = creature.health
         rested = not missing(creature) and body.strain == body.permanent_strain
@@ -196,7 +204,7 @@ class Olog(Combat, frozen=True):
             return creature
         # Rounds come off each timer, which runs for days, and no roll asks where an injury is.
         injuries = [e if e < HOUR else -(-e // MINUTE) * MINUTE for e in body.injuries]
-        long_term = (Injury("body"),) * len(body.long_term)
+        long_term = tuple(Injury("body", each.failures) for each in body.long_term)
         return creature.with_health(injuries=tuple(injuries), long_term=long_term)
 
     def mend(self, creature: Orc) -> Orc:

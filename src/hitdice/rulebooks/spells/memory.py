@@ -8,7 +8,7 @@ from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.names import fold, misspelt, unknown
 from hitdice.rulebooks.spells.rows import Magic, Spell, SpellRules
-from hitdice.rules.adventure.characters import QUICK_CHOICES
+from hitdice.rules.adventure.characters import LEVEL_CHOICES, QUICK_CHOICES
 from hitdice.rules.adventure.sheet_values import ITEM_READERS
 from hitdice.rules.core import Creature, Rules, band
 from hitdice.rules.core.wording import Bookkeeping
@@ -91,4 +91,18 @@ def with_first_spells(dice: Dice, caster: Creature) -> Creature:
     return caster.with_sheet(spells=tuple(spells))
 
 
+def with_slots_filled(caster: Creature) -> Creature:
+    """Each empty slot takes another of the caster's own spells, or else the usual one."""
+    magic, rules, spells = magic_of(caster), caster.rules[SpellRules], caster.sheet.spells
+    empty = slots_of(caster) - Counter(level_for(caster, each) for each in spells)
+    usual = [
+        e for e in rules.usual_spells if magic and getattr(spell_named(caster.rules, e)[1], magic)
+    ]
+    for level in empty.elements():
+        if fitting := [each for each in (*spells, *usual) if level_for(caster, each) == level]:
+            spells += (fitting[0],)
+    return caster.with_sheet(spells=spells)
+
+
 QUICK_CHOICES.append(with_first_spells)
+LEVEL_CHOICES.append(with_slots_filled)

@@ -192,6 +192,11 @@ class SpellRules(Settings, frozen=True):
     shield_missile_ac: int = 17
     blessing: int = 1
     protection: int = 1
+    usual_spells: tuple[str, ...] = (
+        *("sleep", "web", "fireball"),
+        *("cure light wounds", "hold person", "cure serious wounds"),
+    )
+    """Supplied: what a new slot holds in a career, if the caster has no spell of that level."""
 
     def __post_init__(self) -> None:
         check_time(self.web_holds_large)

@@ -19,9 +19,10 @@ from hitdice.rules.core import DAY, Blow, HitDice, Pace, Roll, Rules, counted, s
 from hitdice.rules.core.health import sample_creature
 from hitdice.rules.core.questions import question
 from hitdice.rules.core.sheet import MOST_HIT_DICE, Score
+from hitdice.rules.fight import injury
 
 
-@question(health="wounds", example="--damage d6 --spend 1")
+@question(health="wounds", example="--damage d6 --spend 1", otherwise=injury.blow)
 def blow(
     solving: SolveOptions,
     rules: Rules,
@@ -34,7 +35,7 @@ def blow(
     """The wound that a hit leaves on someone unhurt.
 
     damage: The blow's damage, such as d6 or 1d8+1.
-    spend: The hit dice spent to turn it.
+    spend: Under wounds, the hit dice spent to turn it.
     hit-die: Their size, such as d6.
     con: The defender's Con score.
     """
@@ -59,7 +60,7 @@ def _survivable(rules: Rules) -> dict[str, int]:
     return {grade.name: filled for filled, grade in grades if grade.state != "dead"}
 
 
-@question(health="wounds", example="--wound serious")
+@question(health="wounds", example="--wound serious", otherwise=injury.recovery)
 def recovery(
     solving: SolveOptions,
     rules: Rules,
@@ -70,9 +71,9 @@ def recovery(
 ) -> Answer:
     """The days from a wound's treatment to full health.
 
-    wound: Its grade, such as light, moderate or serious.
+    wound: Under wounds, in place of a blow: light, moderate or serious.
     con: The patient's Con score before the wound.
-    bed-rest: The patient stays in bed throughout.
+    bed-rest: With a wound, the patient stays in bed throughout.
     """
     filled = look_up("wound to recover from called", wound, _survivable(rules))
     patient = sample_creature(rules, con).with_health(filled=filled)

@@ -147,6 +147,8 @@ def add(
 
 QUICK_CHOICES: list[Callable[[Dice, Creature], Creature]] = []
 """What else `--quick` settles for a new character. The rulebook of spells adds its own."""
+LEVEL_CHOICES: list[Callable[[Creature], Creature]] = []
+"""What the lab settles, in a player's place, for a character who has gained a level."""
 
 
 def _outfitted(dice: Dice, world: World, new: Creature, gold: str, quick: bool) -> World:
@@ -274,10 +276,15 @@ def _level_up(dice: Dice, world: World, before: Creature, class_: str) -> Creatu
         raise Refused(f"{before} has no class yet; name one with --class.")
     if kind and sheet.level >= kind.top_level:
         world.forbid(f"The {sheet.class_} class stops at level {kind.top_level}.")
+    if sheet.xp and sheet.xp < (needed := next_level_at(before) or 0):
+        dice.say(f"{before} has only {sheet.xp:,} of the {needed:,} XP for that.", public=False)
+    return gain_level(dice, before, sheet)
+
+
+def gain_level(dice: Dice, before: Creature, sheet: Sheet) -> Creature:
+    """`sheet` is its own, with any class that it takes up."""
     after = before.but(sheet=written(sheet, before.rules, "level", str(sheet.level + 1)))
     if sheet.hd and after.sheet.level <= before.rules[Common].last_hit_die_level:
         after = after.with_sheet(hd=replace(sheet.hd, count=sheet.hd.count + 1, half=False))
-    if sheet.xp and sheet.xp < (needed := next_level_at(before) or 0):
-        dice.say(f"{before} has only {sheet.xp:,} of the {needed:,} XP for that.", public=False)
     dice.say(f"{before} reaches level {after.sheet.level}.", before)
     return after.system.level_up(dice, before, after)

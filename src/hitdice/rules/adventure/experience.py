@@ -1,6 +1,7 @@
 """Experience: what monsters are worth, how it is shared, and the levels that it earns."""
 
 from bisect import bisect_right
+from typing import NamedTuple, Self
 
 from hitdice.dice import Dice
 from hitdice.errors import Refused
@@ -24,8 +25,8 @@ def next_level_at(creature: Creature) -> int | None:
 
 
 def can_level(creature: Creature) -> bool:
-    needed = next_level_at(creature) if creature.sheet.xp and creature.alive else None
-    return needed is not None and creature.sheet.xp >= needed
+    xp = creature.sheet.xp
+    return bool(xp) and creature.alive and Earner.of(creature).can_level(xp)
 
 
 def after_losing_level(creature: Creature) -> Creature:
@@ -58,21 +59,50 @@ def monster_xp(monster: Creature) -> int:
     return row.base + more + monster.sheet.asterisks * (row.asterisk + more)
 
 
+class Earner(NamedTuple):
+    """All that turns a share of an award into XP."""
+
+    level: int
+    totals: tuple[int, ...]
+    part: int
+    """The percentage of a share that it keeps."""
+    bonus: int
+
+    @classmethod
+    def of(cls, creature: Creature) -> Self:
+        part = creature.rules[Town].retainer_xp if creature.sheet.employer else 100
+        return cls(creature.sheet.level, totals_of(creature), part, prime_bonus(creature))
+
+    def counted(self, xp: int) -> int:
+        """A veteran whose XP has never been counted has the least for their level."""
+        return xp or self.totals[min(max(1, self.level), len(self.totals)) - 1]
+
+    def gain(self, share: int) -> int:
+        return share * self.part // 100 * (100 + self.bonus) // 100
+
+    def after(self, xp: int, share: int) -> int:
+        """Its XP after an award, which gives one level at most."""
+        had = self.counted(xp)
+        level = max(self.level, bisect_right(self.totals, had))
+        if level + 1 < len(self.totals):
+            return min(had + self.gain(share), self.totals[level + 1] - 1)
+        return had + self.gain(share)
+
+    def can_level(self, xp: int) -> bool:
+        return 0 < self.level < len(self.totals) and xp >= self.totals[self.level]
+
+
 def earned(dice: Dice, creature: Creature, share: int) -> Creature:
     """The creature after its share of one award."""
-    sheet, totals, notes = creature.sheet, totals_of(creature), []
-    had = sheet.xp or totals[min(max(1, sheet.level), len(totals)) - 1]
+    sheet, earner, notes = creature.sheet, Earner.of(creature), []
+    had, xp = earner.counted(sheet.xp), earner.after(sheet.xp, share)
     if had != sheet.xp:
         notes.append(f"from the {had:,} of level {sheet.level}")
     if sheet.employer:
-        share = share * creature.rules[Town].retainer_xp // 100
         notes.append("a retainer's part")
-    if bonus := prime_bonus(creature):
-        share = share * (100 + bonus) // 100
-        notes.append(f"{signed(bonus)}% for the prime requisite")
-    level, xp = max(sheet.level, bisect_right(totals, had)), had + share
-    if level + 1 < len(totals) and xp >= totals[level + 1]:
-        xp = totals[level + 1] - 1
+    if earner.bonus:
+        notes.append(f"{signed(earner.bonus)}% for the prime requisite")
+    if xp < had + earner.gain(share):
         notes.append("one level at most")
     told = with_note(f"{creature} gains {xp - had:,} XP", ", ".join(notes))
     dice.say(Bookkeeping(f"{told}, and has {xp:,}."), creature)

@@ -185,6 +185,14 @@ class Health(Rolls[H], frozen=True):
         """A warning, if rest alone will not heal it."""
         return ""
 
+    def operable(self, creature: Creature[H]) -> bool:
+        """Whether it has harm for which a sensible party, back in town, would see a surgeon."""
+        return False
+
+    def operate(self, dice: Dice, creature: Creature[H], friend: Creature | None) -> Creature[H]:
+        """One operation on someone `operable`, by the `friend` if able, or by someone hired."""
+        return creature
+
     def on_bed_rest(self, creature: Creature[H]) -> bool:
         """Whether it is part of the way through a bed rest, which downtime then carries on."""
         return False

@@ -1,9 +1,11 @@
 """The register of odds questions. A question's command, help and form come from its signature."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hitdice.engine.answer import Answer
 from hitdice.engine.solve_options import SolveOptions
@@ -18,43 +20,102 @@ F = TypeVar("F", bound=Callable[..., Answer])
 
 class Question(Struct, frozen=True):
     name: str
-    form: Form
+    own: Form
     health: str
-    """The health system that it is about, if only one."""
+    """The health system that it is about, if only one, or whose way of it is `own`."""
     example: str
+    general: Form | None = None
+    """Its way under every other system."""
+
+    @property
+    def form(self) -> Form:
+        """With every option that either way takes."""
+        return _joined(self.general, self.own) if self.general else self.own
+
+    @property
+    def crosses_systems(self) -> bool:
+        return self.general is not None
 
     @property
     def rules(self) -> Rules:
         return by_the_book(self.health or DEFAULT_SYSTEM)
 
     def fits(self, rules: Rules) -> bool:
+        return self.crosses_systems or self._is_own(rules)
+
+    def _is_own(self, rules: Rules) -> bool:
         return not self.health or isinstance(rules.health, systems()[self.health])
+
+    def form_for(self, args: Args, rules: Rules) -> Form:
+        """Its own way where the rules and the options suit that, and otherwise the general one."""
+        if not self.general:
+            return self.own
+        own, general = self.own.fields, self.general.fields
+        is_ready = all(each.name in args for each in own.values() if each.required)
+        is_wanted = args.keys() <= own.keys() or not args.keys() <= general.keys()
+        return self.own if is_ready and is_wanted and self._is_own(rules) else self.general
+
+    def alike_under(self, args: Args, every: Iterable[Rules]) -> Args:
+        """Options that ask it in the general way under all these rules, if some have no other."""
+        if not self.general or all(map(self._is_own, every)):
+            return args
+        first = next(e for e in self.general.fields.values() if e.name not in self.own.fields)
+        return {first.name: str(first.default), **args}
+
+    def unused(self, args: Args, rules: Rules) -> dict[tuple[str, str], str]:
+        """For each option and its value, why it has no effect here; empty if it has one."""
+        taken = self.form_for(args, rules).fields
+        why = f"This {self.name} under {rules.name} takes only {', '.join(taken)}."
+        return {(name, text): "" if name in taken else why for name, text in args.items()}
 
     def read(self, args: Args, rules: Rules) -> dict[str, Any]:
         if not self.fits(rules):
             raise Refused(f"{self.name} is a question for {self.health}, not for {rules.name}.")
-        return read_form(self.form, args, rules)
+        form = self.form_for(args, rules)
+        others = self.form.fields.keys() - form.fields.keys()
+        for name, field in self.own.fields.items():
+            if field.required and name in others and name in args:
+                raise Refused(f"{name} is an option for {self.health}, not for {rules.name}.")
+        return read_form(form, {e: text for e, text in args.items() if e not in others}, rules)
 
     def ask(self, solving: SolveOptions, args: Args, rules: Rules | None = None) -> Answer:
         """The answer, for options as they were typed."""
-        answer: Answer = self.form.function(solving, **self.read(args, rules or self.rules))
+        rules = rules or self.rules
+        answer: Answer = self.form_for(args, rules).function(solving, **self.read(args, rules))
         return answer.but(seed=solving.seed) if answer.trials else answer
+
+
+@cache
+def _joined(general: Form, own: Form) -> Form:
+    """An option is required only if both require it."""
+    joined = game_form(general.function)
+    joined.fields = {
+        name: field
+        if name in general.fields and name in own.fields
+        else replace(field, required=False, default=None if field.required else field.default)
+        for name, field in (general.fields | own.fields).items()
+    }
+    return joined
 
 
 QUESTIONS: dict[str, Question] = {}
 
 
-def question(*, health: str = "", example: str = "") -> Callable[[F], F]:
+def question(
+    *, health: str = "", example: str = "", otherwise: Callable[..., Answer] | None = None
+) -> Callable[[F], F]:
     """Register `fn(solving, rules: Rules, *, options…) -> Answer` under its name, with dashes.
 
-    With `health`, it takes only variants of that system. `example` holds options that work.
+    With `health`, it takes only variants of that system, or asks `otherwise` under the rest.
+    `example` holds options that work.
     """
 
     def register(function: F) -> F:
         name = function.__name__.rstrip("_").replace("_", "-")
         if name in QUESTIONS:
             raise Refused(f"There is already a question called {name}.")
-        QUESTIONS[name] = Question(name, game_form(function), health, example)
+        general = game_form(otherwise) if otherwise else None
+        QUESTIONS[name] = Question(name, game_form(function), health, example, general)
         return function
 
     return register

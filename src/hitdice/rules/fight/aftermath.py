@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from hitdice.dice import Dice
@@ -40,6 +41,7 @@ class Sketch(NamedTuple):
     skill: tuple[bool, int] | None = None
     """Medical skill and Int, if it can help."""
     penalty: int = 0
+    level: int = 0
 
 
 class Turn(NamedTuple):
@@ -58,7 +60,8 @@ def is_dying(creature: Creature) -> bool:
 def sketch(creature: Creature) -> Sketch:
     if not is_up(creature):
         return Sketch(is_dying(creature))
-    return Sketch(False, (creature.sheet.medical, creature.score("int")), creature.penalty("check"))
+    skill = creature.sheet.medical, creature.score("int")
+    return Sketch(False, skill, creature.penalty("check"), creature.sheet.level)
 
 
 def share_out(party: Sequence[Sketch]) -> list[Turn]:
@@ -146,10 +149,14 @@ def convalesce(dice: Dice, creature: Creature) -> Creature:
     return day_in_bed(dice, creature)
 
 
+def is_stuck(creature: Creature) -> bool:
+    """Whether it is helpless for good, as the petrified are."""
+    return any(each.helpless and not each.left for each in creature.conditions)
+
+
 def maimed(creature: Creature) -> bool:
     """Whether it lives, with harm that rest will not mend."""
-    is_stuck = any(each.helpless and not each.left for each in creature.conditions)
-    return creature.alive and (is_stuck or creature.system.maimed(creature))
+    return creature.alive and (is_stuck(creature) or creature.system.maimed(creature))
 
 
 def at_hand(kit: Pack) -> Pack:
@@ -168,3 +175,35 @@ def less(kit: Pack, used: Pack) -> Pack:
 @lru_cache(maxsize=32)
 def _doctor(rules: Rules) -> Creature:
     return sample_creature(rules, medical=True).with_sheet(name="the doctor")
+
+
+class Fate(Struct, frozen=True):
+    dead: bool
+    maimed: bool
+    days: int
+
+
+def through(
+    dice: Dice, stages: Sequence[Stage], creature: Creature | None, care: Care | None = None
+) -> Creature | None:
+    """A creature after these stages, or None if it is dead."""
+    for stage in stages:
+        if creature and creature.alive:
+            creature = dice.call(stage.rule, creature, *(stage.args(care) if care else ()))
+    return creature if creature and creature.alive else None
+
+
+def recover(dice: Dice, creature: Creature | None) -> Fate:
+    """Its days in bed."""
+    if not creature:
+        return Fate(True, False, 0)
+    creature, days = dice.repeat(_a_day, (creature, 0), _is_up)
+    return Fate(not creature.alive, maimed(creature), days if creature.alive else 0)
+
+
+def _a_day(dice: Dice, state: tuple[Creature, int]) -> tuple[Creature, int]:
+    return dice.call(convalesce, state[0]), state[1] + 1
+
+
+def _is_up(state: tuple[Creature, int]) -> bool:
+    return state[1] == MOST_DAYS or not mending(state[0])

@@ -5,9 +5,9 @@ from urllib.parse import quote, urlencode
 
 from starlette.exceptions import HTTPException
 
-from hitdice.formats.lab_request import MODES, SCENARIOS
-from hitdice.lab.questions import questions
+from hitdice.lab.request import MODES, SCENARIOS
 from hitdice.rules.core.questions import Question
+from hitdice.solvers.questions import questions
 from hitdice.web.lab import fields
 from hitdice.web.lab.job_queue import JobQueue
 from hitdice.web.open_campaigns import keys_of

@@ -9,16 +9,16 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from hitdice.errors import Refused
-from hitdice.formats.lab_request import OPTIONS
 from hitdice.formats.reference import settings_rows
 from hitdice.formats.variants import Listed, find_variant, list_variants
 from hitdice.forms.changes import Change
 from hitdice.forms.words import read_words
-from hitdice.lab.scenario import MOST_DAYS, Plan
+from hitdice.lab.request import OPTIONS
 from hitdice.rules.core import CHOICES, DEFAULT_SYSTEM, Among, Field, by_the_book, systems
 from hitdice.rules.core.questions import Question
 from hitdice.rules.core.trait import HOUSE_RULES
 from hitdice.rules.fight.tactics import Tactics
+from hitdice.solvers.scenario import MOST_DAYS, Plan
 
 Given = Mapping[str, str]
 LABELS = {

@@ -3,11 +3,11 @@
 from starlette.responses import Response
 
 from hitdice.errors import Refused
-from hitdice.formats.lab_request import MODES, form_of, listed
 from hitdice.formats.variants import find_variant
-from hitdice.lab.questions import questions
+from hitdice.lab.request import MODES, form_of, listed
 from hitdice.rules.core import DEFAULT_SYSTEM, by_the_book
 from hitdice.rules.core.questions import Question
+from hitdice.solvers.questions import questions
 from hitdice.web.lab import fields, results, sides
 from hitdice.web.lab.address import Address, address_of
 from hitdice.web.lab.request import ROWS

@@ -6,9 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hitdice.errors import Refused
-from hitdice.formats.lab_request import MODES, OPTIONS, LabRequest, listed
 from hitdice.formats.results import View
 from hitdice.forms.changes import Change, read_change, spell_change
+from hitdice.lab.request import MODES, OPTIONS, LabRequest, listed
 from hitdice.names import look_up
 from hitdice.web.lab.address import Address
 from hitdice.web.lab.fields import Given

@@ -8,8 +8,8 @@ from starlette.responses import RedirectResponse, Response
 
 from hitdice import home
 from hitdice.errors import Refused
-from hitdice.formats.lab_request import LabRequest
 from hitdice.formats.results import SUFFIXES
+from hitdice.lab.request import LabRequest
 from hitdice.web.lab import worker_tasks
 from hitdice.web.lab.address import Address, address_of, invited, queue_of
 from hitdice.web.lab.job_queue import Job, Work

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from hitdice.errors import Refused
 from hitdice.formats.bestiary.sources import read_source
-from hitdice.formats.lab_request import LabRequest
 from hitdice.formats.monster_plans import plans
 from hitdice.formats.scenario.entries import Entry, monster_entry
 from hitdice.formats.scenario.file import (
@@ -18,6 +17,7 @@ from hitdice.formats.scenario.file import (
     with_key,
 )
 from hitdice.formats.statlines import DIRECTIONS, AmbiguousAC
+from hitdice.lab.request import LabRequest
 from hitdice.names import look_up, one_of
 from hitdice.rules.core import DEFAULT_SYSTEM, World, by_the_book
 from hitdice.rules.fight.encounters import Encounter

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from hitdice.engine.answer import Answer, Figure, ResultTable
 from hitdice.engine.solve_options import Progress
 from hitdice.formats import results
-from hitdice.formats.lab_request import LabRequest
-from hitdice.formats.lab_studies import answer
 from hitdice.formats.results.figures import is_number, words
+from hitdice.lab.answering import answer
+from hitdice.lab.request import LabRequest
 from hitdice.web.lab.request import Look
 from hitdice.web.pages import render
 

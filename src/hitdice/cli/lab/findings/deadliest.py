@@ -6,7 +6,7 @@ from hitdice.cli.lab.findings.page import Finding, highest, lean, levels, series
 from hitdice.cli.lab.findings.runner import DUNGEONS, FindingRunner, by_level
 from hitdice.engine.answer import Answer, Cell
 from hitdice.formats.results.figures import roughly, words
-from hitdice.lab.studies import Comparison
+from hitdice.solvers.studies import Comparison
 
 _SHOWN = ("deaths", "anyone dies", "all die", "fights", "days to recover")
 _MOSTLY = 0.5

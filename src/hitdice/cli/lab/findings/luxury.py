@@ -6,7 +6,7 @@ from hitdice.cli.lab.findings.page import Finding, table
 from hitdice.cli.lab.findings.runner import FindingRunner
 from hitdice.engine.answer import Figure
 from hitdice.formats.results.figures import change, roughly, words
-from hitdice.lab.studies import Sweep, difference
+from hitdice.solvers.studies import Sweep, difference
 
 POOLS, MOST = ("1", "3", "6", "9"), 5
 USUAL = "3"

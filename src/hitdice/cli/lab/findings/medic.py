@@ -4,7 +4,7 @@ from hitdice.cli.lab.findings.page import Finding, lean, levels, series, table
 from hitdice.cli.lab.findings.runner import DUNGEONS, FindingRunner, by_level
 from hitdice.engine.answer import Answer, Figure
 from hitdice.formats.results.figures import change, roughly, words
-from hitdice.lab.studies import Comparison, difference
+from hitdice.solvers.studies import Comparison, difference
 
 DAYS, RATIONS, SUPPLIES = 21, 168, 24
 MANDATORY = 0.75

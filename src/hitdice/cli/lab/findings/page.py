@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hitdice.engine.answer import Cell, Figure, ResultTable
 from hitdice.formats.results.markdown import result_table
-from hitdice.lab.studies import difference
+from hitdice.solvers.studies import difference
 
 HEAD = "# Findings\n\n`hitdice findings` writes this page"
 _INTRODUCTION = """ and its charts. Every figure comes from the same rule

@@ -8,7 +8,7 @@ from hitdice.cli.lab.findings.page import Finding, table
 from hitdice.cli.lab.findings.runner import FindingRunner
 from hitdice.engine.answer import Answer, Figure
 from hitdice.formats.results.figures import roughly, words
-from hitdice.lab.studies import Axis, Sweep
+from hitdice.solvers.studies import Axis, Sweep
 
 RESISTANCE, SPEAKER, LISTENER = "5", "13", "11"
 READINGS = {"no": "from 7 (our ruling)", "yes": "from 5 (as printed)"}

@@ -6,10 +6,10 @@ from typing import TypeVar
 from hitdice.cli.lab.commands import read_request
 from hitdice.engine.answer import Answer
 from hitdice.engine.solve_options import Progress
-from hitdice.formats.lab_studies import answer
 from hitdice.formats.results import Result
 from hitdice.forms.words import split_line
-from hitdice.lab.studies import Axis, Comparison, Sweep
+from hitdice.lab.answering import answer
+from hitdice.solvers.studies import Axis, Comparison, Sweep
 
 R = TypeVar("R", Answer, Comparison, Sweep)
 DUNGEONS = {"1": "warren", "3": "crypt", "6": "deeps"}

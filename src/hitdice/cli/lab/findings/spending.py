@@ -6,7 +6,7 @@ from hitdice.cli.lab.findings.page import Finding, highest, levels, series, tabl
 from hitdice.cli.lab.findings.runner import DUNGEONS, FindingRunner
 from hitdice.engine.answer import Answer, Figure
 from hitdice.formats.results.markdown import result_table
-from hitdice.lab.studies import Axis, Sweep, difference
+from hitdice.solvers.studies import Axis, Sweep, difference
 
 WEAPONS = {"d4": "dagger", "d6": "spear", "d8": "sword", "d10": "polearm"}
 HABITS, LEVEL = ("1", "2", "3", "4"), "6"

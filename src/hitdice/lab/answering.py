@@ -1,0 +1,127 @@
+"""Answering a lab request: one case, several side by side, a sweep or a search."""
+
+from itertools import product
+from math import prod
+
+from msgspec.structs import replace
+
+from hitdice.engine.answer import Answer
+from hitdice.engine.solve_options import Progress, SolveOptions, no_progress
+from hitdice.errors import Refused
+from hitdice.formats.scenario.file import HEALTH
+from hitdice.formats.variants import find_variant
+from hitdice.forms.changes import Change, is_relative
+from hitdice.lab.axes import MOST_POINTS, RANGE, axis_values, is_list
+from hitdice.lab.cases import cases_of, read_alternative
+from hitdice.lab.request import LabRequest, form_of, listed
+from hitdice.lab.search import solve
+from hitdice.names import fold
+from hitdice.rules.core import DEFAULT_SYSTEM, systems
+from hitdice.solvers import studies
+from hitdice.solvers.questions import questions
+from hitdice.solvers.studies import Axis, Comparison, Sweep
+
+MOST_CASES = 12
+
+
+def answer(request: LabRequest, progress: Progress = no_progress) -> Answer | Comparison | Sweep:
+    """Every case is read and checked before any is solved."""
+    solving = SolveOptions(
+        fractions=request.fractions, trials=request.trials, seed=request.seed, progress=progress
+    )
+    is_fixed = request.mode != "compare" or (request.alternatives and "," not in request.health)
+    if request.health and is_fixed:
+        request = replace(request, health="", changes=((HEALTH, request.health), *request.changes))
+    result: Answer | Comparison | Sweep
+    if request.mode == "compare":
+        result = _compare(request, solving)
+    elif request.mode == "sweep":
+        result = _sweep(request, solving)
+    elif request.mode == "solve":
+        result = solve(request, solving)
+    else:
+        _, cases = cases_of(request, {"": []})
+        result = cases[""](solving)
+    return replace(result, title=request.title or result.title)
+
+
+def _compare(request: LabRequest, solving: SolveOptions) -> Comparison:
+    """Each roll or scenario named, under each health system, as it is and with each alternative."""
+    healths, others = listed(request.health), dict(map(read_alternative, request.alternatives))
+    subjects = _subjects(request, others)
+    asked = questions().get(request.question)
+    if not (healths or others or subjects):
+        if asked and not asked.crosses_systems:
+            raise Refused("Say what to compare it with: --with KEY=VALUE, or --with a variant.")
+        healths = tuple(sorted(systems(), key=lambda name: name != DEFAULT_SYSTEM))
+    named = {
+        ", ".join(filter(None, (subject, health, label))) or "unchanged": [
+            *own,
+            *([(HEALTH, health)] if health else []),
+            *changes,
+        ]
+        for subject, own in subjects.items() or [("", [])]
+        for health in healths or [""]
+        for label, changes in [("", []), *others.items()]
+    }
+    if not 2 <= len(named) <= MOST_CASES:
+        raise Refused(f"A comparison has from 2 to {MOST_CASES} cases, not {len(named)}.")
+    if asked:
+        tried = {text for each in named.values() for key, text in each if fold(key) == HEALTH}
+        every = (find_variant(each, paths=request.paths).rules for each in tried)
+        request = replace(request, args=asked.alike_under(request.args, every))
+    for key in {key for changes in subjects.values() for key, _ in changes}:
+        request = replace(request, args={e: text for e, text in request.args.items() if e != key})
+    subject, cases = cases_of(request, named)
+    if subjects:
+        subject = " beside ".join(subjects)
+    title = f"{subject}, under {len(healths)} sets of rules" if healths else subject
+    if others:
+        title = f"{subject}: as it is, and with {' or '.join(others)}"
+    return studies.compare(title, cases, solving, listed(request.show))
+
+
+def _subjects(request: LabRequest, others: dict[str, list[Change]]) -> dict[str, list[Change]]:
+    """The rolls or scenarios that are set side by side, if there are several.
+
+    An alternative that only gives another is taken out of `others`, and is one of these.
+    """
+    key = next((e.name for e in form_of(request.question).fields.values() if e.positional), "")
+    if not (text := request.args.get(key, "")):
+        return {}
+    found = {each: [(key, each)] for each in (listed(text) if is_list(text) else [text])}
+    for label, ((changed, value), *rest) in [*others.items()]:
+        if changed == key and not rest and not is_relative(value):
+            found[value if label == f"{key}={value}" else label] = others.pop(label)
+    return found if len(found) > 1 or is_list(text) else {}
+
+
+def _sweep(request: LabRequest, solving: SolveOptions) -> Sweep:
+    """At each value of one or two keys. An axis may also be written in an option or a change."""
+    axes = [Axis(key, axis_values(text)) for key, text in request.axes]
+    for key, text in request.args.items():
+        if _is_axis(request, key, text):
+            # In an option, as in `--modifier -1,+1`, a plus sign can mean only one thing.
+            axes.append(Axis(key, tuple(each.removeprefix("+") for each in axis_values(text))))
+    swept = [each for each in request.changes if _is_axis(request, *each)]
+    axes += [Axis(key, axis_values(text)) for key, text in swept]
+    if not 1 <= len(axes) <= 2 or not all(each.values for each in axes):
+        raise Refused("A sweep has one or two axes, such as --over spend=0..6 or --spend 0..6.")
+    if len({fold(each.name) for each in axes}) < len(axes):
+        raise Refused(f"{axes[0].name} is swept twice.")
+    if (size := prod(len(each.values) for each in axes)) > MOST_POINTS:
+        raise Refused(f"A sweep has at most {MOST_POINTS:,} points, not {size:,}.")
+    request = replace(request, changes=tuple(e for e in request.changes if e not in swept))
+    points = {
+        point: [(axis.name, at) for axis, at in zip(axes, point, strict=True)]
+        for point in product(*(each.values for each in axes))
+    }
+    subject, cases = cases_of(request, points)
+    title = f"{subject}, by {' and '.join(each.label for each in axes)}"
+    return studies.sweep(title, axes, cases, solving, listed(request.show))
+
+
+def _is_axis(request: LabRequest, key: str, text: str) -> bool:
+    field = form_of(request.question).fields.get(key)
+    single = fold(key) == HEALTH or (field is not None and field.kind != "text")
+    return (single and is_list(text)) or bool(RANGE.search(text))

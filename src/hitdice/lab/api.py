@@ -1,0 +1,172 @@
+"""The lab's functions. Each turns its keywords into the request that the terminal would make."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from hitdice import plugins
+from hitdice.campaign import Campaign
+from hitdice.errors import Refused
+from hitdice.formats.results import View
+from hitdice.formats.scenario.entries import text_of
+from hitdice.formats.scenario.file import Scenario, read_scenario
+from hitdice.forms.changes import Change, read_change, spell_change
+from hitdice.lab import results
+from hitdice.lab.answering import answer
+from hitdice.lab.request import OPTIONS, SCENARIOS, LabRequest, Mode, form_of, question_named
+from hitdice.names import one_of
+from hitdice.rules.core import World
+
+Changes = str | Iterable[str] | Mapping[str, Any]
+"""`"Knight.ac+=1"`, several such, or `{"Knight.ac": "+=1", "days": 14}`."""
+
+
+def odds(question: str, /, *args: Any, **options: Any) -> results.Answer:
+    """Answer one question: `odds("fight", scenario="duel", health="wounds")`.
+
+    A question's options are its keywords, with `_` for `-`. Any question also takes `health`,
+    `set` (some changes), `campaign`, `trials`, `seed`, `fractions` and `title`.
+    """
+    return results.Answer(*_answered(_request("odds", question, args, options)))
+
+
+def compare(
+    question: str,
+    /,
+    *args: Any,
+    with_: Changes | Mapping[str, Changes] | Iterable[Changes] = (),
+    **options: Any,
+) -> results.Comparison:
+    """Answer it under each of several `health` systems, and as it is and `with_` each alternative.
+
+    An alternative is a variant's name or some changes; `{label: changes}` names each.
+    `compare("dice", "3d6", "4d6kh3")` compares rolls. `show` picks the measures.
+    """
+    several = [", ".join(map(_text, args))] if args else []
+    request = _request("compare", question, several, options)
+    return results.Comparison(*_answered(replace(request, alternatives=_alternatives(with_))))
+
+
+def sweep(question: str, /, *args: Any, over: Changes = (), **options: Any) -> results.Sweep:
+    """Answer it at each value of one or two keys: `over={"party.level": range(1, 7)}`.
+
+    An option that is given a list or a range is swept too. `show` picks the measures.
+    """
+    request = _request("sweep", question, args, options)
+    return results.Sweep(*_answered(replace(request, axes=(*request.axes, *_changes(over)))))
+
+
+def solve(
+    question: str,
+    /,
+    *args: Any,
+    over: Changes = (),
+    until: Changes = (),
+    match: Changes = (),
+    **options: Any,
+) -> results.Solution:
+    """Find the value `over` one key at which a measure reaches a target.
+
+    The target is given, as in `until={"anyone dies": 0.1}`, or is what some other changes would
+    give, as in `match="Knight.ac+=1"`. With neither, it finds how many foes make a fair fight.
+    """
+    request = replace(
+        _request("solve", question, args, options),
+        axes=_changes(over),
+        until=";".join(spell_change(*each) for each in _changes(until)),
+        match=";".join(spell_change(*each) for each in _changes(match)),
+    )
+    return results.Solution(*_answered(request))
+
+
+def scenario(**keys: Any) -> Scenario:
+    """A scenario, from the keys that its file would have. Lists and dicts stand for TOML's."""
+    plugins.load()
+    return read_scenario(_plain(keys), folder=Path())
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        # `class` cannot be a keyword, so `class_` stands for it.
+        pairs = ((str(key).rstrip("_"), each) for key, each in value.items())
+        return {key: _plain(each) for key, each in pairs if each is not None}
+    return [*map(_plain, value)] if _is_several(value) else value
+
+
+def _answered(request: LabRequest) -> tuple[Any, View]:
+    with plugins.blamed():
+        return answer(request), View(fractions=request.fractions)
+
+
+def _request(mode: Mode, name: str, args: Iterable[Any], keywords: dict[str, Any]) -> LabRequest:
+    plugins.load()
+    question, is_scenario = question_named(name)
+    fields = form_of(question).fields
+    unfit = "show" if mode == "odds" else "fractions"
+    others = [each for each in (*OPTIONS, "set", "campaign") if each != unfit]
+    given = {
+        one_of("option", key.rstrip("_"), [*fields, *others]): value
+        for key, value in keywords.items()
+        if value is not None
+    }
+    places = [each.name for each in fields.values() if each.positional]
+    for value in [name, *args] if is_scenario else args:
+        if not places or places[0] in given:
+            raise Refused(f"{question} has no place for {value!r}; give each option once, by name.")
+        given[places.pop(0)] = value
+    request = LabRequest(question, changes=_changes(given.pop("set", ())), mode=mode)
+    if "campaign" in given:
+        request = replace(request, campaign=_world(given.pop("campaign")), its_rules=True)
+    if question in SCENARIOS and isinstance(given.get("scenario"), Scenario | Mapping):
+        built = given.pop("scenario")
+        built = built if isinstance(built, Scenario) else scenario(**built)
+        request = replace(request, scenario=built)
+    if mode == "sweep":
+        swept = [key for key, value in given.items() if key != "show" and _is_several(value)]
+        request = replace(request, axes=_changes({key: given.pop(key) for key in swept}))
+    typed = {key: _text(value) for key, value in given.items()}
+    own = {key: typed.pop(key) for key in fields if key in typed}
+    return replace(request, args=own).with_options(typed)
+
+
+def _is_several(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)
+
+
+def _text(value: Any) -> str:
+    """A value as it would be typed."""
+    return ", ".join(map(_text, value)) if _is_several(value) else text_of(value)
+
+
+def _changes(given: Changes) -> tuple[Change, ...]:
+    if isinstance(given, Mapping):
+        return tuple(read_change(spell_change(key, _text(each))) for key, each in given.items())
+    return tuple(map(read_change, [given] if isinstance(given, str) else given))
+
+
+def _alternatives(given: Any) -> tuple[str, ...]:
+    if isinstance(given, Mapping):
+        if not all(map(_is_alternative, given.values())):
+            return (_alternative(given),)
+        return tuple(f"{label}: {_alternative(each)}" for label, each in given.items())
+    return tuple(map(_alternative, [given] if isinstance(given, str) else given))
+
+
+def _is_alternative(value: Any) -> bool:
+    """Whether it holds changes of its own, and so stands under a label and not under a key."""
+    return isinstance(value, Mapping) or "=" in _text(value).lstrip("+-=")
+
+
+def _alternative(given: Changes) -> str:
+    if isinstance(given, str):
+        return given
+    return "; ".join(spell_change(*each) for each in _changes(given))
+
+
+def _world(campaign: Campaign | World | str | PathLike[str]) -> World:
+    if isinstance(campaign, World):
+        return campaign
+    return (campaign if isinstance(campaign, Campaign) else Campaign(Path(campaign))).world

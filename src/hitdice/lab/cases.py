@@ -1,0 +1,183 @@
+"""The cases of a lab request, read and checked, with the solving left for later."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from hitdice.engine.answer import Answer
+from hitdice.engine.solve_options import SolveOptions
+from hitdice.errors import Refused
+from hitdice.formats import rule_changes
+from hitdice.formats.live_odds import fight_on_or_run
+from hitdice.formats.scenario.building import HOUSE_RULES, NeedsCampaign, stage
+from hitdice.formats.scenario.file import HEALTH, Scenario, find_scenario
+from hitdice.formats.variants import find_variant
+from hitdice.forms.changes import Change, absolute, is_relative, read_change, spell_change
+from hitdice.lab.request import SCENARIOS, LabRequest, form_of, kind_of
+from hitdice.names import fold, look_up, one_of
+from hitdice.rules.core import Field, Rules
+from hitdice.rules.core.actions import book_of
+from hitdice.solvers.parallel_cases import Case
+from hitdice.solvers.questions import questions
+from hitdice.solvers.scenario import Career
+
+K = TypeVar("K")
+
+
+class Prepared(NamedTuple):
+    answer: Case
+    title: tuple[str, ...]
+    """In parts, so that a study can leave out those in which its cases differ."""
+    unused: dict[Change, str]
+    """For each change to a creature or a rule, why it has no effect here; empty if it has one."""
+    commonest: str = ""
+    """In a fight, the kind of foe of which there are most."""
+
+
+def prepare(request: LabRequest, varied: Sequence[Change] = ()) -> Prepared:
+    """`varied` are this case's own changes, which a comparison or a sweep shows as its label."""
+    fields = form_of(request.question).fields
+    options = {fold(name): field for name, field in fields.items()}
+    args = {one_of("option", key, fields): text for key, text in request.args.items() if text}
+    given, changes = [*args.items(), *request.changes], []
+    for key, text in (*request.changes, *varied):
+        if field := options.get(fold(key)):
+            args[field.name] = _changed_option(field, args.get(field.name, ""), text)
+        else:
+            changes.append((key, text))
+    hidden = {"scenario", *(fold(key) for key, text in varied if not is_relative(text))}
+    if request.question in SCENARIOS:
+        case = _scenario_case(request, args, changes)
+        hidden.add(HEALTH)
+    else:
+        case = _question_case(request, args, changes)
+        if request.mode == "odds":
+            given = [*request.changes]  # The answer's own title has the options.
+    told = ", ".join(spell_change(*each) for each in given if fold(each[0]) not in hidden)
+    notes = [f"{key} has no effect. {why}" for (key, _), why in case.unused.items() if why]
+    notes.append(told and f"Given: {told}.")
+    return case._replace(answer=partial(_noting, notes, case.answer))
+
+
+def _changed_option(field: Field, typed: str, text: str) -> str:
+    was = field.default
+    if is_relative(text) and typed:
+        was = field.read(typed)
+    if field.kind not in ("number", "dice"):
+        was = None
+    elif was is None and not is_relative(text):
+        was = 0  # So that `=+1` is refused here too.
+    return str(absolute(field.name, text, was))
+
+
+def _question_case(request: LabRequest, args: dict[str, str], changes: list[Change]) -> Prepared:
+    question = look_up("question", request.question, questions())
+    named = [text for key, text in changes if fold(key) == HEALTH]
+    variant, notes = question.rules.variant, []
+    if named:
+        variant = find_variant(named[-1], paths=request.paths)
+    elif request.its_rules and request.campaign:
+        own, notes = request.campaign.house.own, [HOUSE_RULES]
+        fits = question.fits(own.rules) and not any(question.unused(args, own.rules).values())
+        variant = own if fits else replace(own, based_on=question.health)
+    settings = [each for each in changes if fold(each[0]) != HEALTH]
+    options = question.form.fields
+    for key, text in settings:
+        variant = rule_changes.with_change(variant, key, text, "option or setting", options)
+    question.read(args, variant.rules)
+    form, unused = question.form_for(args, variant.rules), question.unused(args, variant.rules)
+    book = book_of(form.function)
+    for each in settings:
+        unused[each] = rule_changes.why_unused(each[0], variant, [variant.rules], book)
+    return Prepared(
+        partial(_noting, notes, partial(_asked, question.name, args, variant.rules)),
+        (re.split(r"[,:.]", form.summary)[0] or question.name,),
+        unused,
+    )
+
+
+def _scenario_case(request: LabRequest, args: dict[str, str], changes: list[Change]) -> Prepared:
+    kind, encounter = kind_of(request.question), args.get("encounter", "")
+    name = args.get("scenario", SCENARIOS[request.question].fields["scenario"].default)
+    if request.scenario:
+        scenario = request.scenario
+    elif name:
+        scenario = find_scenario(name, paths=request.paths)
+    else:
+        folder = Path() if request.paths else None
+        scenario = Scenario(folder=folder, title=encounter or "The foes at hand")
+    if kind == "expedition" and scenario.kind != kind:
+        raise Refused(
+            f"{scenario.source or 'The scenario'} lists no encounters: "
+            f"try fight in place of {request.question}."
+        )
+    if kind == "fight" and scenario.kind == "expedition":
+        raise Refused(
+            f"{scenario.source or 'The scenario'} lists encounters: "
+            "try expedition in place of fight."
+        )
+    if "party" in args:
+        changes = [("party", args["party"]), *changes]
+    staged = stage(scenario, changes, request.campaign, encounter, request.its_rules)
+    if staged.is_under_way and request.mode == "odds":
+        return Prepared(partial(fight_on_or_run, staged), staged.title, staged.unused)
+    if request.question == "career":
+        told = SCENARIOS["career"].read(args)
+        staged = staged.as_career(Career(told["level"], told["delves"], told["treasure"]))
+    kinds = Counter(each.sheet.group or each.sheet.name for each in staged.setting.foes)
+    return Prepared(staged.answer, staged.title, staged.unused, kinds.most_common(1)[0][0])
+
+
+# These two are functions, and not closures, so that a case can be sent to another process.
+def _asked(question: str, args: dict[str, str], rules: Rules, solving: SolveOptions) -> Answer:
+    return questions()[question].ask(solving, args, rules)
+
+
+def _noting(notes: Sequence[str], case: Case, solving: SolveOptions) -> Answer:
+    return case(solving).noting(*notes)
+
+
+def cases_of(
+    request: LabRequest, varied: Mapping[K, Sequence[Change]]
+) -> tuple[str, dict[K, Case]]:
+    """What they are all about, and each case. A change that matters in none is refused."""
+    cases = {}
+    for name, changes in varied.items():
+        try:
+            cases[name] = prepare(request, changes)
+        except Refused as error:
+            # A fault in the first case may well be in them all.
+            if not cases or isinstance(error, NeedsCampaign):
+                raise
+            raise Refused(f"With {described(changes)}: {error}") from None
+    unused = [each for case in cases.values() for each in case.unused.items()]
+    used = {change for change, why in unused if not why}
+    for change, why in unused:
+        if change not in used:
+            raise Refused(f"{change[0]} would have no effect. {why}")
+    who, *details = (
+        parts[0] if len(set(parts)) == 1 else ""
+        for parts in zip(*(each.title for each in cases.values()), strict=True)
+    )
+    who = who or Path(request.args.get("scenario") or request.question).stem.capitalize()
+    return who + "".join(details), {name: each.answer for name, each in cases.items()}
+
+
+def described(changes: Iterable[Change]) -> str:
+    return ", ".join(
+        text if fold(key) == HEALTH else spell_change(key, text) for key, text in changes
+    )
+
+
+def read_alternative(text: str) -> tuple[str, list[Change]]:
+    labelled = re.match(r"([^=;]+):\s", text)
+    parts = [each.strip() for each in text[labelled.end() if labelled else 0 :].split(";")]
+    changes = [read_change(each) if "=" in each else (HEALTH, each) for each in parts if each]
+    if not changes:
+        raise Refused(f"{text!r} changes nothing; give a variant or KEY=VALUE.")
+    return labelled[1].strip() if labelled else described(changes), changes

@@ -1,0 +1,152 @@
+"""Solving for a number: the value of one key at which a measure reaches a target."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from hitdice.engine.answer import Answer, Figure
+from hitdice.engine.solve_options import TRIALS_A_CASE, SolveOptions
+from hitdice.errors import Refused
+from hitdice.formats.results.figures import capital, words
+from hitdice.forms.changes import Change, read_change, spell_change
+from hitdice.forms.scalars import read_decimal
+from hitdice.lab.axes import axis_values
+from hitdice.lab.cases import cases_of, described, prepare, read_alternative
+from hitdice.lab.request import LabRequest, listed
+from hitdice.rules.fight.tactics import MOST_A_SIDE
+from hitdice.solvers.studies import Axis, Solution, difference, measures_of
+
+FAIR = "anyone dies=10%"
+_MOST_FOES = MOST_A_SIDE // 2
+"""Of the commonest kind, so that there is room for the others."""
+
+
+def solve(request: LabRequest, solving: SolveOptions) -> Solution:
+    if request.until and (request.match or request.show):
+        raise Refused("Give a target, or a change to match in some measure, but not both.")
+    if request.show and not request.match:
+        raise Refused("A measure alone is no target; give one such as party=50%.")
+    axis, solving = _axis(request), replace(solving, usual_trials=TRIALS_A_CASE)
+    subject, _ = cases_of(request, {at: [(axis.name, axis.values[at])] for at in (0, -1)})
+    tried: dict[int, Answer] = {}
+
+    def answer_at(at: int) -> Answer:
+        def report(doing: str, share: float | None) -> None:
+            solving.progress(f"Trying {spell_change(*change)}: {doing.lower()}", share)
+
+        change = axis.name, axis.values[at]
+        if at not in tried:
+            tried[at] = prepare(request, [change]).answer(replace(solving, progress=report))
+        return tried[at]
+
+    measure, target, goal = _target(request, answer_at(0), solving)
+
+    def figure(at: int) -> Figure:
+        return answer_at(at).headlines.get(measure) or Figure(0, chance=target.chance)
+
+    def gap(at: int) -> float:
+        return float(figure(at).value - target.value)
+
+    pair = _bracket(len(axis.values), gap)
+    nearest, crossing = None, None
+    if pair:
+        nearest = min(pair, key=lambda at: abs(gap(at)))
+        crossing = _crossing([(axis.values[at], figure(at)) for at in pair], target)
+    shown = pair or (0, len(axis.values) - 1)
+    told = " and ".join(
+        f"{words(figure(at))} with {spell_change(axis.name, axis.values[at])}"
+        for at in dict.fromkeys(shown)
+    )
+    if nearest is None:
+        verdict = f"Nothing in the range reaches {goal}"
+    else:
+        verdict = f"{spell_change(axis.name, axis.values[nearest])} comes nearest to {goal}"
+    notes = [f"{capital(measure)}: {told}."]
+    if crossing is not None and len(set(shown)) > 1:
+        notes.append(f"A line between those meets the target at {crossing:.2f}.")
+    if sum(_may_equal(figure(at), target) for at in tried) > 1:
+        notes.append("Several values lie within the margin of the target; more trials would tell.")
+    return Solution(
+        f"{subject}: {verdict}",
+        (Axis(axis.name, tuple(axis.values[at] for at in sorted(tried))),),
+        {(axis.values[at],): _led_by(notes, tried[at]) for at in sorted(tried)},
+        (measure,),
+        chosen=True,
+        target=target,
+        nearest=None if nearest is None else axis.values[nearest],
+        crossing=crossing,
+    )
+
+
+def _led_by(notes: Sequence[str], answer: Answer) -> Answer:
+    return answer.but(notes=(*notes, *answer.notes))
+
+
+def _axis(request: LabRequest) -> Axis:
+    if len(request.axes) > 1:
+        raise Refused("Only one number can be solved for at a time.")
+    if request.axes:
+        key, text = request.axes[0]
+    elif request.question == "fight":
+        key, text = f"{prepare(request).commonest}.count", f"1..{_MOST_FOES}"
+    else:
+        raise Refused("Say what to vary, such as --over spend=0..6.")
+    if len(values := axis_values(text)) < 2:
+        raise Refused(f"Give {key} a range to search, such as 1..30.")
+    return Axis(key, values)
+
+
+def _target(request: LabRequest, first: Answer, solving: SolveOptions) -> tuple[str, Figure, str]:
+    """The measure, the figure that it is to reach, and that goal in words."""
+    if request.match:
+        changes: list[Change] = read_alternative(request.match)[1]
+        matched = cases_of(request, {"": changes})[1][""](solving)
+        measure, *more = measures_of([matched, first], listed(request.show))
+        if request.show and more:
+            raise Refused("Only one measure can be matched at a time.")
+        target = matched.headlines.get(measure) or Figure(0, chance=True)
+        return measure, target, f"{described(changes)} ({measure} {words(target)})"
+    if not request.until and "anyone dies" not in first.headlines:
+        raise Refused(f"Give a target, such as --until {next(iter(first.headlines))}=0.5.")
+    name, text = read_change(request.until or FAIR)
+    (measure,) = measures_of([first], [name])
+    is_chance, value = first.headlines[measure].chance, read_decimal(measure, text.rstrip("% "))
+    if "%" in text and not is_chance:
+        raise Refused(f"{capital(measure)} is a mean, so its target is no percentage.")
+    value /= 100 if "%" in text else 1
+    if is_chance and not 0 <= value <= 1:
+        raise Refused(f"{capital(measure)} is a chance; write its target as 10% or 0.1.")
+    goal = f"{measure} {100 * value:g}%" if is_chance else f"mean {measure} {value:g}"
+    return measure, Figure(value, chance=is_chance), goal
+
+
+def _bracket(count: int, gap: Callable[[int], float]) -> tuple[int, int] | None:
+    """Two neighbours between which the gap changes sign, sought from the start in growing steps."""
+    if abs(gap(0)) < 1e-12:
+        return 0, 0
+
+    def is_past(at: int) -> bool:
+        return abs(gap(at)) < 1e-12 or (gap(at) > 0) != (gap(0) > 0)
+
+    low, high = 0, 1
+    while not is_past(high):
+        if high == count - 1:
+            return None
+        low, high = high, min(2 * high + 1, count - 1)
+    high = bisect_left(range(count), True, low + 1, high, key=is_past)
+    return high - 1, high
+
+
+def _crossing(pair: Sequence[tuple[str, Figure]], target: Figure) -> float | None:
+    """None if the values are not numbers."""
+    with suppress(ValueError):
+        (low, one), (high, other) = ((float(text.replace("=", "")), e.value) for text, e in pair)
+        return low + (high - low) * float((target.value - one) / ((other - one) or 1))
+    return None
+
+
+def _may_equal(figure: Figure, target: Figure) -> bool:
+    low, high = difference(figure, target).bounds
+    return low < 0 < high

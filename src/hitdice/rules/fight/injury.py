@@ -1,0 +1,215 @@
+"""Questions that any health system can answer: one blow, blows to fell, and recovery."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from hitdice.dice import Dice, parse
+from hitdice.engine import Endless
+from hitdice.engine.answer import Answer, Figure, answer_from
+from hitdice.engine.solve_options import SolveOptions
+from hitdice.errors import Refused
+from hitdice.forms.scalars import read_amount
+from hitdice.rules.adventure.characters import uses_hit_points
+from hitdice.rules.adventure.sheet_values import new_sheet
+from hitdice.rules.core import (
+    BANDAGES,
+    SUPPLIES,
+    Blow,
+    Creature,
+    Item,
+    Pack,
+    Roll,
+    Rules,
+    Sheet,
+    create,
+    strike,
+)
+from hitdice.rules.core.health import sample_creature
+from hitdice.rules.core.sheet import MOST_HIT_DICE, Score
+from hitdice.rules.fight import aftermath
+
+Level = Annotated[int, Meta(ge=1, le=MOST_HIT_DICE)]
+HitPoints = Annotated[int, Meta(ge=1, le=10_000)]
+STATES = ("unhurt", "hurt", "down", "dead")
+_KIT = Pack((Item(SUPPLIES, aftermath.AT_HAND), Item(BANDAGES, aftermath.AT_HAND)))
+# Each trial is many steps of Python.
+_TRIALS = 10_000
+
+
+class Target(NamedTuple):
+    """A fighter in full health, and the blow that is coming."""
+
+    sheet: Sheet
+    rules: Rules
+    blow: Blow
+
+    def __str__(self) -> str:
+        return f"a fighter of level {self.sheet.level}, under {self.rules.name}"
+
+    @property
+    def note(self) -> str:
+        sheet = self.sheet
+        health = f"{sheet.hp} hit points" if sheet.hp else "health rolled anew"
+        armour = "no armour" if sheet.armour == "none" else sheet.armour
+        return (
+            f"The fighter has Con {sheet.scores[4]}, {armour} and {health}, and meets each blow "
+            "as the rule advises. Every blow has already hit."
+        )
+
+
+def _target(rules: Rules, damage: str, level: int, con: int, hp: int | None, armour: str) -> Target:
+    typed = {"class": "fighter", "level": str(level), "con": str(con), "armour": armour}
+    if hp and not uses_hit_points(rules):
+        raise Refused(f"Hit points count for nothing under {rules.name}; give a level.")
+    sheet = replace(new_sheet("Someone", "party", rules, typed), hp=hp)
+    return Target(sheet, rules, Blow(read_amount("damage", damage), attack=True))
+
+
+def _made(dice: Dice, target: Target) -> Creature:
+    return target.rules.health.gist(create(dice, target.sheet, target.rules))
+
+
+def _struck(dice: Dice, creature: Creature, blow: Blow) -> Creature:
+    return creature.system.gist(strike(dice, creature, blow))
+
+
+def _state_after(dice: Dice, target: Target) -> str:
+    before = dice.call(_made, target)
+    after = dice.call(_struck, before, target.blow)
+    if not after.standing:
+        return "down" if after.alive else "dead"
+    return "unhurt" if after.system.hale(after) and not after.system.maimed(after) else "hurt"
+
+
+def blow(
+    solving: SolveOptions,
+    rules: Rules,
+    *,
+    damage: Roll,
+    level: Level = 1,
+    con: Score = 10,
+    hp: HitPoints | None = None,
+    armour: str = "none",
+) -> Answer:
+    """What one hit does to someone unhurt.
+
+    damage: The blow's damage, such as d6 or 1d8+1.
+    level: The fighter's level.
+    con: The fighter's Con score.
+    hp: Hit points, in place of a roll.
+    armour: Such as leather, chain or plate, where that lessens a blow.
+    """
+    target = _target(rules, damage, level, con, hp, armour)
+    return answer_from(
+        f"A blow of {damage} on {target}",
+        _sized(solving, damage).odds(_state_after, target),
+        of="state",
+        labels=STATES,
+        chances={"down or dead": lambda state: state in STATES[2:]},
+        notes=[target.note],
+    )
+
+
+def _sized(solving: SolveOptions, damage: str) -> SolveOptions:
+    usual = min(solving.usual_trials, _TRIALS)
+    return replace(solving, usual_trials=usual).within_reach(parse(damage))
+
+
+def _another_blow(target: Target, dice: Dice, creature: Creature | None) -> Creature | str:
+    """None stands for someone not yet made, and a word for how they ended."""
+    after = dice.call(_struck, creature or dice.call(_made, target), target.blow)
+    if after.standing:
+        return after.system.new_round(after)
+    return "down" if after.alive else "dead"
+
+
+def blows(
+    solving: SolveOptions,
+    rules: Rules,
+    *,
+    damage: Roll,
+    level: Level = 1,
+    con: Score = 10,
+    hp: HitPoints | None = None,
+    armour: str = "none",
+) -> Answer:
+    """How many hits it takes to fell someone.
+
+    damage: Each blow's damage, such as d6 or 1d8+1.
+    level: The fighter's level.
+    con: The fighter's Con score.
+    hp: Hit points, in place of a roll.
+    armour: Such as leather, chain or plate, where that lessens a blow.
+    """
+    target = _target(rules, damage, level, con, hp, armour)
+    step: Callable[[Dice, Any], Any] = partial(_another_blow, target)
+    try:
+        ended = _sized(solving, damage).until(step, None, lambda each: isinstance(each, str))
+    except Endless:
+        raise Refused(f"Blows of {damage} may never fell {target}.") from None
+    lengths = ended.lengths()
+    return answer_from(
+        f"Blows of {damage} to fell {target}",
+        lengths,
+        of="blows",
+        notes=[target.note, "Each comes in a round of its own, and no timer runs between them."],
+    ).but(
+        means={"blows": ended.steps},
+        chances={"the last blow kills": Figure.chance_of(ended.outcomes, "dead")},
+    )
+
+
+def _tended(dice: Dice, target: Target, healer: Creature) -> Creature | None:
+    """After the blow, the stages that follow any fight."""
+    creature = dice.call(_struck, dice.call(_made, target), target.blow)
+    care = aftermath.Care(merciless=False, waits=0, healer=healer, kit=_KIT)
+    return aftermath.through(dice, aftermath.STAGES, creature, care)
+
+
+def _recovered(dice: Dice, target: Target, healer: Creature) -> aftermath.Fate:
+    return dice.call(aftermath.recover, dice.call(_tended, target, healer))
+
+
+def recovery(
+    solving: SolveOptions,
+    rules: Rules,
+    *,
+    damage: Roll,
+    level: Level = 1,
+    con: Score = 10,
+    hp: HitPoints | None = None,
+    armour: str = "none",
+) -> Answer:
+    """The days that it takes to recover from a blow or a wound.
+
+    damage: The blow's damage, such as 5 or 2d6.
+    level: The fighter's level.
+    con: The fighter's Con score.
+    hp: Hit points, in place of a roll.
+    armour: Such as leather, chain or plate, where that lessens a blow.
+    """
+    target = _target(rules, damage, level, con, hp, armour)
+    healer = sample_creature(rules, medical=True).with_sheet(name="the healer")
+    fates = _sized(solving, damage).odds(_recovered, target, healer)
+    title = f"Recovering from a blow of {damage}, for {target}"
+    notes = [
+        target.note,
+        "A friend with medical skill gives first aid at once. The days are a survivor's, at rest "
+        f"under a doctor, counted up to {aftermath.MOST_DAYS}.",
+    ]
+    answer = answer_from(
+        title,
+        fates,
+        label=lambda fate: "dies" if fate.dead else "lives",
+        chances={"dies": lambda fate: fate.dead, "lasting harm": lambda fate: fate.maimed},
+        notes=notes,
+    )
+    if "lives" not in answer.outcomes:
+        return answer.but(outcomes={"dead": answer.outcomes["dies"]})
+    lived = fates.given(lambda fate: not fate.dead).map(lambda fate: fate.days)
+    days = answer_from(title, lived, of="days", means={"days": int})
+    return answer.but(of="days", outcomes=days.outcomes, means=days.means)

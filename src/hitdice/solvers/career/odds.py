@@ -1,0 +1,96 @@
+"""A career's figures as an Answer, with what they assume."""
+
+from functools import partial
+
+from hitdice.engine.answer import Answer, Cell, Figure, ResultTable, Series
+from hitdice.engine.solve_options import SolveOptions
+from hitdice.errors import Refused
+from hitdice.rules.adventure.experience import totals_of
+from hitdice.rules.core import counted
+from hitdice.solvers.career.simulated import ENDINGS, careers
+from hitdice.solvers.career.town_tables import later_levels
+from hitdice.solvers.expedition.odds import as_share, assumptions, check, creatures_in
+from hitdice.solvers.fight import report
+from hitdice.solvers.fight.fighters import typical
+from hitdice.solvers.fight.report import Figures
+from hitdice.solvers.fight.simulated import simulate
+from hitdice.solvers.scenario import Career, Expedition
+
+TRIALS = 1_000
+_WEEK = 7
+
+
+def answer(trip: Expedition, career: Career, solving: SolveOptions) -> Answer:
+    check(trip, solving)
+    _check_levels(trip, career.level)
+    trials = solving.trials or min(TRIALS, solving.usual_trials)
+    build = partial(careers, trip, career)
+    tally = simulate(build, creatures_in(trip) * career.delves, trials, solving, TRIALS // 2)
+    figures = report.figures_of(tally)
+    means = {
+        "graves": figures["graves"],
+        "weeks in bed": _in_weeks(figures["days in bed"]),
+        "delves to get there": figures.get("delves"),
+        "operations": figures["operations"],
+    }
+
+    def by_delve(name: str) -> dict[int, Figure]:
+        return {n: as_share(figures[name, n]) for n in range(1, career.delves + 1)}
+
+    return Answer(
+        title=f"{report.listed(trip.party)}, on the way to level {career.level}",
+        of="the first characters",
+        outcomes={name: as_share(figures[name]) for name in ENDINGS},
+        means={name: each for name, each in means.items() if each},
+        chances={"every player gets there": figures["all arrive"]},
+        trials=trials,
+        seed=solving.seed,
+        tables=(_by_player(trip, figures),),
+        series=(
+            Series("Survival by delve", "delve", "first characters not lost", by_delve("alive")),
+            Series("Arrivals by delve", "delve", "players who got there", by_delve("arrived")),
+        ),
+        notes=(*_assumptions(trip, career), *assumptions(trip)),
+    )
+
+
+def _check_levels(trip: Expedition, level: int) -> None:
+    for each in map(typical, trip.party):
+        if not each.sheet.level or len(totals_of(each)) < level:
+            raise Refused(f"{each} can never reach level {level}; give another class or level.")
+        if each.sheet.level >= level:
+            raise Refused(f"{each} is already of level {each.sheet.level}; aim for a higher one.")
+
+
+def _in_weeks(days: Figure) -> Figure:
+    low, high = days.bounds
+    return Figure(days.value / _WEEK, (low / _WEEK, high / _WEEK))
+
+
+def _by_player(trip: Expedition, figures: Figures) -> ResultTable:
+    rows: list[tuple[Cell, ...]] = [
+        (
+            each.sheet.name,
+            figures[ENDINGS[0], place],
+            figures["graves", place],
+            _in_weeks(figures["days in bed", place]),
+        )
+        for place, each in enumerate(trip.party)
+    ]
+    columns = ("first character", "reaches the level", "graves", "weeks in bed")
+    return ResultTable("For each player", columns, tuple(rows))
+
+
+def _assumptions(trip: Expedition, career: Career) -> list[str]:
+    notes = [
+        f"Up to {counted(career.delves, 'delve')} of {counted(trip.days, 'day')}, until every "
+        f"player's character has reached level {career.level}. Means are a player's, until then.",
+        f"A fight that is won yields {career.treasure.removesuffix(' gp')} gp, a supplied number.",
+        "In town everyone rests until hale, and the lost are replaced by their like as they began. "
+        "There is always gold for new kit and for a surgeon.",
+    ]
+    for each in trip.party:
+        later = later_levels(each, career.level - each.sheet.level)
+        if spells := later[-1].sheet.spells[len(each.sheet.spells) :]:
+            notes.append(f"By then {each.sheet.name}'s new slots hold {', '.join(spells)}.")
+    return notes

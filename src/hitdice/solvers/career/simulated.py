@@ -1,0 +1,124 @@
+"""Many careers at once. This only puts the tables in order; every rule is in them."""
+
+from functools import partial
+
+import numpy as np
+
+from hitdice.engine.bulk.batches import Trials
+from hitdice.engine.bulk.ids import Array, Ints, where
+from hitdice.engine.bulk.lookup_table import RandomStream
+from hitdice.engine.bulk.tally import Tally
+from hitdice.rules.adventure.experience import after_losing_level
+from hitdice.solvers.career.town_tables import TownTables
+from hitdice.solvers.expedition.day_tables import DayTables
+from hitdice.solvers.expedition.simulated import on_day_tables, travel
+from hitdice.solvers.fight.array_fights import ArrayFights
+from hitdice.solvers.scenario import Career, Expedition
+
+ENDINGS = ("reach the level", "die first", "still short")
+COUNTED = ("graves", "days in bed", "operations", "delves")
+"""For each player, until one of their characters reaches the level."""
+_MOST_OPERATIONS = 12
+"""On one character between two delves."""
+
+
+def careers(trip: Expedition, career: Career) -> Trials:
+    return on_day_tables(trip, partial(_tables_and_trials, trip, career))
+
+
+def _tables_and_trials(trip: Expedition, career: Career, longest: int) -> tuple[DayTables, Trials]:
+    town = TownTables(trip, career, longest)
+    return town.day_tables, partial(_careers, town)
+
+
+def _careers(town: TownTables, stream: RandomStream, count: int) -> Tally:
+    size, tally = len(town.first_xp), Tally()
+    places, everyone = np.arange(size).repeat(count), np.full(count, size)
+    party = town.day_tables.make_fighter(stream, places).reshape(size, count)
+    xp = np.array(town.first_xp).repeat(count).reshape(size, count)
+    counts = {name: np.zeros_like(party) for name in COUNTED}
+    arrived = town.level(party) >= town.career.level
+    for number in range(1, town.career.delves + 1):
+        if len(out := where(arrived.sum(axis=0) < size)):
+            delve = _Delve(town, stream, party[:, out], xp[:, out])
+            party[:, out], xp[:, out] = delve.party, delve.xp
+            for name, amounts in delve.counts.items():
+                counts[name][:, out] += amounts * ~arrived[:, out]
+            arrived |= town.level(party) >= town.career.level
+        tally.add(("alive", number), (counts["graves"] == 0).sum(axis=0), per=everyone)
+        tally.add(("arrived", number), arrived.sum(axis=0), per=everyone)
+    first = counts["graves"] == 0
+    endings = dict(zip(ENDINGS, (first & arrived, ~first, first & ~arrived), strict=True))
+    delves = counts.pop("delves") * arrived
+    for name, amounts in (endings | counts).items():
+        tally.add(name, amounts.sum(axis=0), per=everyone)
+        for place in range(size):
+            tally.add((name, place), amounts[place])
+    tally.add("delves", delves.sum(axis=0), per=arrived.sum(axis=0))
+    tally.add("all arrive", arrived.sum(axis=0) == size)
+    return tally
+
+
+class _Delve:
+    """One expedition for each of some parties, and the stay in town that follows."""
+
+    def __init__(self, town: TownTables, stream: RandomStream, party: Ints, xp: Ints) -> None:
+        self._town, self._stream, self.xp = town, stream, xp
+        self._recovery = town.day_tables.recovery_tables
+        self._award, levels = np.zeros(party.shape[1], np.int64), town.level(party)
+        self.party, _, abed = travel(town.day_tables, stream, party, Tally(), self._count_spoils)
+        self.counts = {"delves": np.ones_like(xp), "days in bed": abed, "operations": 0 * xp}
+        self._note_drain(levels)
+        # The award is made on coming home, so whoever then dies in bed has had a share.
+        shares = self._award // np.maximum(1, np.count_nonzero(self.party, axis=0))
+        self._recover()
+        self._gain(shares)
+        self._make_ready()
+
+    def _count_spoils(self, worlds: Ints, kinds: Ints, fights: ArrayFights) -> None:
+        town = self._town
+        monsters = town.worth(kinds) * (town.is_beaten(fights.foes) | fights.won)
+        gold = town.treasure(self._stream, np.zeros_like(worlds)) * fights.won
+        self._award[worlds] += monsters.sum(axis=0) + gold * town.xp_per_gp
+
+    def _note_drain(self, levels: Ints) -> None:
+        drained = (self.party > 0) & (self._town.level(self.party) < levels)
+        for at in where(drained.reshape(-1)):
+            creature = self._recovery.creatures.values[self.party.item(at)]
+            assert creature
+            self.xp.put(at, after_losing_level(creature.with_sheet(xp=self.xp.item(at))).sheet.xp)
+
+    def _recover(self) -> None:
+        """Bed rest, and then each operation that is wanted, with the bed rest after it."""
+        town, recovery = self._town, self._recovery
+        for operations in range(_MOST_OPERATIONS + 1):
+            self.party, days = recovery.days_in_bed(self._stream, self.party)
+            self.counts["days in bed"] += days
+            operable = town.operable(self.party)
+            if operations == _MOST_OPERATIONS or not operable.any():
+                return
+            friends = recovery.cares(recovery.sketch(self.party))["healer"]
+            self.party[operable] = town.operate(
+                self._stream, self.party[operable], friends[operable]
+            )
+            self.counts["operations"] += operable
+
+    def _gain(self, shares: Ints) -> None:
+        town, rises = self._town, np.zeros(self.party.shape, bool)
+        for place, members in enumerate(self.party):
+            at = where(members > 0)
+            earners = [town.earners.values[each] for each in town.earner[place](members[at])]
+            awards = zip(earners, self.xp[place, at].tolist(), shares[at].tolist(), strict=True)
+            self.xp[place, at] = totals = [each.after(xp, share) for each, xp, share in awards]
+            rises[place, at] = [e.can_level(xp) for e, xp in zip(earners, totals, strict=True)]
+        rises &= ~town.is_stuck(self.party)
+        self.party[rises] = town.level_up(self._stream, self.party[rises])
+
+    def _make_ready(self) -> None:
+        """The living are equipped again, and the lost are replaced."""
+        town, places = self._town, np.indices(self.party.shape)[0]
+        living: Array = self.party > 0
+        self.party[living] = town.restock(self._stream, self.party[living], places[living])
+        lost = (self.party == 0) | town.is_stuck(self.party)
+        self.party[lost], self.xp[lost] = town.recruit(self._stream, places[lost]), 0
+        self.counts["graves"] = lost.astype(np.int64)

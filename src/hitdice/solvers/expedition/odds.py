@@ -1,0 +1,95 @@
+"""An expedition's figures as an Answer, with what they assume."""
+
+from functools import partial
+
+from hitdice.engine.answer import Answer, Figure, Note, Series
+from hitdice.engine.solve_options import SolveOptions
+from hitdice.errors import Refused
+from hitdice.rules.core import counted
+from hitdice.solvers.expedition import days
+from hitdice.solvers.expedition.day_tables import most_foes
+from hitdice.solvers.expedition.simulated import expeditions
+from hitdice.solvers.fight import report
+from hitdice.solvers.fight.blow_plans import sought
+from hitdice.solvers.fight.report import Figures
+from hitdice.solvers.fight.setup import Setup
+from hitdice.solvers.fight.simulated import simulate
+from hitdice.solvers.scenario import Expedition
+
+TRIALS = 20_000
+ENDINGS = ("completed", "turned back", "all die")
+
+
+def check(trip: Expedition, solving: SolveOptions) -> None:
+    if solving.fractions:
+        raise Refused("An expedition is always simulated, so it has no exact fractions.")
+    if any(map(sought, (*trip.party, *trip.foes))):
+        raise Refused(
+            '"best" is worked out for one fight, not for an expedition, where what is spent now '
+            'is missed later; give a fixed answer or "advised".'
+        )
+
+
+def creatures_in(trip: Expedition) -> int:
+    """A long one meets more states in a batch, so its batches must be smaller to fit in memory."""
+    fights = trip.days * days.timetable_of(trip).watches
+    return (len(trip.party) + most_foes(trip)) * max(1, fights // 4)
+
+
+def answer(trip: Expedition, solving: SolveOptions) -> Answer:
+    check(trip, solving)
+    bare, creatures = days.prepared(trip), creatures_in(trip)
+    trials = solving.trials or solving.sized(TRIALS, creatures).usual_trials
+    figures = report.figures_of(simulate(partial(expeditions, bare), creatures, trials, solving))
+    gauges = days.gauge_labels(bare)
+    afflicted = Setup(bare.party, bare.foes, bare.tactics).counted
+    means = {name: figures.get(name) for name in (*report.COSTS, *afflicted, "days lost", "fights")}
+    used = {each.name: figures["used", each.name] for each in bare.kit.items}
+    means |= {f"{name} used": e for name, e in used.items() if e.value or trip.kit.count(name)}
+    means |= {f"{label} at dusk": figures.get(("gauge", label)) for label in gauges}
+    by_day = partial(_by_day, figures, trip.days)
+    alive = {day: as_share(each) for day, each in by_day("alive").items()}
+    return Answer(
+        title=f"{report.listed(trip.party)}, {counted(trip.days, 'day')} out, "
+        f"under {report.systems(trip.party)}",
+        of="how it ends",
+        outcomes={name: figures[name] for name in ENDINGS},
+        means={name: each for name, each in means.items() if each},
+        chances={"anyone dies": figures["anyone dies"]},
+        trials=trials,
+        seed=solving.seed,
+        tables=(report.fates_table(trip.party, figures),),
+        series=(
+            Series("Survival by day", "day", "characters alive", alive),
+            Series("Nobody has died", "day", "chance", by_day("all alive")),
+            *(Series(f"Mean {e} at dusk", "day", e, by_day("gauge", e)) for e in gauges),
+        ),
+        notes=assumptions(trip),
+    )
+
+
+def _by_day(figures: Figures, last: int, *name: str) -> dict[int, Figure]:
+    return {day: figures[*name, day] for day in range(1, last + 1) if (*name, day) in figures}
+
+
+def as_share(mean: Figure) -> Figure:
+    assert mean.interval
+    return Figure(mean.value, (max(0, mean.interval[0]), min(1, mean.interval[1])), chance=True)
+
+
+def assumptions(trip: Expedition) -> tuple[str, ...]:
+    plan = trip.plan
+    nights = "safe" if plan.safe_nights else "undisturbed but rough"
+    hurt = "hurt" if plan.heal_below == 1 else f"under {plan.heal_below:.0%} of full vigour"
+    return (
+        f"Fights a day: {trip.fights_a_day}, but none while anyone is down or under "
+        f"{plan.rest_below:.0%} of full vigour. Nights are {nights}.",
+        f"The party turns back, safely, on losing a fight, with {plan.turn_back_dead} dead, or "
+        f"after {counted(plan.camp_days, 'day')} running in camp.",
+        Note.on(
+            (f"{each.name} used" for each in trip.kit.items),
+            f"It sets out with {trip.kit}, and tends the fallen and whoever is {hurt}"
+            + ("; the hurt rest at midday." if plan.lunch else "."),
+        ),
+        *report.assumptions(trip.tactics, trip.party),
+    )

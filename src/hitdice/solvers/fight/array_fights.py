@@ -1,0 +1,88 @@
+"""Many fights at once: the sequence, run in arrays."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from hitdice.engine import Endless
+from hitdice.engine.bulk.array_runner import ArrayRunner
+from hitdice.engine.bulk.ids import Array, Column, Ids, Ints
+from hitdice.engine.bulk.lookup_table import LookupTable, RandomStream
+from hitdice.engine.bulk.narrow_table import NarrowTable
+from hitdice.engine.bulk.recorder import merged
+from hitdice.engine.bulk.step_tables import StepTables
+from hitdice.rules.core import Creature
+from hitdice.rules.fight.attack_steps import take_blow
+from hitdice.rules.fight.circumstances import FOES, PARTY, is_fighting
+from hitdice.solvers.fight.blow_plans import Strike
+from hitdice.solvers.fight.long_conditions import CreatureIds, Outlasted
+from hitdice.solvers.fight.setup import Setup, endless, has_just_left
+from hitdice.solvers.scenario import Fighter
+
+_WATCHED = ("sheet", "health")
+
+
+def creature_table(
+    of: Ids[Creature | None],
+    rule: Callable[..., Any],
+    others: Sequence[Sequence[Any]],
+    *outputs: Callable[[Any], int],
+) -> LookupTable:
+    """A rule whose first argument is a creature, keyed on what it reads of its sheet and health."""
+    return NarrowTable(_WATCHED, rule, of, others, *outputs)
+
+
+class FightTables:
+    """For fights of up to so many `places` a side. `strike` stands in for taking a blow.
+
+    longest: The seconds within which, after a fight, it does not matter when a condition ends.
+    """
+
+    def __init__(self, setup: Setup, places: int, longest: int, strike: Strike = take_blow) -> None:
+        self.setup = setup
+        self.creatures = CreatureIds(setup.outline.rules, longest)
+        self._has_long = Column(self.creatures, self.creatures.has_long, False)
+        self.steps = StepTables(
+            setup.program, self.creatures, places, _WATCHED, {take_blow: strike}
+        )
+        self._afflicted = {
+            name: Column(self.creatures, partial(_is_under, name), False) for name in setup.counted
+        }
+
+    def check_round(self, number: int, members: Callable[[], Ints]) -> None:
+        if number > self.creatures.safe_rounds and self._has_long(members()).any():
+            raise Outlasted
+
+    def joining(self, fighters: Sequence[Fighter | None]) -> LookupTable:
+        """From a fighter's place in that list, which may grow, to a creature's number."""
+        return LookupTable(merged(self.setup.join), [fighters], self.creatures.add)
+
+    def afflicted(self, party: Ints) -> dict[str, Ints]:
+        """By condition, how many of each party have it."""
+        return {name: column(party).sum(axis=0) for name, column in self._afflicted.items()}
+
+
+def _is_under(name: str, creature: Creature) -> bool:
+    return creature.condition(name) is not None
+
+
+class ArrayFights:
+    """The fights between `party` and `foes`, each a row for a place and a column for a world."""
+
+    def __init__(self, tables: FightTables, stream: RandomStream, party: Ints, foes: Ints) -> None:
+        try:
+            runner = ArrayRunner(
+                tables.steps, stream, [party, foes], tables.setup.start, tables.check_round
+            )
+        except Endless:
+            raise endless() from None
+        self.rounds = runner.rounds
+        self.party, foes = (runner.sides.side(each).copy() for each in (PARTY, FOES))
+        fighting = tables.steps.test(is_fighting)
+        self.won: Array = np.any(fighting(self.party), axis=0)
+        self.lost: Array = fighting(foes).any(axis=0) & ~self.won
+        self.foes = foes
+        self.routed: Array = tables.steps.test(has_just_left)(foes).any(axis=0) & self.won
+        """The party holds the field, and some of the foes left it in the last round."""

@@ -1,0 +1,179 @@
+"""Expeditions in bulk: against one-at-a-time play, and that each rule between fights tells."""
+
+import pytest
+from trials import SYSTEMS, fates, misfits, own_system, played, staged
+
+from hitdice.engine.solve_options import SolveOptions
+from hitdice.errors import Refused
+from hitdice.solvers.expedition import expedition_odds
+from hitdice.solvers.expedition.single_expedition import SingleExpedition
+
+DELVE = """
+days = 3
+fights_a_day = "1d2"
+maul = 0.5
+kit = { supplies = 2, bandages = 2, rations = 8 }
+party = [
+    { name = "Ada", class = "fighter", level = 2, armour = "chain", weapon = "long sword" },
+    { name = "Bede", class = "cleric", level = 3, medical = true, olog = { class = "medic" } },
+]
+encounters = [
+    { weight = 2, name = "Kobold", count = "1d2", hd = "1/2", ac = 8, damage = "1d4", morale = 6 },
+    { name = "Orc", hd = 1, ac = 8, attacks = "piercing spear 1d8" },
+]
+"""
+
+
+def ambushed(health, damage, days=1, ada="", bede="", **changes):
+    """Each day a foe whose dice show their average hits Ada once, and then Bede kills it."""
+    text = f"""
+    days = {days}
+    fights_a_day = "1"
+    initiative = "alternate"
+    target = "first"
+    party = [
+        {{ name = "Ada", level = 1, hp = 10, attacks = "none" {ada} }},
+        {{ name = "Bede", level = 3, hp = 9, attacks = "{", ".join(["axe 99 @+40"] * 9)}" {bede} }},
+    ]
+    encounters = [{{ name = "Imp", hd = 1, attack = 2, damage = "{damage}", average = true }}]
+    """
+    return expedition_odds(staged(text, health=health, **changes), SolveOptions(trials=4000))
+
+
+def near(figure, value):
+    return figure.value == pytest.approx(value, abs=2 * max(figure.margins) + 1e-9)
+
+
+def at_dusk(answer, gauge):
+    """The party's total by day."""
+    points = next(each.points for each in answer.series if each.y == gauge)
+    return {day: 2 * figure.value for day, figure in points.items()}
+
+
+def against_plain_play(trip):
+    answer, trials = (
+        expedition_odds(trip, SolveOptions(trials=1500)),
+        played(SingleExpedition(trip)),
+    )
+    kit = SingleExpedition(trip).trip.kit
+    completed = [not e.turned_back and not all(fate.dead for fate in e.fates) for e in trials]
+    expected = {
+        "completed": (answer.outcomes["completed"], completed),
+        "fights": (answer.means["fights"], [each.fights for each in trials]),
+        "days lost": (answer.means["days lost"], [each.days_lost for each in trials]),
+        "alive": (answer.series[0].points[2], [each.alive[1] / 2 for each in trials]),
+    }
+    for item in ("supplies", "bandages", "rations"):
+        used = [kit.count(item) - each.kit.count(item) for each in trials]
+        expected[item] = answer.means[f"{item} used"], used
+    for label in (name[: -len(" at dusk")] for name in answer.means if name.endswith(" at dusk")):
+        firsts = (each.summary.gauges for trial in trials for each in trial.evenings[0])
+        shown = [e.value for gauges in firsts for e in gauges if e.label == label]
+        expected[label] = next(e.points[1] for e in answer.series if e.y == label), shown
+    return misfits(expected | fates(answer, trials))
+
+
+@pytest.mark.parametrize("health", SYSTEMS)
+def test_every_system_agrees_with_plain_play(health):
+    assert not against_plain_play(staged(DELVE, health=health))
+
+
+def test_a_gms_own_system_beside_another_agrees_with_plain_play():
+    with own_system() as grit:
+        changes = {"Ada.health": "wounds", "mercy": "true", "safe_nights": "true", "camp_days": 1}
+        assert not against_plain_play(staged(DELVE, health=grit, **changes))
+
+
+def test_hit_points_heal_only_on_a_day_in_camp():
+    # 10, 7, 4: under half, so day 3 is spent in camp, and heals 1d3 at its end.
+    answer = ambushed("classic", 3, days=3)
+    assert at_dusk(answer, "HP") == {1: 7 + 9, 2: 4 + 9, 3: 4 + 9}
+    assert (answer.means["fights"].value, answer.means["days lost"].value) == (2, 1)
+
+
+def test_a_party_turns_back_when_its_days_in_camp_run_out():
+    answer = ambushed("classic", 9, days=5, camp_days=1)
+    assert answer.outcomes["turned back"].value == 1
+    assert answer.means["days lost"].value == 4
+
+
+@pytest.mark.parametrize(("safe", "left"), [("true", 1), ("false", 0)])
+def test_hit_dice_come_back_only_on_a_safe_night_even_in_camp(safe, left):
+    # A d1 turns 1 of the 3 points, and the moderate wound keeps the party in camp on day 2.
+    answer = ambushed("wounds", 3, 2, ', hd = "1d1", spend = 1', safe_nights=safe, rest_below=0.6)
+    assert at_dusk(answer, "hit dice") == {1: 0 + 3, 2: left + 3}
+
+
+def test_lunch_heals_an_orc_and_costs_a_ration():
+    fed, fasting = (ambushed("olog", 6, lunch=e, heal_below=0) for e in ("true", "false"))
+    assert at_dusk(fasting, "HP")[1] == 4 + 9
+    assert at_dusk(fed, "HP")[1] == pytest.approx(4 + 3 + 9, abs=0.06)
+    assert (fed.means["rations used"].value, fasting.means["rations used"].value) == (3, 2)
+
+
+def test_without_rations_an_orc_does_not_heal_even_in_camp():
+    answer = ambushed("olog", 8, days=3, heal_below=0, **{"kit.rations": 0})
+    assert at_dusk(answer, "HP") == {1: 2 + 9, 2: 2 + 9, 3: 2 + 9}
+
+
+def test_the_usual_rations_last_a_long_expedition():
+    assert ambushed("olog", 0, days=40).means["rations used"].value == 80
+
+
+def test_first_aid_strains_and_a_medic_saves_supplies():
+    layman, medic = (ambushed("olog", 8, bede=e) for e in ("", ', class = "medic"'))
+    assert at_dusk(layman, "strain")[1] == 1
+    assert near(layman.means["supplies used"], 2 / 4)
+    # Gentle Hands tries again on a 1, so the 4 that uses them up is one of three faces.
+    assert medic.means["supplies used"].value == pytest.approx(1 / 3, abs=0.03)
+    assert at_dusk(medic, "HP")[1] > at_dusk(layman, "HP")[1] + 0.5
+
+
+def test_bedside_manner_waives_the_next_days_strain():
+    layman, medic = (
+        at_dusk(ambushed("olog", 7, 2, bede=e, rest_below=0, lunch="false"), "strain")
+        for e in ("", ', class = "medic"')
+    )
+    # Now and then Bede stops to staunch her wounds, and is hurt and bandaged too.
+    assert layman[2] == pytest.approx(1, abs=0.03)
+    assert medic[2] < 0.05
+
+
+def test_the_fallen_bleed_out_unless_first_aid_takes():
+    # Six tries in the hour, each needing 12 on a d20.
+    answer = ambushed("ostravia", 9, **{"kit.bandages": 0})
+    assert near(answer.means["deaths"], (11 / 20) ** 6)
+
+
+def test_only_a_wound_brings_infection():
+    frail, skilled = ", scores = [10, 10, 10, 10, 8, 10]", ", medical = true"
+    sure = {"first_aid_target": 1}
+    felled, mauled = (ambushed("ostravia", 9, 1, frail, skilled, maul=e, **sure) for e in (0, 1))
+    clean = ambushed(
+        "ostravia", 9, 1, frail, skilled, maul=1, infected_at=-99, quick_death_at=-99, **sure
+    )
+    assert felled.means["deaths"].value == 0
+    assert mauled.means["deaths"].bounds[0] > clean.means["deaths"].bounds[1] + 0.1
+
+
+def test_best_play_is_refused():
+    with pytest.raises(Refused, match="for one fight"):
+        ambushed("wounds", 1, ada=', spend = "best"')
+
+
+def test_whoever_sets_out_bleeding_is_tended_first():
+    trip = staged(
+        """
+        health = "wounds"
+        days = 2
+        fights_a_day = 0
+        party = [
+            { name = "Ada", level = 1, state = { filled = 3, bleeding = 60 } },
+            { name = "Bede", level = 1, int = 15, medical = true },
+        ]
+        encounters = [{ name = "Imp", hd = 1 }]
+        """
+    )
+    # Stabilising is an Int check: 15 in 20.
+    assert near(expedition_odds(trip, SolveOptions(trials=4000)).means["deaths"], 5 / 20)
+    assert 60 < sum(each.fates[0].dead for each in played(SingleExpedition(trip))) < 140
