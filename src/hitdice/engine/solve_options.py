@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from hitdice.dice import Dice, Notation
 from hitdice.engine import (
     Distribution,
+    Endless,
     Frequencies,
     Policy,
     Sampler,
@@ -20,9 +21,13 @@ from hitdice.engine import (
     advised,
     limits,
     odds,
+    odds_from_each,
     odds_until,
 )
 from hitdice.engine.answer import Figure
+from hitdice.engine.exact import Ending
+from hitdice.engine.memo import Memo, identity
+from hitdice.engine.shared_work import is_sharing, shared
 from hitdice.errors import Refused
 
 T = TypeVar("T")
@@ -34,6 +39,7 @@ Progress = Callable[[str, float | None], None]
 TRIALS = 100_000
 TRIALS_A_CASE = 10_000
 _BETWEEN_REPORTS = 500
+_MOST_CHAINS = 64
 _CREATURES = 4_000_000
 _TOTALS = 150_000
 _DICE_THROWN = 3_000_000
@@ -94,9 +100,23 @@ class SolveOptions(Struct, frozen=True, kw_only=True):
         done: Callable[[S], object],
         *,
         policy: Policy = advised,
+        starts: tuple[S, ...] = (),
     ) -> Ended[S]:
-        """How `state = step(dice, state)` ends."""
-        solve = partial(odds_until, step, start, done, fractions=self.fractions, policy=policy)
+        """How `state = step(dice, state)` ends.
+
+        starts: Those that other cases of a study may have. One chain then serves them all.
+        """
+        how: dict[str, Any] = {"fractions": self.fractions, "policy": policy}
+
+        def solve() -> Ending[S]:
+            if is_sharing() and start in starts:
+                memo = shared("memo", None, Memo, 1)
+                from_each = partial(odds_from_each, step, starts, done, memo=memo, **how)
+                key = identity(step), identity(done), starts, policy
+                with suppress(Endless):  # It may yet end from this one.
+                    return shared("chains", key, from_each, _MOST_CHAINS)[start]
+            return odds_until(step, start, done, **how)
+
         if exact := self._exactly(solve):
             return Ended(exact.outcomes, Figure(exact.mean_steps), exact.lengths)
         runs = self._simulated(_counted, (step, start, done), policy)

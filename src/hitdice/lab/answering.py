@@ -6,6 +6,7 @@ from math import prod
 from msgspec.structs import replace
 
 from hitdice.engine.answer import Answer
+from hitdice.engine.shared_work import SharedWork
 from hitdice.engine.solve_options import Progress, SolveOptions, no_progress
 from hitdice.errors import Refused
 from hitdice.formats.scenario.file import HEALTH
@@ -38,7 +39,8 @@ def answer(request: LabRequest, progress: Progress = no_progress) -> Answer | Co
     elif request.mode == "sweep":
         result = _sweep(request, solving)
     elif request.mode == "solve":
-        result = solve(request, solving)
+        with SharedWork().in_use():
+            result = solve(request, solving)
     else:
         _, cases = cases_of(request, {"": []})
         result = cases[""](solving)

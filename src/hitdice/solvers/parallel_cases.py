@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from hitdice import plugins
 from hitdice.engine.answer import Answer
 from hitdice.engine.parallel import Piece, in_parallel
+from hitdice.engine.shared_work import SharedWork
 from hitdice.engine.solve_options import Progress, SolveOptions, no_progress
 
 Case = Callable[[SolveOptions], Answer]
@@ -29,13 +30,16 @@ def answer_all(
 def _answerer(
     cases: Seeded, names: Sequence[str], check: Callable[[Answer], None]
 ) -> Piece[Answer]:
+    work = SharedWork()
+
     def answer(number: int, progress: Progress) -> Answer:
         def report(doing: str, share: float | None) -> None:
             progress(f"{names[number]}: {doing.lower()}", share)
 
         case, solving = cases[number]
         report("Starting", 0)
-        found = case(replace(solving, progress=report))
+        with work.in_use():
+            found = case(replace(solving, progress=report))
         if number == 0:
             check(found)
         return found

@@ -13,6 +13,7 @@ from hitdice.engine.bulk.tally import Tally
 from hitdice.engine.determinism import checking_determinism
 from hitdice.engine.garbage import uncollected
 from hitdice.engine.parallel import Piece, in_parallel
+from hitdice.engine.shared_work import is_sharing
 from hitdice.engine.solve_options import Progress
 from hitdice.engine.workers import throttled
 
@@ -44,7 +45,8 @@ def in_batches(
 
 
 def _batch_runner(build: Callable[[], Trials], trials: int, count: int, seed: int) -> Piece[Tally]:
-    gc.collect()  # The last job's tables.
+    if not is_sharing():
+        gc.collect()  # The last job's tables.
     # Once glibc has freed a block this large, it stops handing arrays' memory back at once.
     bytes(30_000_000)
     run = build()

@@ -1,12 +1,13 @@
 """How a parley ends, how long it takes, and when a tactic is worth trying."""
 
-from typing import Literal
+from collections.abc import Callable
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from hitdice.dice import Dice
-from hitdice.engine import BestPlay, Distribution, Endless, best_play, odds_until
+from hitdice.engine import BestPlay, Distribution, Endless, best_play
 from hitdice.engine.answer import Answer, Figure, ResultTable, Series, answer_from
 from hitdice.engine.solve_options import Ended, SolveOptions
 from hitdice.errors import Refused
@@ -23,6 +24,7 @@ from hitdice.rulebooks.parley.exchange import (
 from hitdice.rules.core import Rules, Score, counted
 from hitdice.rules.core.questions import question
 
+S = TypeVar("S")
 PLAIN = "none"
 _LONG = 10
 
@@ -92,8 +94,12 @@ def parley(
         raise Refused("--cha, --open-to and --proof-against matter only with --tactics best.")
     taken = stances(rules, open_to, proof_against) if tactics == "best" else {}
     course = Course(rules, Voice("The speaker", speaker), Voice("The listener", listener))
+    starts = tuple((each, rounds) for each in range(1, rules[Parley].refuses_at))
     try:
-        odds_until(course.step, (resistance, rounds), course.done)
+        # Exact whatever is asked for, since a simulation could not tell that it is endless.
+        plain = replace(solving, trials=None).until(
+            course.step, (resistance, rounds), course.done, starts=starts
+        )
     except Endless:
         raise Refused(
             "With those scores the parley may never end; limit it with --rounds."
@@ -103,11 +109,14 @@ def parley(
     limit = f", in {counted(rounds, 'round')}" if rounds else ""
     title = f"A parley at resistance {resistance}, {speaker} against {listener}{limit}"
     if not taken:
-        end = solving.until(plan.step, start, plan.verdict)
-        return _answer(title, plan, end).noting("No tactics, and no change of approach.")
+        if solving.trials:
+            plain = solving.until(course.step, (resistance, rounds), course.done)
+        return _answer(title, course.verdict, plain).noting(
+            "No tactics, and no change of approach."
+        )
     best = best_play(plan.step, start, plan.verdict, plan.persuaded, fractions=solving.fractions)
     end = solving.until(plan.step, start, plan.verdict, policy=best.policy)
-    answer = _answer(f"{title}, with the best tactics", plan, end)
+    answer = _answer(f"{title}, with the best tactics", plan.verdict, end)
     tables = (_opening(best, start),) if rounds else (_opening(best, start), _best_tactics(best))
     return answer.but(tables=tables).noting(
         f"Tactics are tried on Cha {plan.charm}, and their numbers are supplied, not the author's.",
@@ -115,9 +124,9 @@ def parley(
     )
 
 
-def _answer(title: str, plan: _WithTactics, end: Ended[_Standing]) -> Answer:
+def _answer(title: str, verdict: Callable[[S], str], end: Ended[S]) -> Answer:
     labels = ("persuaded", "refused", "undecided")
-    answer = answer_from(title, end.outcomes, label=plan.verdict, labels=labels)
+    answer = answer_from(title, end.outcomes, label=verdict, labels=labels)
     lengths: Distribution[int] = end.lengths()
     points = {length: Figure.chance_of(lengths, length) for length in lengths}
     return answer.but(

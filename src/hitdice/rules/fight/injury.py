@@ -82,7 +82,9 @@ def _state_after(dice: Dice, target: Target) -> str:
     after = dice.call(_struck, before, target.blow)
     if not after.standing:
         return "down" if after.alive else "dead"
-    return "unhurt" if after.system.hale(after) and not after.system.maimed(after) else "hurt"
+    system = after.system
+    is_whole = system.hale(after) if system.has_maximum else after.health == before.health
+    return "unhurt" if is_whole and not system.maimed(after) else "hurt"
 
 
 def blow(

@@ -32,7 +32,7 @@ class DayTables:
         """Those of the foes."""
         setup, places = Setup(trip.party, trip.foes, trip.tactics, grown=grown), most_foes(trip)
         self.fight_tables = fight_tables = FightTables(setup, max(places, len(trip.party)), longest)
-        self.recovery_tables = recovery = RecoveryTables(fight_tables)
+        self.recovery_tables = recovery = RecoveryTables.after(fight_tables)
         column, table = (
             partial(Column, recovery.creatures),
             partial(creature_table, recovery.creatures),

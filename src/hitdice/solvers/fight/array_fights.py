@@ -13,15 +13,21 @@ from hitdice.engine.bulk.lookup_table import LookupTable, RandomStream
 from hitdice.engine.bulk.narrow_table import NarrowTable
 from hitdice.engine.bulk.recorder import merged
 from hitdice.engine.bulk.step_tables import StepTables
+from hitdice.engine.shared_work import is_sharing, shared
 from hitdice.rules.core import Creature
 from hitdice.rules.fight.attack_steps import take_blow
 from hitdice.rules.fight.circumstances import FOES, PARTY, is_fighting
+from hitdice.rules.fight.tactics import MOST_A_SIDE
 from hitdice.solvers.fight.blow_plans import Strike
 from hitdice.solvers.fight.long_conditions import CreatureIds, Outlasted
 from hitdice.solvers.fight.setup import Setup, endless, has_just_left
 from hitdice.solvers.scenario import Fighter
 
 _WATCHED = ("sheet", "health")
+MOST_SHARED = 3
+MOST_CREATURES_SHARED = 100_000
+_SHARED_PLACES = 16
+"""Fights whose sides round up to the same multiple of this share their tables."""
 
 
 def creature_table(
@@ -42,11 +48,17 @@ class FightTables:
 
     def __init__(self, setup: Setup, places: int, longest: int, strike: Strike = take_blow) -> None:
         self.setup = setup
-        self.creatures = CreatureIds(setup.outline.rules, longest)
+        if is_sharing():
+            places = min(MOST_A_SIDE, -(-places // _SHARED_PLACES) * _SHARED_PLACES)
+
+        def make() -> tuple[CreatureIds, StepTables]:
+            creatures = CreatureIds(setup.outline.rules, longest)
+            instead: dict[Any, Any] = {take_blow: strike}
+            return creatures, StepTables(setup.program, creatures, places, _WATCHED, instead)
+
+        key = id(setup.program), places, longest, id(strike)
+        self.creatures, self.steps = shared("fight tables", key, make, MOST_SHARED, _has_room)
         self._has_long = Column(self.creatures, self.creatures.has_long, False)
-        self.steps = StepTables(
-            setup.program, self.creatures, places, _WATCHED, {take_blow: strike}
-        )
         self._afflicted = {
             name: Column(self.creatures, partial(_is_under, name), False) for name in setup.counted
         }
@@ -62,6 +74,10 @@ class FightTables:
     def afflicted(self, party: Ints) -> dict[str, Ints]:
         """By condition, how many of each party have it."""
         return {name: column(party).sum(axis=0) for name, column in self._afflicted.items()}
+
+
+def _has_room(tables: tuple[CreatureIds, StepTables]) -> bool:
+    return len(tables[0].values) < MOST_CREATURES_SHARED
 
 
 def _is_under(name: str, creature: Creature) -> bool:

@@ -1,7 +1,8 @@
 """What follows a fight, as tables over many parties at once."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from copy import copy
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,17 @@ import numpy as np
 from hitdice.engine.bulk.ids import Column, Ids, Ints, where
 from hitdice.engine.bulk.lookup_table import LookupTable, RandomStream
 from hitdice.engine.bulk.pure_table import PureTable
+from hitdice.engine.shared_work import shared
 from hitdice.rules.core import Creature, Pack
 from hitdice.rules.fight import aftermath
 from hitdice.rules.fight.aftermath import STAGES, Sketch
-from hitdice.solvers.fight.array_fights import ArrayFights, FightTables, creature_table
+from hitdice.solvers.fight.array_fights import (
+    MOST_CREATURES_SHARED,
+    MOST_SHARED,
+    ArrayFights,
+    FightTables,
+    creature_table,
+)
 
 Cares = dict[str, Ints]
 """For each field of a `Care`, its number for each place and world."""
@@ -54,6 +62,17 @@ class RecoveryTables:
             [self._parties.values, sketches.values],
         )
         self._shares = cache(self._shares_of)
+
+    @classmethod
+    def after(cls, fight_tables: FightTables) -> "RecoveryTables":
+        """With any rows that an earlier case has filled, for fights on the same tables."""
+        key = fight_tables.steps, len(fight_tables.setup.party)
+        tables = copy(shared("recovery tables", key, partial(cls, fight_tables), MOST_SHARED, cls._has_room))
+        tables._setup, tables._shares = fight_tables.setup, cache(tables._shares_of)
+        return tables
+
+    def _has_room(self) -> bool:
+        return len(self.creatures.values) < MOST_CREATURES_SHARED
 
     def number(self, creature: Creature | None) -> int:
         """All the dead are number 0."""

@@ -85,7 +85,7 @@ class _Fights:
         fighters, places = (*fight.party, *fight.foes), max(len(fight.party), len(fight.foes))
         setup = Setup(fight.party, fight.foes, fight.tactics, fight.under_way)
         self._fight, self._tables = fight, FightTables(setup, places, longest, strike)
-        self._recovery = RecoveryTables(self._tables) if aftermath else None
+        self._recovery = RecoveryTables.after(self._tables) if aftermath else None
         self._join = self._tables.joining(fighters)
         self._kinds = np.array([fighters.index(each) for each in fighters])
 
