@@ -34,7 +34,9 @@ class Classic(Health[HitPoints], frozen=True):
     measures: ClassVar[tuple[str, ...]] = ("max_hp", "hp")
 
     day_of_rest: Roll = "1d3"
+    """Hit points healed by a full day of rest."""
     spells: dict[str, Roll] = field(default_factory=lambda: {"light": "1d6+1", "serious": "2d6+2"})
+    """Hit points healed by each cure spell, by its grade, such as light or serious."""
 
     def make(self, dice: Dice, creature: Creature[None]) -> HitPoints:
         hp = creature.sheet.hp or roll_hit_points(dice, creature, creature.hit_dice)

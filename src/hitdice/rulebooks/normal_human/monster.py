@@ -40,18 +40,31 @@ class NormalHuman(Settings, frozen=True):
     name: ClassVar[str] = "normal_human"
 
     hd: Annotated[int, Meta(ge=1, le=MOST_HIT_DICE)] = 1
+    """A Normal Human's hit dice."""
     hp: Positive = 4
+    """A Normal Human's hit points, which are not rolled."""
     ac: int = 12
+    """A Normal Human's ascending armour class when it wears no armour."""
     speed: Count = 30
+    """A Normal Human's movement, in feet."""
     morale: Count = 7
+    """A Normal Human's morale score."""
     crowd: Positive = 11
+    """The fewest people among whom a Normal Human can vanish."""
     vanishes: Roll = "3-in-6"
+    """The chance that it vanishes in a crowd, though its own die always shows the average."""
     unsettles_wis: Score = 10
+    """A lone Normal Human unsettles anyone with this much Wis or more."""
     unsettled_turns: Positive = 1
+    """Turns for which someone stays unsettled."""
     average_scores: tuple[Score, Score] = (10, 11)
+    """The lowest and highest ability scores that count as average in the theft of a name."""
     drift: Positive = 1
+    """How far each of a victim's numbers moves towards average in a day of the theft."""
     hunt_hours: Positive = 24
+    """Hours that one hunt for the thief of a name takes."""
     right_suspect: Roll = "1-in-6"
+    """The chance that the suspect found by a hunt is the thief."""
 
     def __post_init__(self) -> None:
         if not (parse(self.vanishes).chance and parse(self.right_suspect).chance):

@@ -71,76 +71,133 @@ class Refill(Data, frozen=True):
     """Points a day: `base` + the Con modifier, held between `least` and `most`."""
 
     base: int
+    """Points regained a day, before the Con modifier."""
     least: Count
+    """The fewest points regained a day, however low the Con."""
     most: Count
+    """The most points regained a day, however high the Con."""
 
 
 class OstraviaSettings(Health[Pools], frozen=True):
     """The settings of `ostravia`."""
 
     lethal: int = 6
+    """A character's lethal pool, before the Con modifier and any bonus for a fighting class."""
     fighting_bonus: int = 1
+    """What a fighting class adds to the lethal pool."""
     monster_lethal: int = 4
+    """A monster's lethal pool is this plus its number of hit dice."""
     nonlethal: int = 8
+    """A creature's nonlethal pool, before the Con modifier."""
     lethal_refill: Refill = Refill(2, 0, 4)
+    """Lethal points regained each day."""
     nonlethal_refill: Refill = Refill(5, 3, 8)
+    """Nonlethal points regained each day."""
     toughness_from: int = 8
+    """Each point of Con over this gives 1 toughness against concussion, infection and fever."""
     most_toughness: Count = 10
+    """The most toughness that Con can give."""
     test_die: Roll = "1d20"
+    """The die for tests such as First Aid, waking and infection, but not attacks or saves."""
 
     hurt_below: Annotated[float, Meta(ge=0, le=1)] = 0.5
+    """A creature is hurt when its lethal pool is below this share of full; 0.5 is half."""
     hurt_limit: int = -5
+    """The limit modifier on what a hurt creature attempts; only the worst limit applies."""
     incapacitated_limit: int = -10
+    """The limit modifier with an empty lethal pool; only the worst limit applies."""
     dazed_limit: int = -5
+    """The limit modifier with an empty nonlethal pool; only the worst limit applies."""
     daze_turns: Few = 1
+    """Turns out of a fight until a daze passes."""
     daze_points: Positive = 1
+    """Nonlethal points that return when a daze passes."""
 
     aware_target: int = 12
+    """An attack must reach this plus the Dex modifier of a defender who is aware of it."""
     unaware_target: int = 5
+    """An attack must reach this against a defender who is unaware or incapacitated."""
     degree: Count = 5
+    """An attack earns a degree of success for each this many points over; with 0, none."""
     degree_damage: Count = 3
+    """Damage added by each degree of success."""
     soak: dict[str, Count] = field(default_factory=lambda: {"leather": 1, "chain": 2, "plate": 3})
+    """The damage that each kind of armour takes off a hit."""
     ac_per_soak: Positive = 2
+    """For monsters and unlisted armour, the points of AC over bare that stop 1 damage."""
     diving: bool = False
+    """Whether a defender may dive clear of a hit once a round, for nonlethal damage."""
     dive_damage: Roll = "1d4"
+    """The nonlethal damage taken in diving clear."""
     disengage_target: int = 10
+    """Disengaging passes on this or more, with the Dex modifier added."""
 
     concussion_target: int = 10
+    """A roll with toughness added avoids concussion if it reaches this plus the damage."""
     waking_target: int = 10
+    """A roll with toughness added wakes the concussed if it reaches this plus the damage."""
     waking_turns: Few = 1
+    """Turns before each waking test of someone concussed."""
     waking_tests: Few = 6
+    """Someone concussed dies after failing this many waking tests."""
     injury_from_test: Positive = 4
+    """Waking on this test or a later one, counting from 1, leaves a brain injury."""
     int_loss: Roll = "1d4"
+    """Int lost for good to a brain injury."""
     lowest_int: Score = 1
+    """A brain injury cannot take Int below this."""
 
     bleeding_minutes: Annotated[int, Meta(ge=1, le=10_000)] = 60
+    """Minutes in which someone with an empty lethal pool bleeds to death without First Aid."""
     first_aid_turns: Few = 1
+    """Turns that one try at First Aid takes."""
     first_aid_target: int = 12
+    """First Aid stops bleeding on this or more, with the Int modifier and bonuses added."""
     trained_bonus: int = 5
+    """What medical skill adds to a First Aid roll."""
     bandages_bonus: int = 2
+    """What bandages add to a First Aid roll."""
     styptic_bonus: int = 2
+    """What a styptic adds to a First Aid roll."""
 
     wound_tables: dict[str, WoundTable] = field(default_factory=wound_tables)
+    """Each wound table's results and their faces of the die; a result may name another table."""
     wound_effects: dict[str, Effect] = field(default_factory=wound_effects)
+    """For a special result, whether it wounds, winds or kills, and its infection modifier."""
     heavy_die: Positive = 10
+    """A weapon is heavy, and may wound worse, if its damage dice can show this much or more."""
     heavy_weapons: tuple[str, ...] = ("battleaxe",)
+    """Weapons that count as heavy whatever their damage dice."""
     treating_turns: Few = 1
+    """Turns that one try at treating a wound takes."""
     treating_target: int = 5
+    """A roll to treat a wound passes on this or more."""
     lingering_days: Roll = "1d6+6"
+    """Days that a treated wound takes to heal."""
     fatal_wounds: Positive = 4
+    """A creature dies on having this many unhealed wounds at once."""
 
     infection_turns: Few = 1
-    """Outside a fight, the roll comes this long after the last blow."""
+    """Outside a fight, the turns from the last blow to the roll for infection."""
     wounded_infection: int = -6
+    """Added to the infection roll of someone with a wound; negative makes infection likelier."""
     infected_at: int = 0
+    """An infection roll that totals this or less leads to a fever."""
     quick_death_at: int = -10
+    """An infection roll that totals this or less means death within days."""
     incubation_days: Roll = "1d4"
+    """Days from an infection to the start of its fever."""
     quick_death_days: Roll = "1d3"
+    """Days left to live when the infection roll means a quick death."""
     fever_target: int = 15
+    """The daily fever test passes on this or more, with toughness added."""
     passes_to_cure: Few = 3
+    """A fever ends after this many daily tests are passed."""
     failures_to_kill: Few = 3
+    """A fever kills after this many daily tests are failed."""
 
     spells: dict[str, Roll] = field(default_factory=lambda: {"light": "1d6+1", "serious": "2d6+2"})
+    """Points healed by each cure spell, by its grade, such as light or serious."""
 
     def __post_init__(self) -> None:
         check_tables(self.wound_tables)

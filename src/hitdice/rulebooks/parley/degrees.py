@@ -31,10 +31,13 @@ class Degrees(Settings, frozen=True):
     name: ClassVar[str] = "questions"
 
     degree_dice: Roll = "2d6"
+    """The dice for a question of how well something goes."""
     degrees: Bands[str] = field(
         default_factory=lambda: {2: "very bad", 3: "bad", 6: "mixed", 9: "good", 12: "very good"}
     )
+    """How well it goes for each total; a row holds from its total up to the next."""
     score_test_dice: Positive = 3
+    """How many d6 are rolled in a test against a score; more dice make it harder."""
 
 
 @action(example="degree --by Wick --ability dex", card=lambda each: not each.out)

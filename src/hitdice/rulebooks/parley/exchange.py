@@ -27,19 +27,31 @@ class Parley(Settings, frozen=True):
     name: ClassVar[str] = "parley"
 
     dice: Roll = "3d6"
+    """The dice that speaker and listener each roll against their own score; lower is better."""
     refuses_at: Positive = 10
+    """The listener refuses when resistance reaches this."""
     drift: Bands[int] = field(default_factory=lambda: {1: -1, 4: 0, 7: 1})
+    """What is added to resistance each round, from each resistance up to the next."""
     as_printed: bool = False
-    """Use `printed_drift`, in which the last band starts at 5."""
+    """Whether to use the drift table as printed, in which the last band starts at 5."""
     printed_drift: Bands[int] = field(default_factory=lambda: {1: -1, 4: 0, 5: 1})
+    """What is added to resistance each round, from each resistance up, if played as printed."""
     tie: int = 1
+    """What is added to resistance when both sides have the same number of successes."""
     blunder: int = -1
+    """The successes counted for a roll of more than double the score."""
     approaches: dict[str, tuple[Ability, Ability]] = field(default_factory=_approaches)
+    """Each approach, with the speaker's ability and then the listener's."""
     tactics: tuple[str, ...] = ("flatter", "threaten", "digress", "bribe")
+    """The tactics that may open a round, each once in a parley."""
     tactic_dice: Roll = "3d6"
+    """A tactic works if these dice show the speaker's Cha or less."""
     tactic_works: int = 2
+    """Added to the speaker's score for the round when a tactic works."""
     tactic_welcome: int = 4
+    """Added to the speaker's score instead when a tactic works on a listener open to it."""
     tactic_fails: int = -2
+    """Added to the speaker's score for the round when a tactic fails; negative for a penalty."""
 
     @property
     def drifts(self) -> dict[int, int]:

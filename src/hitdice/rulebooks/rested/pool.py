@@ -91,18 +91,29 @@ class RestedSettings(Health[Reserves], frozen=True):
     """The settings of `rested`."""
 
     die: Sides = 6
+    """The sides of a hit die, unless the sheet gives another size."""
     rerolls_per_luxury: Annotated[int, Meta(ge=0, le=5)] = 1
+    """Rerolls of a hit die that each luxury gives in a long rest."""
     reroll_again: bool = True
     """One die may be rerolled more than once in a rest."""
     dice_per_luxury: Count = 1
+    """Hit dice that each luxury lets a creature roll in a short rest."""
     downtime_days: Positive = 7
+    """Days of downtime that raise HP to the most that the hit dice can show."""
     upkeep_days: Positive = 7
+    """Days between payments of a luxury's upkeep, unless it has an interval of its own."""
     bad_day_share: Annotated[float, Meta(ge=0, le=1)] = 0.25
+    """A long rest's roll in this lowest share of the odds is a bad day; 0.25 is a quarter."""
     bad_day_hours: Positive = 24
+    """Hours for which a bad day is marked on the sheet."""
     potions: dict[str, Roll] = field(default_factory=lambda: {"minor": "3d6"})
+    """The dice of each kind of potion; HP becomes the roll if that is higher."""
     spells: dict[str, Roll] = field(default_factory=lambda: {"light": "1d6+1", "serious": "2d6+2"})
+    """The dice of each cure spell, by its grade; HP becomes the roll if that is higher."""
     magic_die: Sides = 6
+    """The sides of a magic die."""
     magic_gone_from: Positive = 4
+    """A magic die that shows this or more is gone until a long rest."""
 
     def usual_die(self, creature: Creature) -> int:
         """The size of its hit dice: this rulebook's, unless the sheet names one, as in 6d8."""

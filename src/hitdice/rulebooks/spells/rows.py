@@ -177,26 +177,38 @@ class SpellRules(Settings, frozen=True):
     casters: dict[str, Magic] = field(
         default_factory=lambda: {"cleric": "divine", "magic-user": "arcane", "elf": "arcane"}
     )
+    """Each class that casts spells, and whether its magic is arcane or divine."""
     arcane_slots: Bands[tuple[Count, ...]] = field(default_factory=lambda: _slots(*_ARCANE))
+    """By an arcane caster's level, the slots of each spell level from the first up."""
     divine_slots: Bands[tuple[Count, ...]] = field(default_factory=lambda: _slots(*_DIVINE))
-    """By the caster's level, the slots of each spell level."""
+    """By a divine caster's level, the slots of each spell level from the first up."""
     spell_list: dict[str, Spell] = field(default_factory=_spells)
+    """Each spell, with its level, effect, targets, save and duration."""
     sleep_hit_dice: Roll = "2d8"
+    """The roll for how many hit dice of creatures a sleep spell affects."""
     sleep_strongest: Positive = 4
+    """Sleep affects creatures of up to this many hit dice, or just one of this many and a plus."""
     held_persons: Roll = "1d4"
+    """The roll for how many persons hold person affects when cast on a group."""
     held_alone: int = -2
-    """What a lone target adds to its save."""
+    """Added to the save of a lone target of hold person; negative for a penalty."""
     web_holds_large: str = "2rounds"
+    """How long a web holds a large creature, such as 2 rounds."""
     levels_for_two_missiles: Positive = 5
+    """Magic missile gains two more missiles for each this many levels past the first."""
     shield_ac: int = 15
+    """The ascending armour class that the shield spell gives in melee, if it is better."""
     shield_missile_ac: int = 17
+    """The ascending armour class that the shield spell gives against missiles, if better."""
     blessing: int = 1
+    """What bless adds to attack rolls, damage and morale."""
     protection: int = 1
+    """What protection from evil adds to armour class and saves."""
     usual_spells: tuple[str, ...] = (
         *("sleep", "web", "fireball"),
         *("cure light wounds", "hold person", "cure serious wounds"),
     )
-    """Supplied: what a new slot holds in a career, if the caster has no spell of that level."""
+    """In a simulated career, what fills a new slot if the caster has no spell of that level."""
 
     def __post_init__(self) -> None:
         check_time(self.web_holds_large)

@@ -30,14 +30,17 @@ class Turning(Settings, frozen=True):
     in_fights: ClassVar[bool] = True
 
     turners: tuple[str, ...] = ("cleric",)
+    """The classes that can turn undead."""
     turning_dice: Roll = "2d6"
+    """The dice rolled to turn undead; higher is better."""
     needs: tuple[int, ...] = (7, 9, 11)
-    """For the first columns at level 1. Each level moves them one column on."""
+    """The rolls that turn the first columns at level 1; each level moves them one column on."""
     turned_columns: Count = 2
-    """The columns behind those that are turned without a roll. Any further back are destroyed."""
+    """How many columns before those needing a roll are just turned; weaker ones are destroyed."""
     columns: tuple[int, ...] = (1, 2, 2, 3, 4, 5, 6, 9)
-    """The most hit dice in each. Of two alike, the second is for those with another power."""
+    """The most hit dice in each column; of two alike, the second is for undead with a power."""
     hit_dice_turned: Roll = "2d6"
+    """The roll for how many hit dice of undead are affected, the weakest first."""
 
 
 def column_of(creature: Creature) -> int | None:

@@ -47,6 +47,7 @@ class Manoeuvres(Settings, frozen=True):
     name: ClassVar[str] = "manoeuvre"
 
     manoeuvres: dict[str, Manoeuvre] = field(default_factory=_manoeuvres)
+    """Each manoeuvre, with the save that resists it and any condition that it leaves."""
 
 
 @action(example="manoeuvre Brakka Orc trip", card=lambda each: 0 if each.unable else 2)

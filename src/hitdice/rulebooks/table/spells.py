@@ -44,13 +44,19 @@ class Magic(Settings, frozen=True):
     name: ClassVar[str] = "magic"
 
     casters: tuple[str, ...] = ("magic-user",)
+    """The classes that can read and detect magic at will, and write scrolls."""
     at_will_minutes: Positive = 10
+    """The fewest minutes that it takes to read or detect magic without casting the spell."""
     scrolls_from_level: Count = 1
+    """The lowest level at which a caster can write a scroll."""
     scroll_gp: Count = 100
+    """Gold pieces that writing a scroll costs for each level of the spell."""
     scroll_weeks: Positive = 1
+    """Weeks that writing a scroll takes for each level of the spell."""
     spell_names: dict[str, str] = field(default_factory=_spell_names)
-    """Each original name, with its graver one."""
+    """Each spell's original name, with its graver one."""
     shown_names: Literal["graver", "original"] = "graver"
+    """Whether spells are shown by their graver names or their original ones."""
 
     def pair(self, name: str) -> tuple[str, str] | None:
         """A spell's original and graver names, given either."""

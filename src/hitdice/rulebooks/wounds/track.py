@@ -57,21 +57,35 @@ class Track(Health[Body], frozen=True):
     """The settings of `wounds`."""
 
     grades: Annotated[tuple[Grade, ...], Meta(min_length=1, max_length=30)] = GRADES
+    """The wound slots from first to last, each with its name, penalty, state and healing."""
     weapons: dict[str, Roll] = field(default_factory=_weapons)
+    """The damage dice of each weapon against wound slots."""
     other_weapon: Roll = "1d6"
+    """The damage of a weapon that is not listed here and has no dice of its own."""
     bleeding_minutes: Positive = 1
+    """Minutes in which someone who is down bleeds to death, before adding the Con modifier."""
     stabilise_turns: Positive = 1
+    """Turns that it takes to stabilise someone who is bleeding out."""
     treatment_minutes: Positive = 60
+    """Minutes that it takes to treat a wound so that it can start to heal."""
     supplies_used: Count = 1
+    """Units of medical supplies used up each time someone is stabilised or treated."""
     regenerated_slots: Positive = 1
+    """Wound slots that a regenerating creature clears each round."""
     heavy_load: Positive = 2
+    """A stabilised character cannot walk with this many encumbrance points or more."""
     weeks: Roll = "1d6"
+    """Weeks for a treated wound to ease by one grade, before taking off the Con modifier."""
     bed_rest_weeks: Roll = "1d4"
+    """Weeks for a treated wound to ease on full bed rest, before taking off the Con modifier."""
     score_loss: bool = True
+    """Whether a serious wound lowers a random ability score when it is treated or cured."""
     score_loss_dice: Roll = "1d4"
+    """Points that a serious wound takes off that ability score."""
     lowest_score: Positive = 3
+    """A serious wound cannot take an ability score below this."""
     advised_risk: Annotated[float, Meta(ge=0, le=1)] = 0.1
-    """The advice is to spend the fewest dice that bring the chance of falling down to this."""
+    """The advice spends the fewest hit dice that cut the chance of falling to this (0 to 1)."""
 
     def __post_init__(self) -> None:
         states = [each.state for each in self.grades]

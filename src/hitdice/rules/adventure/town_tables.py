@@ -109,22 +109,33 @@ class Town(Settings, frozen=True):
     name: ClassVar[str] = "town"
 
     xp_per_gp: Count = 1
+    """XP for each gold piece of treasure brought home."""
     totals: dict[str, tuple[Count, ...]] = field(default_factory=_totals)
     """By class, the XP for level 2, level 3 and so on."""
     prime_bonus: Bands[int] = field(default_factory=lambda: {3: -20, 6: -10, 9: 0, 13: 5, 16: 10})
+    """The percentage added to XP, from each score in the prime requisite up to the next."""
     two_primes: dict[str, tuple[PrimeBonus, ...]] = field(default_factory=_two_primes)
+    """For a class with two primes, the scores needed for each XP bonus; the best one counts."""
     monster_xp: Bands[MonsterXP] = field(default_factory=_monster_xp)
+    """A monster's base XP and its XP for each asterisk, from each number of hit dice up."""
     monster_xp_with_plus: dict[int, MonsterXP] = field(default_factory=_monster_xp_with_plus)
+    """By hit dice, the base XP and XP for each asterisk of a monster with a plus, as in 4+1."""
     xp_past_last_row: Count = 250
-    """What each further hit die adds, to the base and to each asterisk."""
+    """XP that each hit die past the monster table adds, to the base and to each asterisk."""
     starting_gp: Roll = "3d6*10"
+    """The dice for a new character's gold pieces."""
     prices: dict[str, Ware] = field(default_factory=_prices)
+    """Each thing for sale, with its price in gold pieces and how many that buys."""
     kits: dict[str, tuple[str, ...]] = field(default_factory=_kits)
-    """Bought in order while the gold lasts: the first of `a or b`, and all of `a with b`."""
+    """Each class's kit, bought in order as gold allows; "or" buys one, and "with" buys both."""
     rations_a_day: Count = 1
+    """Rations that each character eats in a day away, unless their rests already cost food."""
     wage: str = "1 gp"
+    """A retainer's pay for each day away from home, unless their sheet gives another."""
     retainer_share: Percent = 50
+    """A retainer's part of the treasure, as a percentage of a full share."""
     retainer_xp: Percent = 50
+    """The percentage of their share of XP that a retainer keeps."""
 
     def __post_init__(self) -> None:
         for table in (self.totals, self.kits):

@@ -102,43 +102,71 @@ class Common(Settings, frozen=True):
     name: ClassVar[str] = "common"
 
     round_seconds: Positive = 10
+    """Seconds in a round of a fight."""
     turn_seconds: Positive = 600
+    """Seconds in a turn, the unit of time for exploring."""
     day_starts_hour: Annotated[int, Meta(ge=0, le=23)] = 6
+    """The hour, from 0 to 23, at which a new day starts for once-a-day limits."""
     night_hours: Positive = 8
+    """Hours that a night's rest takes."""
     short_rest_hours: Positive = 1
+    """Hours that a short rest or a lunch takes."""
     score_dice: Roll = "3d6"
+    """The dice rolled for each ability score of a new character."""
     highest_score: Positive = 18
+    """The highest that a new character may raise a prime requisite."""
     modifiers: Bands[int] = field(
         default_factory=lambda: {3: -3, 4: -2, 6: -1, 9: 0, 13: 1, 16: 2, 18: 3}
     )
+    """The modifier for each ability score; a row holds from its score up to the next."""
     lowerable: tuple[Ability, ...] = ("str", "int", "wis")
+    """The scores that a new character may lower in order to raise a prime requisite."""
     lowest_lowered: Count = 9
+    """A score that is lowered to raise a prime requisite cannot go below this."""
     points_per_raise: Positive = 2
+    """Points taken off another score for each point added to a prime requisite."""
     classes: dict[str, CharacterClass] = field(default_factory=_classes)
+    """Each class, with its prime requisites, hit dice, attack bonuses, saves and top level."""
     hit_dice: Literal["basic", "advanced"] = "basic"
+    """Whether classes use the hit dice of the basic game or of the advanced one."""
     last_hit_die_level: Positive = 9
+    """The last level that gives a hit die; later levels give flat hit points."""
     armour: dict[str, int] = field(
         default_factory=lambda: {"none": 10, "leather": 12, "chain": 14, "plate": 16}
     )
+    """The ascending armour class that each kind of armour gives, before shield and Dex."""
     shield: int = 1
+    """What a shield adds to armour class."""
     least_damage: Count = 1
+    """The least damage that a hit rolls, whatever the penalties."""
     monsters: str = ""
-    """The health system of monsters, where it is not the campaign's."""
+    """The health system of monsters; left empty, they use the campaign's."""
     monster_hit_die: Positive = 8
+    """The sides of a monster's hit die, unless its stat line or health system gives another."""
     half_hit_die: Positive = 4
+    """The sides of the die for the hit points of someone with less than one hit die."""
     monster_attack: Bands[int] = field(default_factory=_monster_attack)
+    """A monster's attack bonus, from each number of hit dice up; a plus counts as one more."""
     level_zero_attack: int = -1
+    """The attack bonus of a person of level 0."""
     reaction_dice: Roll = "2d6"
+    """The dice for a reaction roll; higher is friendlier."""
     reaction_modifiers: Bands[int] = field(
         default_factory=lambda: {3: -2, 4: -1, 9: 0, 13: 1, 18: 2}
     )
+    """What the speaker's Cha adds to a reaction roll, from each score up to the next."""
     reactions: Bands[str] = field(default_factory=_reactions)
+    """The reaction for each total; a row holds from its total up to the next."""
     surprise: Roll = "2-in-6"
+    """The chance that a side is surprised, when that is rolled for."""
     morale_dice: Roll = "2d6"
+    """The dice for a morale test, which fails on a roll over the morale score."""
     morale_passes: Positive = 2
+    """A side that has passed this many morale tests in a fight takes no more."""
     coins: dict[str, Positive] = field(
         default_factory=lambda: {"pp": 500, "gp": 100, "ep": 50, "sp": 10, "cp": 1}
     )
+    """What each kind of coin is worth, counted in the smallest coin."""
 
     def is_coin(self, item: str) -> bool:
         return item.removeprefix(LOOTED) in self.coins
@@ -209,12 +237,19 @@ class TableRules(Settings, frozen=True):
     name: ClassVar[str] = "table"
 
     bonuses: Literal["dex-to-hit", "basic"] = "dex-to-hit"
+    """Either Dex to hit and Str to damage always, or (basic) Str in melee and Dex to shoot."""
     initiative: Initiative = "individual"
+    """Whether each creature rolls once a fight, each side every round, or sides alternate."""
     initiative_die: Roll = "1d10"
+    """The die that each creature rolls for individual initiative; the highest goes first."""
     side_initiative_die: Roll = "1d6"
+    """The die that each side rolls every round for side initiative; the higher goes first."""
     weapons: dict[str, Weapon] = field(default_factory=_weapons)
+    """Each weapon's damage, damage to large foes, kind of blow, and whether it is a missile."""
     weapon_names: dict[str, str] = field(default_factory=_weapon_names)
+    """Other names for weapons, each with the weapon in the table that it means."""
     other_weapon: Roll = "1d6"
+    """The damage of a weapon that is not in the table and has no dice of its own."""
     other_missiles: tuple[str, ...] = ("bow", "sling", "dart", "javelin")
     """A weapon that is not in the table is a missile if its name ends so."""
     reach: tuple[str, ...] = ("spear", "halberd", "polearm", "pole-arm", "pike", "lance")
@@ -224,17 +259,27 @@ class TableRules(Settings, frozen=True):
     )
     """What a shot uses up, by how the weapon's name ends. The first that fits holds."""
     dangers: dict[str, Ability] = field(default_factory=_dangers)
+    """Each danger that calls for a save, with the ability whose modifier is added."""
     class_save_bonus: int = 2
+    """The bonus on a save against a danger that the character's class resists."""
     prime_save_bonus: int = 2
+    """The bonus on a save that uses one of the character's prime abilities."""
     monster_saves: Bands[int] = field(
         default_factory=lambda: dict(enumerate((18, 17, 16, 14, 13, 12, 11, 9, 8, 6, 5, 4, 3)))
     )
+    """What a monster's save must reach, from each number of hit dice up; 0 is under one."""
     item_points: Bands[int] = field(default_factory=lambda: {0: 0, 6: 1, 11: 2, 16: 3, 21: 4})
+    """Encumbrance points for the items carried, from each number of items up to the next."""
     coins_per_item: Positive = 100
+    """How many coins count as one item carried."""
     units_per_item: dict[str, Positive] = field(default_factory=_bundles)
+    """For each kind of small thing, how many count as one item carried."""
     weightless: tuple[str, ...] = ("clothes", "clothing", "backpack")
+    """Things that do not count towards encumbrance."""
     armour_points: dict[str, int] = field(default_factory=lambda: {"chain": 1, "plate": 2})
+    """The encumbrance points for wearing each kind of armour."""
     movement: Bands[int] = field(default_factory=lambda: {0: 120, 2: 90, 3: 60, 4: 30, 5: 0})
+    """Movement in feet, from each number of encumbrance points up to the next."""
 
     def __post_init__(self) -> None:
         for name in self.weapon_names.values():

@@ -18,9 +18,9 @@ class TraitRules(Settings, frozen=True):
     name: ClassVar[str] = "traits"
 
     house_rules: tuple[str, ...] = ()
-    """In the order in which their hooks run."""
+    """The house rules in play, such as cleave, crits or splinter, applied in this order."""
     powers: dict[str, str] = field(default_factory=dict)
-    """A GM's own: a new name and the power that it stands for, or an old one and its options."""
+    """Your own powers: a new name and the power it means, or a known one and new options."""
 
     def __post_init__(self) -> None:
         try:

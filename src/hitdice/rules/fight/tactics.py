@@ -20,13 +20,15 @@ class FightRules(Settings, frozen=True):
     name: ClassVar[str] = "fight"
 
     targets: Targeting = "random"
-    """Whom the foes strike."""
+    """Whom the foes strike: the first in order, anyone at random, or the weakest."""
     party_targets: Targeting = "random"
-    """Whom a character strikes by habit."""
+    """Whom a character strikes by habit: the first foe, one at random, or the weakest."""
     flee_below: Share = 0.0
+    """By habit a character flees below this share of full health, from 0 (never) to 1."""
     maul: Share = 0.0
+    """The chance, from 0 to 1, that a blow which leaves someone down is dealt once more."""
     mercy: bool | None = None
-    """With none, the table leaves the fallen to the GM, and the odds assume no mercy."""
+    """Whether winning foes spare the fallen; if unset, the GM decides and the odds assume not."""
     lapse_minutes: Positive = 60
     """A fight in which no turn is taken for this long is over."""
     live_odds: bool = True
