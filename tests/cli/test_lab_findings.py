@@ -30,20 +30,22 @@ def test_someone_elses_page_is_left_alone(run, tmp_path):
     assert page.read_text() == "# My findings"
 
 
-def test_the_verdict_follows_the_figures():
-    def verdict(finished_without):
+def test_a_verdict_goes_only_as_far_as_every_variation():
+    def trip(finished_without):
+        means = dict.fromkeys(("deaths", "strain at dusk", "supplies used"), Figure(Fraction(1)))
         answers = {
-            name: Answer(
-                title="",
-                outcomes={"completed": Figure.seen(count, 1000)},
-                means={"supplies used": Figure(Fraction(1))},
-            )
+            name: Answer(title="", outcomes={"completed": Figure.seen(count, 1000)}, means=means)
             for name, count in ((medic.WITH, 900), (medic.WITHOUT, finished_without))
         }
-        return medic._verdict({"3": Comparison("", answers, ())})
+        return Comparison("", answers, ())
 
-    assert verdict(300).startswith("At level 3, yes.")
-    assert verdict(850).startswith("No.")
+    def verdict(usual, harsh):
+        return medic._verdict({"3": {"as supplied": trip(usual), "harsh rules": trip(harsh)}})
+
+    assert verdict(300, 200).startswith("At level 3, yes.")
+    assert verdict(850, 800).startswith("Not at level 3, under any variation tried.")
+    assert verdict(850, 200).startswith("At level 3 it turns on our numbers: yes only with harsh")
+    assert "by +5 pts to +70 pts" in verdict(850, 200)
 
 
 def test_the_setting_that_gives_a_medic_a_full_die_steps_no_die_down():

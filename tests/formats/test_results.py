@@ -11,8 +11,9 @@ from markdown_it import MarkdownIt
 
 from hitdice.engine.answer import Answer, Figure, ResultTable
 from hitdice.engine.solve_options import SolveOptions
-from hitdice.formats.results import View, as_json, render, report
+from hitdice.formats.results import View, as_json, charts, render, report
 from hitdice.formats.results.figures import alike, change, words
+from hitdice.formats.setting_help import setting_helps
 from hitdice.lab import answering
 from hitdice.lab.request import LabRequest
 from hitdice.solvers.studies import Comparison, compare
@@ -172,3 +173,18 @@ def test_a_chart_has_a_title_labelled_axes_and_a_caption(mode, args, more, label
 def test_a_png_is_wide_enough_for_a_blog():
     png = render(dice("2d6"), "png", View())
     assert png.startswith(b"\x89PNG") and struct.unpack(">I", png[16:20])[0] >= 1200
+
+
+def test_a_caption_is_two_lines_and_a_note_goes_with_its_measure():
+    def told(show):
+        request = LabRequest("fight", {"scenario": "ambush"}, mode="compare", trials=20, show=show)
+        result = answering.answer(request)
+        assert len(charts.spec(result, View())["vconcat"][0]["title"]["text"]) <= 2
+        return " ".join(report(result, View()).notes)
+
+    assert "Days to recover" in told("days to recover")
+    assert "Days to recover" not in told("party")
+
+
+def test_every_setting_is_explained():
+    assert [key for key, text in setting_helps().items() if not text] == []

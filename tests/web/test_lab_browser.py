@@ -76,3 +76,62 @@ def test_a_variants_tables_are_edited_cell_by_cell(page):
         ("light", -2),
     ]
     assert len(saved) == 5
+
+
+def test_tabs_keep_their_own_fields_and_a_bad_number_takes_the_answer_down(page):
+    page.goto("/lab/compare/blow?damage=d6&_health=olog,rested")
+    page.get_by_role("link", name="Sweep").click()
+    page.get_by_label("Axis 1: values").fill("2..4")
+    page.get_by_role("link", name="Odds").click()
+    page.get_by_role("button", name="Work it out").click()
+    answer = page.get_by_role("region", name="The answer")
+    expect(answer).to_contain_text("A blow of 1d6")
+    page.get_by_label("Con", exact=True).fill("999")
+    expect(answer).to_contain_text("Con: Value must be less")
+    page.get_by_label("Con", exact=True).fill("")
+    page.get_by_role("link", name="Sweep").click()
+    expect(page.get_by_label("Axis 1: values")).to_have_value("2..4")
+    page.get_by_role("link", name="Compare").click()
+    ticked = page.locator('[name="_health"]:checked')
+    assert ticked.evaluate_all("all => all.map(e => e.value)") == ["olog", "rested"]
+
+
+def test_cancel_keeps_its_focus_and_progress_outlasts_a_failed_poll(page):
+    page.goto("/lab/odds/dice?roll=2d6&_trials=100000000")
+    cancel = page.get_by_role("region", name="The answer").get_by_role("button", name="Cancel")
+    cancel.focus()
+    with page.expect_event("requestfailed"):
+        page.route("**/lab/job?*", lambda route: route.abort(), times=1)
+    for _ in range(3):
+        page.wait_for_event("response", lambda each: "/lab/job" in each.url)
+    expect(cancel).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="Cancelled")).to_be_visible()
+
+
+def test_a_variant_gains_rows_and_is_saved_again_and_compared_with_its_parent(page):
+    page.goto("/lab/variants")
+    page.get_by_role("link", name="Copy five-slots").click()
+    expect(page.get_by_text("The advice spends the fewest")).to_be_visible()
+    page.get_by_label("Name", exact=True).fill("grim")
+    page.evaluate("document.querySelectorAll('details').forEach(e => e.open = true)")
+    for table, name in (("weapons", "Maul"), ("Armour", "scale"), ("classes", "ranger")):
+        box = page.get_by_label(f"{table}: a new name", exact=True).first
+        box.fill(name)
+        box.press("Enter")
+    page.get_by_label("Armour: scale").fill("13")
+    page.get_by_label("weapons: maul").fill("2d6")
+    starts = page.get_by_role("group", name="Modifiers", exact=True).get_by_label("from")
+    starts.nth(1).fill("3")
+    assert starts.nth(1).evaluate("e => e.validationMessage").startswith("Two rows start from 3")
+    starts.nth(1).fill("4")
+    page.get_by_role("button", name="Save the variant").click()
+    page.get_by_role("link", name="Edit grim").click()
+    page.get_by_label("What it is, in a line").fill("Grimmer.")
+    page.get_by_role("button", name="Save the variant").click()
+    expect(page.get_by_role("link", name="Compare grim with five-slots")).to_be_visible()
+
+    saved = tomllib.loads((folder("variants") / "grim.toml").read_text())
+    assert saved["wounds"]["weapons"]["maul"] == "2d6"
+    assert saved["common"]["armour"]["scale"] == 13
+    assert "ranger" in saved["common"]["classes"]

@@ -140,7 +140,8 @@ def test_bad_input_gets_a_sentence_and_no_address_reads_a_path(served, tmp_path)
     assert "what to sweep" in refusal(served, "sweep/dice", roll="d6")
     assert "two or more" in refusal(served, "compare/fight", _health="olog")
     assert "Give spend a value" in refusal(served, "odds/blow", damage="d6", _set1="spend")
-    assert "choose one" in refusal(served, "odds/fight", foes="pasted:", foes_lines=OGRE)
+    said = refusal(served, "odds/parley", resistance=5, speaker=9, listener=9, cha=12)
+    assert said.startswith("“Cha”, “Open to” and")
     assert "No stat line" in refusal(served, "odds/fight", foes="pasted:", foes_lines="a zorkmid")
 
     (rules := tmp_path / "rules.toml").write_text('based_on = "wounds"')
@@ -223,3 +224,52 @@ def test_the_players_link_does_not_open_the_lab(serving):
     page = served.get(keys.for_gm("/lab/odds/dice"), follow_redirects=True).text
     assert 'data-state="blank"' in page
     assert not app.state.queue.jobs()
+
+
+def test_pasted_foes_meet_the_usual_party(served):
+    told = data(served, "odds/fight", foes="pasted:", foes_lines=OGRE, **FAST)
+    assert told["title"].startswith("Brakka, ")
+
+
+def test_a_page_and_its_part_are_cached_apart(served):
+    assert served.get("/lab/odds/dice?roll=d6").headers["vary"] == "Parts"
+
+
+def test_a_download_is_the_answer_on_the_screen(served):
+    campaign = served.start("classic", "prepare Den Wolf --hd 2")
+    page = answered(served, "odds/fight", party="campaign:game", foes="campaign:game/Den", **FAST)
+    link = unescape(re.search(r'href="([^"]*\.json[^"]*)"', page)[1])
+    before = served.get(link).json()
+    campaign.do("remove Brakka")
+    assert served.get(link).json() == before
+    assert served.get(link.partition("&_job")[0]).json() != before
+
+
+def test_work_goes_on_while_another_window_waits_and_is_rough_at_first(served):
+    page = served.get("/lab/odds/fight", params={"foes": "ambush", "_trials": 10**8}).text
+    job = job_in(page)
+
+    def polled(watcher):
+        return served.get("/lab/job", params={"id": job, "watcher": watcher}).text
+
+    assert any("A first rough answer" in polled("a") for _ in range(300))
+    polled("b")
+    served.post("/lab/cancel", params={"id": job, "watcher": "a"})
+    assert 'data-state="working"' in polled("b")
+    served.post("/lab/cancel", params={"id": job, "watcher": "b"})
+    assert 'data-state="cancelled"' in polled("b")
+
+
+def test_a_saved_encounter_links_to_its_fair_number(served):
+    served.start("classic", "prepare Den Wolf --hd 2")
+    part = served.get("/c/game/chances", params={"name": "Den"}).text
+    link = unescape(re.search(r'href="/lab/solve/fight\?([^"]*)"', part)[1])
+    told = served.get(f"/lab/solve/fight.json?{link}&_trials=300").json()
+    assert [*told["axes"]] == ["Wolf.count"]
+    assert (told["measure"], told["target"]) == ("anyone dies", 0.1)
+
+
+def test_a_career_takes_its_own_options(served):
+    told = data(served, "odds/career", foes="warren", level=2, delves=1, treasure=0, _trials=20)
+    assert told["outcomes"]["reach the level"] == 0
+    assert "to level 2" in told["title"]

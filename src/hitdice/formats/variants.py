@@ -1,5 +1,6 @@
 """Finding variants by name or in a file, and writing them out again."""
 
+import re
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -15,6 +16,7 @@ from hitdice.names import fold, unknown
 from hitdice.rules.core import Common, House, Variant, World, read_variant, systems, vary
 
 SHIPPED = Path(__file__).parent.parent / "variants"
+COPIED = "# Copied from "
 
 
 class Listed(NamedTuple):
@@ -24,6 +26,8 @@ class Listed(NamedTuple):
     """A file's opening comment, or why it cannot be used."""
     path: Path | None = None
     usable: bool = True
+    parent: str = ""
+    """What it was copied from, or else is based on."""
 
 
 def find_variant(text: str, *, paths: bool = True) -> Variant:
@@ -71,9 +75,13 @@ def list_variants() -> list[Listed]:
         except Refused as error:
             listed.append(Listed(_name(path), source, str(error), path, usable=False))
             continue
-        first = visible(read_text(path)).lstrip().partition("\n")[0]
+        text = read_text(path)
+        first = visible(text).lstrip().partition("\n")[0]
+        copied = re.findall(rf"(?m)^{COPIED}(.*\S)", text)
+        named = [*copied, str(parse_toml(text, path.name).get("based_on"))]
+        parent = next((e for e in named if fold(e) in _files() and e != _name(path)), based_on)
         about = first.lstrip("# ") if first.startswith("#") else f"Based on {based_on}."
-        listed.append(Listed(_name(path), source, about, path))
+        listed.append(Listed(_name(path), source, about, path, parent=parent))
     return listed
 
 

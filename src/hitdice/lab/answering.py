@@ -11,7 +11,7 @@ from hitdice.engine.solve_options import Progress, SolveOptions, no_progress
 from hitdice.errors import Refused
 from hitdice.formats.scenario.file import HEALTH
 from hitdice.formats.variants import find_variant
-from hitdice.forms.changes import Change, is_relative
+from hitdice.forms.changes import Change, is_relative, spell_change
 from hitdice.lab.axes import MOST_POINTS, RANGE, axis_values, is_list
 from hitdice.lab.cases import cases_of, read_alternative
 from hitdice.lab.request import LabRequest, form_of, listed
@@ -76,7 +76,7 @@ def _compare(request: LabRequest, solving: SolveOptions) -> Comparison:
         request = replace(request, args={e: text for e, text in request.args.items() if e != key})
     subject, cases = cases_of(request, named)
     if subjects:
-        subject = " beside ".join(subjects)
+        subject = " beside ".join(text for ((_, text),) in subjects.values())
     title = f"{subject}, under {len(healths)} sets of rules" if healths else subject
     if others:
         title = f"{subject}: as it is, and with {' or '.join(others)}"
@@ -91,11 +91,13 @@ def _subjects(request: LabRequest, others: dict[str, list[Change]]) -> dict[str,
     key = next((e.name for e in form_of(request.question).fields.values() if e.positional), "")
     if not (text := request.args.get(key, "")):
         return {}
-    found = {each: [(key, each)] for each in (listed(text) if is_list(text) else [text])}
+    found = {}
     for label, ((changed, value), *rest) in [*others.items()]:
         if changed == key and not rest and not is_relative(value):
-            found[value if label == f"{key}={value}" else label] = others.pop(label)
-    return found if len(found) > 1 or is_list(text) else {}
+            found[label] = others.pop(label)
+    if is_list(text):
+        return {each: [(key, each)] for each in listed(text)} | found
+    return {spell_change(key, text): [(key, text)]} | found if found else {}
 
 
 def _sweep(request: LabRequest, solving: SolveOptions) -> Sweep:

@@ -45,7 +45,9 @@ def compare(
     An alternative is a variant's name or some changes; `{label: changes}` names each.
     `compare("dice", "3d6", "4d6kh3")` compares rolls. `show` picks the measures.
     """
-    several = [", ".join(map(_text, args))] if args else []
+    if len(args) > 1 and any(isinstance(each, Scenario | Mapping) for each in args):
+        raise Refused("Only named scenarios go side by side; give changes to one in `with_`.")
+    several = [", ".join(map(_text, args))] if len(args) > 1 else args
     request = _request("compare", question, several, options)
     return results.Comparison(*_answered(replace(request, alternatives=_alternatives(with_))))
 
@@ -124,6 +126,8 @@ def _request(mode: Mode, name: str, args: Iterable[Any], keywords: dict[str, Any
         built = given.pop("scenario")
         built = built if isinstance(built, Scenario) else scenario(**built)
         request = replace(request, scenario=built)
+    if any(isinstance(each, Scenario | Mapping) for each in given.values()):
+        raise Refused("Only `scenario` takes a scenario; other options take names and numbers.")
     if mode == "sweep":
         swept = [key for key, value in given.items() if key != "show" and _is_several(value)]
         request = replace(request, axes=_changes({key: given.pop(key) for key in swept}))

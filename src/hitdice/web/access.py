@@ -21,6 +21,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
+    "Vary": "Parts",  # A page and its parts share an address.
 }
 
 

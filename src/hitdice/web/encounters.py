@@ -27,12 +27,12 @@ _OF_A_ROOM = ("number", "text", "trap", "treasure")
 
 def chances(visit: PageRequest) -> Response:
     """How a fight with a saved encounter would go for the party as it stands."""
-    world, name = campaign_of(visit).campaign.world, visit["name"]
+    opened, name = campaign_of(visit), visit["name"]
     try:
-        answer = _simulated(world, name)
+        answer = _simulated(opened.campaign.world, name)
     except Refused as refusal:
         return page("parts/chances.html", name=name, reason=str(refusal))
-    return page("parts/chances.html", name=name, reason="", answer=answer)
+    return page("parts/chances.html", name=name, reason="", answer=answer, campaign=opened.name)
 
 
 @lru_cache(maxsize=256)

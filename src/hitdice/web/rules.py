@@ -8,6 +8,7 @@ from starlette.responses import Response
 
 from hitdice.campaign import Order
 from hitdice.formats.reference import books, settings_rows
+from hitdice.formats.setting_help import setting_helps
 from hitdice.formats.variants import with_variants
 from hitdice.forms.values import decoded
 from hitdice.names import look_up
@@ -65,6 +66,8 @@ def settings(visit: PageRequest) -> Response:
         sections=sections,
         tables=setting_tables(sections),
         choices=setting_choices(),
+        helps=setting_helps(),
+        extensible=extensible_tables(),
         book=book,
         books=books(world.rules),
     )
@@ -75,6 +78,17 @@ def setting_tables(sections: dict[str, dict[str, str]]) -> str:
     texts = {key: text for rows in sections.values() for key, text in rows.items()}
     values = {key: decoded(key, text) for key, text in texts.items()}
     return json.dumps({key: e for key, e in values.items() if e and isinstance(e, list | dict)})
+
+
+def extensible_tables() -> str:
+    """The settings that take rows of any name, such as a new weapon, in JSON."""
+    tables = (
+        f"{name}.{field.encode_name}"
+        for name, section in SECTIONS.items()
+        for field in fields(section)
+        if get_origin(field.type) is dict and get_args(field.type)[0] is str
+    )
+    return json.dumps([*tables])
 
 
 def setting_choices() -> dict[str, tuple[object, ...]]:

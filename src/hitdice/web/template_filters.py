@@ -51,6 +51,25 @@ def plain(text: str) -> str:
     return re.sub(r"`|(?<= )--(?=\w)", "", text)
 
 
+_LAB_WORDS: dict[str, str | Callable[[re.Match[str]], str]] = {
+    r"--with KEY=VALUE, or --with a variant": "a change, or other rules",
+    r"such as --over (\S+?)=(\S+?)( or --\S+ \S+?)?\.$": r"such as \1 over \2.",
+    r"such as --until (.+?)=": r"such as \1 = ",
+    r"name a scenario, or a saved --encounter": "choose other foes",
+    r"; `add` someone": "",
+    r'"hitdice rules" marks them': "the rulebooks mark them",
+    r"drop --fractions": "untick fractions",
+    r"(?<![\w-])--([a-z][\w-]*)": lambda found: f"“{label(found[1])}”",
+}
+
+
+def for_lab(text: str) -> str:
+    """A refusal or a note of the lab's, with the form's words in place of the terminal's."""
+    for pattern, words in _LAB_WORDS.items():
+        text = re.sub(pattern, words, text)
+    return plain(text)
+
+
 def coded(text: str) -> Markup:
     """With what is in backticks set as code."""
     parts = text.split("`")
@@ -68,6 +87,7 @@ def unbroken(odds: object) -> str:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     "percent": percent,
+    "for_lab": for_lab,
     "roughly": roughly,
     "warning": warning,
     "span": span,

@@ -16,6 +16,8 @@ Panel: TypeAlias = alt.LayerChart | alt.FacetChart | alt.HConcatChart
 Figures = Mapping[str, Figure]
 
 WIDTH, NARROW, HEIGHT = 600, 255, 230
+_CHARACTER = 5.5
+"""The width of one, at the size of a grid's figures."""
 # Okabe and Ito's colours, which stay apart for the colour-blind.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#b8ad1f"]
 COLOURS += ["#332288", "#882255", "#999999", "#117733"]
@@ -177,7 +179,10 @@ def grid(title: str, x: str, y: str, legend: str, named: Mapping[str, Figures]) 
         values = [row["value"] for row in rows]
         dark = alt.datum.value > min(values) + 0.6 * (max(values) - min(values))
         ink = alt.condition(dark, alt.value("white"), alt.value("#222"))
-        layers.append(base.mark_text(fontSize=10).encode(alt.Text("words:N"), color=ink))
+        # The page draws it at other widths, where the figures may not fit their cells.
+        fits = f"width / {len(first)} >= {_CHARACTER * max(len(row['words']) for row in rows)}"
+        text = base.mark_text(fontSize=10, opacity=alt.ExprRef(f"{fits} ? 1 : 0"))
+        layers.append(text.encode(alt.Text("words:N"), color=ink))
     height = min(24 * len(named), 2 * HEIGHT)
     return alt.layer(*layers).properties(title=capital(visible(title)), width=WIDTH, height=height)
 

@@ -67,7 +67,9 @@ class RecoveryTables:
     def after(cls, fight_tables: FightTables) -> "RecoveryTables":
         """With any rows that an earlier case has filled, for fights on the same tables."""
         key = fight_tables.steps, len(fight_tables.setup.party)
-        tables = copy(shared("recovery tables", key, partial(cls, fight_tables), MOST_SHARED, cls._has_room))
+        tables = copy(
+            shared("recovery tables", key, partial(cls, fight_tables), MOST_SHARED, cls._has_room)
+        )
         tables._setup, tables._shares = fight_tables.setup, cache(tables._shares_of)
         return tables
 

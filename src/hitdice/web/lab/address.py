@@ -5,7 +5,7 @@ from urllib.parse import quote, urlencode
 
 from starlette.exceptions import HTTPException
 
-from hitdice.lab.request import MODES, SCENARIOS
+from hitdice.lab.request import MODES, SCENARIOS, listed
 from hitdice.rules.core.questions import Question
 from hitdice.solvers.questions import questions
 from hitdice.web.lab import fields
@@ -15,6 +15,11 @@ from hitdice.web.pages import PageRequest
 
 DRAFT = "_draft"
 """In an address: fill in the form, and do not work it out yet."""
+JOB = "_job"
+"""In a file's address: the work whose answer is on the screen."""
+TICKED = "_ticked"
+"""The rules that were ticked under Compare, kept while another tab is open."""
+_OF_ONE_TAB = {"compare": ("_with",), "sweep": ("_over",), "solve": ("_for", "_until", "_match")}
 
 
 class Address(NamedTuple):
@@ -28,6 +33,12 @@ class Address(NamedTuple):
         """None for a fight or an expedition."""
         return None if self.name in SCENARIOS else questions()[self.name]
 
+    @property
+    def of_other_tabs(self) -> dict[str, str]:
+        """What was filled in elsewhere, which the form carries along unseen."""
+        starts = [start for mode, own in _OF_ONE_TAB.items() if mode != self.mode for start in own]
+        return {key: text for key, text in self.given.items() if key.startswith((*starts, TICKED))}
+
     def url(self, suffix: str = "") -> str:
         query = urlencode(self.given, safe=",:")
         return f"/lab/{self.mode}/{quote(self.name)}{suffix}" + (f"?{query}" if query else "")
@@ -37,7 +48,11 @@ def address_of(visit: PageRequest) -> Address:
     mode, name = (visit.request.path_params[each] for each in ("mode", "question"))
     if mode not in MODES or name not in (*questions(), *SCENARIOS):
         raise HTTPException(404, "The lab has no such question.")
-    given = {key: text for key, text in visit.given.items() if text.strip() and key != DRAFT}
+    filled = {key: text for key, text in visit.given.items() if text.strip()}
+    given = {key: text for key, text in filled.items() if key not in (DRAFT, JOB)}
+    if mode == "compare" and TICKED in given:
+        ticked = listed(f"{given.pop(TICKED)},{given.get('_health', '')}")
+        given["_health"] = ",".join(dict.fromkeys(ticked))
     bare, draft = not visit.given, DRAFT in visit.given
     question = Address(mode, name, given, draft).question
     # An odds question is quick, and so its example is answered at once.
@@ -51,7 +66,9 @@ def address_of(visit: PageRequest) -> Address:
     if draft and mode == "compare" and "_health" not in given:
         offered = fields.variants_for(question)
         books = [each.name for each in offered if each.source == "rulebook"]
-        given["_health"] = question.health if question else ",".join(books)
+        given["_health"] = (
+            question.health if question and not question.crosses_systems else ",".join(books)
+        )
     return Address(mode, name, given, draft)
 
 

@@ -13,7 +13,7 @@ from hitdice.formats.reference import settings_rows
 from hitdice.formats.variants import Listed, find_variant, list_variants
 from hitdice.forms.changes import Change
 from hitdice.forms.words import read_words
-from hitdice.lab.request import OPTIONS
+from hitdice.lab.request import OPTIONS, SCENARIOS
 from hitdice.rules.core import CHOICES, DEFAULT_SYSTEM, Among, Field, by_the_book, systems
 from hitdice.rules.core.questions import Question
 from hitdice.rules.core.trait import HOUSE_RULES
@@ -23,6 +23,7 @@ from hitdice.solvers.scenario import MOST_DAYS, Plan
 Given = Mapping[str, str]
 LABELS = {
     "party.level": "Level",
+    "level": "Level to reach",
     "party.spend": "Hit dice a blow",
     "party.dive": "Dive clear",
     "foes.count": "How many",
@@ -96,14 +97,22 @@ def scenario_fields(question: str) -> dict[str, tuple[Field, ...]]:
     """In groups, as the form has them."""
     tactics = (*_of_struct(Tactics), _HOUSE_RULES, *_HABITS)
     groups = {"party": _SIDES[:1], "foes": _SIDES[1:], "Tactics": tactics}
-    if question == "expedition":
-        groups |= {"foes": _DAYS, "Rest and healing": (*_of_struct(Plan), *_KIT)}
+    if question != "fight":
+        days = (*career_fields(question).values(), *_DAYS)
+        groups |= {"foes": days, "Rest and healing": (*_of_struct(Plan), *_KIT)}
     return groups
+
+
+def career_fields(question: str) -> dict[str, Field]:
+    """The question's own options, but for those that choose its sides."""
+    fields = SCENARIOS[question].fields
+    return {name: each for name, each in fields.items() if name not in SCENARIOS["fight"].fields}
 
 
 def scenario_changes(question: str, given: Given) -> tuple[Change, ...]:
     names = (each.name for group in scenario_fields(question).values() for each in group)
-    return tuple((name, given[name].strip()) for name in names if given.get(name, "").strip())
+    changed = (name for name in names if name not in career_fields(question))
+    return tuple((name, given[name].strip()) for name in changed if given.get(name, "").strip())
 
 
 def variants_for(question: Question | None) -> list[Listed]:
@@ -134,7 +143,7 @@ def keys_for(name: str, question: Question | None) -> list[Key]:
         keys += [Key(f"party.{each}", CHOICES[each].description) for each in CHOICES]
     keys.append(Key("health", "A health system or variant."))
     for section, rows in settings_rows(by_the_book(DEFAULT_SYSTEM)).items():
-        if not question or section not in systems() or section == question.health:
+        if not question or section not in systems() or question.fits(by_the_book(section)):
             short = ((key.strip('"'), text) for key, text in rows.items() if len(text) < 24)
             keys += [Key(key, f"By the book: {text}") for key, text in short]
     return [*{each.name: each for each in keys}.values()]

@@ -22,6 +22,8 @@ Work = Callable[[Progress], Any]
 MOST_SOLVING = 3
 MOST_UNFINISHED = 12
 MOST_KEPT = 100
+_WATCHED_FOR = 2.0
+"""Seconds since a window last asked for progress, within which it is taken to be waiting."""
 _GRACE = 1.0
 """Seconds that cancelled work may run in all: a short piece is cheaper to finish than to kill."""
 _RESTART_AFTER = 15.0
@@ -36,19 +38,31 @@ class Job:
         self.result: Any = None
         self.reason = ""
         """Why there is no result."""
+        self.rough: Any = None
+        """A first result, to show until there is the real one."""
         self.cancelled = False
+        self._watchers: dict[str, float] = {}
         self.over = Event()
 
     @property
     def seconds(self) -> int:
         return int(monotonic() - self.began)
 
+    def watch(self, watcher: str) -> None:
+        self._watchers[watcher] = monotonic()
+
+    def leave(self, watcher: str) -> None:
+        """Cancel it, unless another window is still waiting for it."""
+        self._watchers.pop(watcher, None)
+        if not any(monotonic() - seen < _WATCHED_FOR for seen in [*self._watchers.values()]):
+            self.cancel()
+
     def cancel(self) -> None:
         if not self.over.is_set():
             self.cancelled = True
             self.over.set()
 
-    def run(self, work: Work, worker: Worker) -> None:
+    def run(self, work: Work, rough: Work | None, worker: Worker) -> None:
         """Do the work in a worker, and keep its progress and then its result or reason."""
         if self.cancelled:
             return
@@ -59,10 +73,13 @@ class Job:
             if self.cancelled and monotonic() - began > _GRACE:
                 raise CancelledError
 
-        try:
+        def attempt(work: Work) -> Any:
             # The work may name a GM's own classes, so it is unpickled only once they are loaded.
-            attempt = partial(_attempt, plugins.loaded(), pickle.dumps(work))
-            self.result, self.reason = worker.call(attempt, progress)
+            return worker.call(partial(_attempt, plugins.loaded(), pickle.dumps(work)), progress)
+
+        try:
+            self.rough = attempt(rough)[0] if rough else None
+            self.result, self.reason = attempt(work)
         except CancelledError:
             pass
         except WorkerLost:
@@ -105,7 +122,7 @@ class JobQueue:
         sound = (each for each in self.jobs() if not (each.cancelled or each.reason))
         return next((each for each in sound if each.key == key), None)
 
-    def start(self, pool: Pool, job: Job, work: Work) -> Job:
+    def start(self, pool: Pool, job: Job, work: Work, rough: Work | None = None) -> Job:
         """Return the job, now queued, or an earlier one for the same work."""
         with self._lock:
             if same := self.find(job.key):
@@ -116,7 +133,7 @@ class JobQueue:
             for old in finished[MOST_KEPT:]:
                 del self._jobs[old.id]
             self._jobs[job.id] = job
-            pool.submit(partial(job.run, work))
+            pool.submit(partial(job.run, work, rough))
             return job
 
     def __getitem__(self, id_: str) -> Job:

@@ -19,7 +19,7 @@ def listing(visit: PageRequest) -> Response:
     results.warm_up(visit)
     books: dict[str, list[Question]] = {"": []}
     for each in questions().values():
-        books.setdefault(each.health, []).append(each)
+        books.setdefault("" if each.crosses_systems else each.health, []).append(each)
     return page("lab/index.html", books=books, busy=results.under_way(visit))
 
 

@@ -1,5 +1,6 @@
 """What a lab address asks for. Its own options begin with `_`, as no question's can."""
 
+from itertools import starmap
 from typing import Literal
 
 from msgspec import Struct
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from hitdice.errors import Refused
 from hitdice.formats.results import View
 from hitdice.forms.changes import Change, read_change, spell_change
+from hitdice.lab.axes import is_list
 from hitdice.lab.request import MODES, OPTIONS, LabRequest, listed
 from hitdice.names import look_up
 from hitdice.web.lab.address import Address
@@ -15,7 +17,7 @@ from hitdice.web.lab.fields import Given
 from hitdice.web.lab.sides import scenario_request
 from hitdice.web.open_campaigns import OpenCampaigns
 
-ROWS = {"_set": 6, "_with": 4, "_over": 2}
+ROWS = {"_set": 6, "_with": 4, "_over": 2, "_for": 1, "_until": 1, "_match": 1}
 """Lists of changes, as `_set1=KEY&_set1_to=VALUE`, and the rows that each has."""
 _RUNNING: dict[str, Literal["at least", "at most"]] = {"at-least": "at least", "at-most": "at most"}
 
@@ -38,9 +40,20 @@ def read_request(at: Address, campaigns: OpenCampaigns) -> tuple[LabRequest, Loo
     request = request.with_options({name: given.get(f"_{name}", "").strip() for name in OPTIONS})
     alternatives = _rows("_with", given) if at.mode == "compare" else ()
     axes = _rows("_over", given) if at.mode == "sweep" else ()
+    if at.mode == "solve":
+        axes = _rows("_for", given)
+        until, match = (
+            ";".join(starmap(spell_change, _rows(e, given))) for e in ("_until", "_match")
+        )
+        request = replace(request, until=until, match=match)
+        if not (until or match or at.name in ("fight", "expedition")):
+            raise Refused("Give a target, or a change to match.")
+        if not (axes or at.name == "fight"):
+            raise Refused("Say what to vary, and over which values.")
     if at.mode == "sweep" and not axes:
         raise Refused("Say what to sweep, and over which values.")
-    if at.mode == "compare" and not alternatives and len(listed(request.health)) < 2:
+    several = any(map(is_list, request.args.values())) or len(listed(request.health)) > 1
+    if at.mode == "compare" and not (alternatives or several):
         raise Refused("Tick two or more sets of rules, or give a change to try.")
     if request.fractions and request.trials:
         raise Refused("A simulation has no exact fractions; empty Trials, or untick fractions.")

@@ -3,6 +3,7 @@
 from functools import partial
 
 from markupsafe import Markup
+from msgspec.structs import replace
 from starlette.exceptions import HTTPException
 from starlette.responses import RedirectResponse, Response
 
@@ -11,7 +12,7 @@ from hitdice.errors import Refused
 from hitdice.formats.results import SUFFIXES
 from hitdice.lab.request import LabRequest
 from hitdice.web.lab import worker_tasks
-from hitdice.web.lab.address import Address, address_of, invited, queue_of
+from hitdice.web.lab.address import JOB, Address, address_of, invited, queue_of
 from hitdice.web.lab.job_queue import Job, Work
 from hitdice.web.lab.request import Look, read_request
 from hitdice.web.open_campaigns import open_campaigns_of
@@ -22,6 +23,7 @@ MOMENT = 0.35
 """Seconds that a request waits for the answer, before it shows progress instead."""
 PATIENCE = 30
 """Seconds that a download or a chart is waited for."""
+ROUGH_TRIALS = {"fight": 400, "expedition": 100, "career": 20}
 _MEDIA = {
     "json": "application/json",
     "csv": "text/csv",
@@ -53,9 +55,21 @@ def job_for(visit: PageRequest, at: Address) -> Asked | None:
     queue, job = queue_of(visit), Asked(request, look, at)
     same = (e.result for e in queue.jobs() if isinstance(e, Asked) and e.inputs == job.inputs)
     pickled = next((each.pickled for each in same if each), None)
-    started = queue.start(queue.solvers, job, partial(worker_tasks.solve, request, look, pickled))
+    work, rough = partial(worker_tasks.solve, request, look, pickled), None
+    if not pickled and (smaller := _rough(request)):
+        rough = partial(worker_tasks.solve, smaller, look, None)
+    started = queue.start(queue.solvers, job, work, rough)
     assert isinstance(started, Asked)
     return started
+
+
+def _rough(request: LabRequest) -> LabRequest | None:
+    """The same with few trials, if it is of a kind that can be long."""
+    trials = ROUGH_TRIALS.get(request.question, 0) // (1 if request.mode == "odds" else 2)
+    is_small = request.trials is not None and request.trials <= 10 * trials
+    if not trials or is_small or request.fractions or request.mode in ("sweep", "solve"):
+        return None
+    return replace(request, trials=trials)
 
 
 def warm_up(visit: PageRequest) -> None:
@@ -72,20 +86,27 @@ def under_way(visit: PageRequest) -> list[Asked]:
     return [e for e in queue_of(visit).jobs() if isinstance(e, Asked) and not e.over.is_set()]
 
 
-def _asked(visit: PageRequest) -> Asked:
-    job = queue_of(visit)[visit["id"]]
+def _asked(visit: PageRequest, key: str = "id") -> Asked:
+    job = queue_of(visit)[visit[key]]
     if not isinstance(job, Asked):
         raise HTTPException(404)
     return job
 
 
 def progress(visit: PageRequest) -> Response:
-    job = _asked(visit)
-    job.over.wait(MOMENT)
+    try:
+        job = _asked(visit)
+    except Refused as refusal:
+        return page("lab/result.html", job=None, reason=str(refusal))
+    job.watch(visit["watcher"])
+    job.over.wait(MOMENT if job.rough else MOMENT / 3)
     return page("lab/result.html", job=job, reason="", at=job.at)
 
 
 def cancel(visit: PageRequest) -> Response:
+    if visit["watcher"]:
+        _asked(visit).leave(visit["watcher"])
+        return page("lab/result.html", job=None, reason="", left=True)
     _asked(visit).cancel()
     if scripted(visit.request):
         own = visit["own"]
@@ -121,7 +142,8 @@ def file(visit: PageRequest) -> Response:
     at, suffix = address_of(visit), "." + visit.request.path_params["suffix"]
     if suffix not in SUFFIXES:
         raise HTTPException(404, f"The lab writes {', '.join(SUFFIXES)} files.")
-    job = job_for(visit, at)
+    # A campaign or a variant may have changed since the answer on the screen was worked out.
+    job = _asked(visit, JOB) if visit[JOB] else job_for(visit, at)
     if not job or not job.over.wait(PATIENCE):
         return RedirectResponse(at.url(), 303)
     if not job.result:

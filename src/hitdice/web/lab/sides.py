@@ -17,15 +17,17 @@ from hitdice.formats.scenario.file import (
     with_key,
 )
 from hitdice.formats.statlines import DIRECTIONS, AmbiguousAC
-from hitdice.lab.request import LabRequest
+from hitdice.lab.request import LabRequest, kind_of
 from hitdice.names import look_up, one_of
 from hitdice.rules.core import DEFAULT_SYSTEM, World, by_the_book
 from hitdice.rules.fight.encounters import Encounter
-from hitdice.web.lab.fields import Given, scenario_changes
+from hitdice.web.lab.fields import Given, career_fields, scenario_changes
 from hitdice.web.open_campaigns import OpenCampaigns
 
 PASTED = "pasted:"
 IN_CAMPAIGN = "campaign:"
+USUAL_PARTY = {"fight": "veterans", "expedition": "veterans", "career": "novices"}
+"""For foes that come with none."""
 LONGEST_PASTE = 6_000
 """An address has to hold it."""
 
@@ -35,6 +37,7 @@ Options = dict[str, list[tuple[str, str, str]]]
 
 def options(question: str, campaigns: OpenCampaigns) -> dict[str, Options]:
     """What can be chosen as the `party` and as the `foes`."""
+    question = kind_of(question)
     known, fight = list_scenarios(), question == "fight"
     party: Options = {
         "Ready-made": [(e.name, e.name.capitalize(), e.about) for e in known if e.kind == "party"],
@@ -61,6 +64,7 @@ def _foes_in(world: World, at: str) -> list[tuple[str, str, str]]:
 
 
 def scenario_request(question: str, given: Given, campaigns: OpenCampaigns) -> LabRequest:
+    asked, question = question, kind_of(question)
     party, foes = given.get("party", ""), given.get("foes", "")
     ours, (theirs, _, encounter) = _campaign(party), _campaign(foes).partition("/")
     if foes == PASTED and question == "fight":
@@ -83,13 +87,14 @@ def scenario_request(question: str, given: Given, campaigns: OpenCampaigns) -> L
         against = encounter or ("the foes on the table" if theirs else f"the {foes}")
         title = "" if foes == PASTED else f"{ours or f'The {party}'} against {against}"
         scenario = replace(scenario, title=title)
-    elif scenario.party is None:
-        raise Refused("Those foes come with no party; choose one.")
+    elif scenario.party is None and not theirs:
+        scenario = with_key(scenario, "party", USUAL_PARTY[asked], None)
     name = ours or theirs
+    own = {name: given.get(name, "") for name in career_fields(asked)}
     return LabRequest(
-        question,
-        {"encounter": encounter},
-        scenario_changes(question, given),
+        asked,
+        {"encounter": encounter} | own,
+        scenario_changes(asked, given),
         scenario=scenario,
         campaign=look_up("campaign", name, campaigns.by_name()).campaign.world if name else None,
     )

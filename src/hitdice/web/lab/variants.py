@@ -9,8 +9,10 @@ from starlette.responses import Response
 from hitdice import home
 from hitdice.errors import Refused
 from hitdice.formats.reference import settings_rows
-from hitdice.formats.text import visible
+from hitdice.formats.setting_help import setting_helps
+from hitdice.formats.text import read_text, visible
 from hitdice.formats.variants import (
+    COPIED,
     Listed,
     find_variant,
     house_of,
@@ -22,7 +24,7 @@ from hitdice.names import fold, look_up
 from hitdice.rules.core import Variant, by_the_book, systems, vary
 from hitdice.web.campaigns import about_system
 from hitdice.web.pages import PageRequest, page
-from hitdice.web.rules import setting_choices, setting_rows, setting_tables
+from hitdice.web.rules import extensible_tables, setting_choices, setting_rows, setting_tables
 
 # What every file system takes, and no list of names splits.
 _NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[^\W_][\w -]{0,39}", re.I)
@@ -63,10 +65,13 @@ def form(visit: PageRequest) -> Response:
         "lab/variant.html",
         source=source,
         editing=source.source == "yours" and bool(visit["edit"]),
+        has_comments=_has_comments(source),
         sections=sections,
         tables=setting_tables(sections),
         book=setting_rows(by_the_book(own)),
         choices=setting_choices(),
+        helps=setting_helps(),
+        extensible=extensible_tables(),
     )
 
 
@@ -82,11 +87,23 @@ def save(visit: PageRequest) -> Response:
     now = {key: text for rows in setting_rows(source.rules).values() for key, text in rows.items()}
     changes = visit.edits(now)
     about = " ".join(visible(visit["about"]).split())
-    text = (f"# {about}\n" if about else "") + variant_text(vary(source, changes))
-    path, replacing = _place(name, bool(visit["replace"]))
+    listed = look_up("health system or variant", visit["from"], _by_name())
+    is_edit = bool(visit["edit"]) and fold(name) == fold(listed.name)
+    parent = listed.parent if is_edit else listed.name
+    text = f"# {about or f'Based on {parent}.'}\n{COPIED}{parent}\n"
+    text += variant_text(vary(source, changes))
+    path, replacing = _place(
+        name, bool(visit["replace"]) or (is_edit and not _has_comments(listed))
+    )
     house_of(parse_variant(text, name))  # Only what reads back is saved.
     _write(path, text, replacing)
     return visit.go("/lab/variants?" + urlencode({"saved": path.name.partition(".")[0]}))
+
+
+def _has_comments(variant: Listed) -> bool:
+    """Any but those that the form keeps."""
+    lines = read_text(variant.path).lstrip().splitlines()[1:] if variant.path else []
+    return any("#" in each and not each.startswith(COPIED) for each in lines)
 
 
 def _place(name: str, replace: bool) -> tuple[Path, bool]:

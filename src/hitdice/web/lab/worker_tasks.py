@@ -12,6 +12,7 @@ from hitdice.formats import results
 from hitdice.formats.results.figures import is_number, words
 from hitdice.lab.answering import answer
 from hitdice.lab.request import LabRequest
+from hitdice.solvers.studies import Solution
 from hitdice.web.lab.request import Look
 from hitdice.web.pages import render
 
@@ -49,7 +50,7 @@ def _html(tables: list[ResultTable]) -> str:
 
 def _narrowed(result: results.Result, look: Look) -> results.Result:
     result = replace(result, title=look.title or result.title)
-    if isinstance(result, Answer):
+    if isinstance(result, Answer | Solution):
         return result
     shown = tuple(each for each in result.measures if each in look.show)
     return replace(result, measures=shown or result.measures, chosen=bool(shown))
@@ -71,7 +72,8 @@ def write(pickled: bytes, look: Look, kind: results.Kind, progress: Progress) ->
 
 
 def ready_to_solve(progress: Progress) -> None:
-    import_module("hitdice.formats.scenario.building")
+    import_module("hitdice.solvers.career.odds")
+    _html([])
 
 
 def ready_to_draw(progress: Progress) -> None:

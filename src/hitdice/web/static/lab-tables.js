@@ -12,10 +12,10 @@ const inline = (pairs) => `{${pairs.map(([key, text]) => `${JSON.stringify(key)}
 const typed = (text, like) => (typeof like !== "string" && /^-?\d+(\.\d+)?$/.test(text) ? text : JSON.stringify(text));
 
 // Each of these gives a node, and a way to read it as TOML.
-function editor(value, name) {
+function editor(value, name, isOpen = false) {
   if (Array.isArray(value)) return isTable(value[0]) ? rows(value, name) : list(value, name);
   if (!isTable(value)) return cell(value, name);
-  return Object.keys(value).every((key) => /^-?\d+$/.test(key)) ? bands(value, name) : named(value, name);
+  return Object.keys(value).every((key) => /^-?\d+$/.test(key)) ? bands(value, name) : named(value, name, isOpen);
 }
 
 function cell(value, name, like = value) {
@@ -35,19 +35,50 @@ function list(values, name) {
   return { node, read: () => `[${items().map((each) => typed(each, values[0])).join(", ")}]` };
 }
 
-function named(table, name) {
-  const parts = Object.entries(table).map(([key, each]) => [key, editor(each, `${name}: ${words(key)}`)]);
-  const boxes = parts.map(([key, { node }]) => make("div", {}, make("small", { ariaHidden: true }, words(key)), node));
-  return {
-    node: make("div", { className: "cells" }, ...boxes),
-    read: () => inline(parts.map(([key, each]) => [key, each.read()])),
+function named(table, name, isOpen) {
+  const parts = [];
+  const node = make("div", { className: "cells" });
+  function add(key, value) {
+    const part = editor(value, `${name}: ${words(key)}`);
+    parts.push([key, part]);
+    node.insertBefore(make("div", {}, make("small", { ariaHidden: true }, words(key)), part.node), node.querySelector(":scope > .adding"));
+    return part.node;
+  }
+  for (const [key, value] of Object.entries(table)) add(key, value);
+  if (isOpen) node.append(adder(name, () => parts.map(([key]) => key), (key) => add(key, Object.values(table)[0])));
+  return { node, read: () => inline(parts.map(([key, each]) => [key, each.read()])) };
+}
+
+// A box for the name of a new row. `add` makes it as a copy of the first, and gives its node.
+function adder(name, taken, add) {
+  const box = make("input", { placeholder: "a new name", ariaLabel: `${name}: a new name`, size: 14 });
+  const button = make("button", { type: "button", ariaLabel: `Add to ${name}` }, "Add");
+  box.oninput = () => box.setCustomValidity(box.value.trim() ? "Press Add, or empty this box." : "");
+  box.onkeydown = (event) => event.key === "Enter" && (event.preventDefault(), button.click());
+  button.onclick = () => {
+    const key = box.value.trim().toLowerCase();
+    const isTaken = taken().some((each) => each.toLowerCase() === key);
+    box.setCustomValidity(isTaken ? `There is already a row called ${key}.` : /^[^."\\]+$/.test(key) ? "" : "Give a name, with no full stop or quotes.");
+    if (!box.reportValidity()) return;
+    box.value = "";
+    const node = add(key);
+    node.dispatchEvent(new Event("input", { bubbles: true }));
+    (node.querySelector("input:not([hidden])") ?? node).focus();
   };
+  return make("div", { className: "adding row" }, box, button);
 }
 
 function bands(table, name) {
   const nested = Object.values(table).every(isTable);
   const grid = rows(Object.entries(table).map(([from, value]) => ({ from: +from, ...(nested ? value : { value }) })), name, 2);
   const band = ([[, from], ...rest]) => [from, nested ? inline(rest) : (rest[0]?.[1] ?? '""')];
+  grid.node.addEventListener("input", () => {
+    const starts = [...grid.node.querySelectorAll(":scope > table > tbody > tr > :first-child input")];
+    for (const [at, each] of starts.entries()) {
+      const isRepeat = starts.findIndex(({ value }) => value.trim() === each.value.trim()) < at;
+      each.setCustomValidity(isRepeat ? `Two rows start from ${each.value}; change one, or remove it.` : "");
+    }
+  });
   return { node: grid.node, read: () => inline(grid.cells().filter((each) => each.length).map(band)) };
 }
 
@@ -95,15 +126,43 @@ function rows(values, name, fewest = 1) {
 }
 
 const form = document.querySelector("[data-tables]");
-for (const [key, value] of Object.entries(JSON.parse(form.dataset.tables))) {
-  const field = form.elements[`new:${key}`];
-  const label = field.closest("label");
-  const title = label.firstElementChild;
-  const { node, read } = editor(value, title.textContent);
+const tables = JSON.parse(form.dataset.tables);
+const extensible = JSON.parse(form.dataset.extensible);
+
+// A browser cannot point at a fault inside a closed section.
+form.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+
+// A table's editor, in place of its field's label.
+function tabled(field, title, value, isOpen) {
+  const { node, read } = editor(value, title.textContent, isOpen);
   const box = make("fieldset", { className: "field wide tabled" }, make("legend", {}, ...title.childNodes), node);
   field.hidden = true;
   box.addEventListener("input", () => (field.value = read()));
-  if (label.querySelector("small")) box.append(make("small", {}, "This differs from the book."));
   box.append(field);
+  return box;
+}
+
+for (const [key, value] of Object.entries(tables)) {
+  const field = form.elements[`new:${key}`];
+  const label = field.closest("label");
+  const box = tabled(field, label.firstElementChild, value, extensible.includes(key));
+  box.firstElementChild.after(...label.querySelectorAll(".help"));
+  if (label.querySelector(".differs")) box.append(make("small", {}, "This differs from the book."));
   label.replaceWith(box);
+}
+
+// A long table has a field for each row.
+for (const group of form.querySelectorAll("[data-table]")) {
+  const { table } = group.dataset;
+  if (!extensible.includes(table)) continue;
+  const fields = () => [...group.querySelectorAll('[name^="new:"]')];
+  const [first] = fields();
+  const heading = words(table.split(".")[1]);
+  const add = (key) => {
+    const field = make("input", { name: `new:${table}.${key}`, value: first.defaultValue, spellcheck: false });
+    const title = make("span", {}, make("span", { className: "unseen" }, `${heading}: `), key);
+    const like = tables[first.name.slice("new:".length)];
+    return group.appendChild(like ? tabled(field, title, like, false) : make("label", { className: "field" }, title, field));
+  };
+  group.after(adder(heading, () => fields().map((each) => each.name.slice(`new:${table}.`.length)), add));
 }

@@ -3,6 +3,9 @@ import { ask } from "./parts.js";
 
 const form = document.getElementById("question");
 const result = () => document.getElementById("result");
+// Two windows may wait for one piece of work, which goes on while either wants it.
+const watcher = Math.random().toString(36).slice(2);
+const RETRY_MS = 1000;
 let turn = 0;
 let typing;
 let shown = new URLSearchParams(location.search);
@@ -22,10 +25,19 @@ async function draw() {
   await ask(`/lab/charts?id=${job}&width=${width}`, {}, () => result().dataset.job === job);
 }
 
+function markOverflow() {
+  for (const box of document.querySelectorAll(".tables > .scrolls")) {
+    delete box.dataset.more;
+    if (box.scrollWidth > box.clientWidth + 1) box.dataset.more = "Scroll sideways for more →";
+    else if (box.scrollHeight > box.clientHeight + 1) box.dataset.more = "Scroll for more ↓";
+  }
+}
+
 async function follow(mine) {
   const wanted = () => mine === turn;
   while (wanted() && result().dataset.state === "working") {
-    if (!(await ask(`/lab/job?id=${result().dataset.job}`, {}, wanted))) return;
+    if (await ask(`/lab/job?id=${result().dataset.job}&watcher=${watcher}`, {}, wanted)) continue;
+    if (wanted()) await new Promise((again) => setTimeout(again, RETRY_MS));
   }
   if (!wanted()) return;
   const said = result().querySelector(".refusal") ?? result().querySelector("h2");
@@ -52,7 +64,7 @@ function workOut(given, remember) {
     // The last chart holds its place until the next is drawn, so that the page does not jump.
     if (charts) document.getElementById("charts")?.replaceWith(Object.assign(charts, { ariaBusy: "true" }));
     if (before.state === "working" && before.job !== result().dataset.job) {
-      fetch(`/lab/cancel?id=${before.job}`, { method: "POST", headers: { Parts: "yes" } });
+      fetch(`/lab/cancel?id=${before.job}&watcher=${watcher}`, { method: "POST", headers: { Parts: "yes" } });
     }
     follow(mine);
   });
@@ -65,6 +77,9 @@ function describe() {
     side.querySelector(`#${select.id}-help`).textContent = select.selectedOptions[0].dataset.about ?? "";
     const pasted = side.querySelector(".pasted");
     pasted.hidden = pasted.disabled = select.value !== "pasted:";
+    // Those on a campaign's table are counted already.
+    const count = side.querySelector('[name="foes.count"]');
+    if (count) count.disabled = /^campaign:[^/]*$/.test(select.value);
   }
 }
 
@@ -73,6 +88,17 @@ function checkLength(box) {
   const [most, now] = [Number(box.dataset.longest), box.value.length];
   const reason = `Paste at most ${most.toLocaleString("en")} characters, not ${now.toLocaleString("en")}.`;
   box.setCustomValidity(now > most ? reason : "");
+}
+
+// The last answer is not for what the form now says, so it must not stay up.
+function refuse() {
+  const field = form.querySelector(":is(input, textarea):invalid");
+  turn++;
+  const make = (tag, textContent, className = "") => Object.assign(document.createElement(tag), { textContent, className });
+  const reason = `${field.labels[0]?.textContent.trim() ?? field.ariaLabel}: ${field.validationMessage}`;
+  result().replaceChildren(make("h2", "That cannot be worked out"), make("p", reason, "refusal"));
+  result().className = "leaf refused";
+  result().dataset.state = "refused";
 }
 
 function reveal() {
@@ -91,6 +117,14 @@ if (form) {
   });
   form.addEventListener("invalid", ({ target }) => {
     if (target.closest("details")) target.closest("details").open = true;
+    refuse();
+  }, true);
+  document.addEventListener("submit", (event) => {
+    if (event.target.getAttribute("id") !== "stop") return;
+    event.preventDefault();
+    event.stopPropagation();
+    turn++;
+    ask(`/lab/cancel?id=${result().dataset.job}&watcher=${watcher}`, { method: "POST" });
   }, true);
 
   document.addEventListener("input", ({ target }) => {
@@ -104,22 +138,26 @@ if (form) {
     }
     if (target.form !== form || !("live" in form.dataset) || target.closest(".pair")) return;
     clearTimeout(typing);
-    typing = setTimeout(() => form.matches(":valid") && workOut(query()), 150);
+    typing = setTimeout(() => (form.matches(":valid") ? workOut(query()) : refuse()), 150);
   });
 
   // Another way of asking keeps what has been filled in.
   for (const tab of document.querySelectorAll("[data-mode]:not([aria-current])")) {
     tab.addEventListener("click", () => {
-      const own = ([name]) => !/^_(over|with|show|running|fractions)/.test(name);
+      const own = ([name]) => !/^_(show|running|fractions)/.test(name);
       const given = new URLSearchParams([...query()].filter(own));
+      if (form.dataset.asks === "compare") given.set("_ticked", given.getAll("_health").join());
       if (given.getAll("_health").length > 1) given.delete("_health");
       tab.search = `${given}&_draft`;
     });
   }
 
+  markOverflow();
+  document.addEventListener("shown", markOverflow);
   let resizing;
   addEventListener("resize", () => {
     clearTimeout(resizing);
+    markOverflow();
     const width = () => Math.floor(document.getElementById("charts")?.clientWidth);
     resizing = setTimeout(() => width() !== result().drawn && draw(), 300);
   });

@@ -8,18 +8,21 @@ export function show(html) {
   // Answers can cross on the way, and an older table must not cover a newer one.
   const late = version && +version.value < +document.getElementById("version")?.value;
   for (const part of [...answer.content.children]) {
-    const old = document.getElementById(part.id);
-    if (!old || (late && part.id !== "notice")) continue;
+    const old = document.getElementById(idOf(part));
+    if (!old || (late && idOf(part) !== "notice")) continue;
     if ("fresh" in part.dataset) old.replaceWith(part);
     else morph(old, part);
   }
   document.dispatchEvent(new Event("shown"));
 }
 
+// A form's `id` is its control of that name, if it has one.
+const idOf = (node) => node?.getAttribute?.("id") ?? "";
+
 // Touch only what differs, so that focus, scrolling and half-typed text stay as they are.
 function morph(old, next) {
   if (old.isEqualNode(next)) return;
-  if (old.nodeName !== next.nodeName || old.id !== next.id || !old.attributes) {
+  if (old.nodeName !== next.nodeName || idOf(old) !== idOf(next) || !old.attributes) {
     return old.replaceWith(next);
   }
   // What was loaded in a placeholder's stead stays until the placeholder's id changes.
@@ -29,13 +32,13 @@ function morph(old, next) {
   for (const { name, value } of next.attributes) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
-  const kept = new Map([...old.children].filter((each) => each.id).map((each) => [each.id, each]));
-  const wanted = new Set([...next.children].map((each) => each.id));
+  const kept = new Map([...old.children].filter(idOf).map((each) => [idOf(each), each]));
+  const wanted = new Set([...next.children].map(idOf));
   for (const [id, each] of kept) if (!wanted.has(id)) each.remove();
   const children = [...next.childNodes];
   children.forEach((child, at) => {
     const here = old.childNodes[at] ?? null;
-    const twin = child.id ? kept.get(child.id) : here?.id ? null : here;
+    const twin = idOf(child) ? kept.get(idOf(child)) : idOf(here) ? null : here;
     if (!twin || twin !== here) old.insertBefore(twin ?? child, here);
     if (twin) morph(twin, child);
   });

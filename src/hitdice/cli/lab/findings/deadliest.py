@@ -2,59 +2,111 @@
 
 from collections.abc import Iterator
 
-from hitdice.cli.lab.findings.page import Finding, highest, lean, levels, series, table
-from hitdice.cli.lab.findings.runner import DUNGEONS, FindingRunner, by_level
+from msgspec.structs import replace
+
+from hitdice.cli.lab.findings.page import (
+    Finding,
+    highest,
+    levels,
+    listing,
+    series,
+    span,
+    table,
+)
+from hitdice.cli.lab.findings.runner import AS_SUPPLIED, DUNGEONS, FindingRunner, by_level
 from hitdice.engine.answer import Answer, Cell
-from hitdice.formats.results.figures import roughly, words
 from hitdice.solvers.studies import Comparison
 
-_SHOWN = ("deaths", "anyone dies", "all die", "fights", "days to recover")
+_SHOWN = ("deaths", "anyone dies", "all die", "days to recover")
 _MOSTLY = 0.5
-MIDDLE, MAUL = "3", 0.25
+_CAREER = ("reach the level", "graves", "weeks in bed", "delves to get there")
+VARIATIONS = {
+    "milder numbers": [
+        *("ostravia.lethal=9", "ostravia.nonlethal=12"),
+        *("olog.pass_on=7", "olog.dismemberment.die=1d6"),
+        "wounds.advised_risk=0.03",
+    ],
+    "harsher numbers": [
+        *("ostravia.lethal=3", "ostravia.nonlethal=4"),
+        *("olog.pass_on=13", "olog.dismemberment.die=1d20"),
+        "wounds.advised_risk=0.3",
+    ],
+    "merciful foes": ["mercy=yes"],
+    "foes who strike the fallen": ["maul=0.25"],
+    "characters who flee": ["flee_below=0.3"],
+}
 
 
 def find(runner: FindingRunner) -> Finding:
-    trips = {
-        level: runner.run(Comparison, f"compare {dungeon} --trials {runner.trials}")
-        for level, dungeon in DUNGEONS.items()
-    }
-    answer = " ".join(_deadliest(level, trip) for level, trip in trips.items())
+    every = {level: _trips(runner, dungeon) for level, dungeon in DUNGEONS.items()}
+    trips = {level: each[AS_SUPPLIED] for level, each in every.items()}
+    answer = " ".join(_extreme(level, each, 1) for level, each in every.items())
     chart = by_level("Deaths in a week, under each health system", "health", trips, _SHOWN[:2])
     body = [
-        "The same four characters spend a week in a dungeon made for their level, with a fight a "
-        "day. They turn back when they are too hurt or too few, so a harsh system also sees fewer "
-        "fights. Each level has its own dungeon: compare the systems within a level.",
-        table(("level", "system", *_SHOWN), _rows(trips)),
+        "The same four characters, with their cleric's spells, spend a week in a dungeon made for "
+        "their level, whose monsters have their powers. They turn back when they are too hurt or "
+        "too few, so a harsh system also sees fewer fights. Each level has its own dungeon: "
+        "compare the systems within a level.",
+        table(("level", "system", *_SHOWN, "deaths over the variations"), _rows(every)),
+        listing(VARIATIONS),
         runner.chart("deadliest", chart),
-        " ".join(_safest(level, trip) for level, trip in trips.items()),
+        " ".join(_extreme(level, each, -1) for level, each in every.items()),
         _all_at_once(trips),
-        _mauled(runner, trips[MIDDLE]),
+        *_careers(runner),
     ]
     rests_on = (
         "Classic, wounds and rested use their authors' numbers and B/X's, but for a **supplied** "
         "rule of thumb for spending hit dice. Nearly every number in ostravia is "
         "**supplied**, as is olog's death and dismemberment table, so those two describe our "
-        "defaults more than their authors' games. The party, the dungeons and the plan are ours."
+        "defaults more than their authors' games. The party, the dungeons, the treasure and the "
+        "plan are ours. [Simulation](simulation.md#reading-the-five-systems-side-by-side) has more "
+        "on reading these rows."
     )
     return Finding(f"Which system is deadliest at {levels([*trips])}?", answer, body, rests_on)
 
 
-def _rows(trips: dict[str, Comparison]) -> Iterator[list[Cell]]:
-    for level, trip in trips.items():
-        for name in sorted(trip.answers, key=lambda e: -trip.answers[e].means["deaths"].value):
-            yield [level, name, *(trip.figure(name, each) or "" for each in _SHOWN)]
+def _trips(runner: FindingRunner, dungeon: str) -> dict[str, Comparison]:
+    usual = runner.run(Comparison, f"compare {dungeon} --trials {runner.trials}")
+    return {AS_SUPPLIED: usual} | runner.varied(Comparison, f"compare {dungeon}", VARIATIONS)
 
 
-def _deadliest(level: str, trip: Comparison) -> str:
-    deaths = {name: each.means["deaths"] for name, each in trip.answers.items()}
-    names = highest(deaths)
-    who = f"a tie between {series(names)}, with about" if names[1:] else f"{names[0]}, with"
-    return f"At level {level} it is {who} {roughly(deaths[names[0]])} deaths a week."
+def _careers(runner: FindingRunner) -> list[str]:
+    found = runner.run(Comparison, f"compare career warren --trials {max(2, runner.trials // 5)}")
+    rows = ((name, *(found.figure(name, e) or "" for e in _CAREER)) for name in found.answers)
+    return [
+        "Delve after delve in the level 1 dungeon, with the supplied numbers: the share of first "
+        "characters who see level 3, and what it costs a player to get one there.",
+        table(("system", *_CAREER), rows),
+        runner.chart("careers", replace(found, title="The road to level 3")),
+    ]
 
 
-def _safest(level: str, trip: Comparison) -> str:
-    names = highest({name: each.means["deaths"] for name, each in trip.answers.items()}, -1)
-    return f"At level {level} the safest is {series(names, 'or')}."
+def _rows(every: dict[str, dict[str, Comparison]]) -> Iterator[list[Cell]]:
+    for level, trips in every.items():
+        usual = trips[AS_SUPPLIED]
+        for name in sorted(usual.answers, key=lambda e: -usual.answers[e].means["deaths"].value):
+            deaths = span(each.answers[name].means["deaths"] for each in trips.values())
+            yield [level, name, *(usual.figure(name, each) or "" for each in _SHOWN), deaths]
+
+
+def _extreme(level: str, trips: dict[str, Comparison], sign: int) -> str:
+    """The deadliest or, with -1, the safest, as far as that holds under every variation."""
+    tops = {
+        variation: highest({name: e.means["deaths"] for name, e in trip.answers.items()}, sign)
+        for variation, trip in trips.items()
+    }
+    word, usual = "deadliest" if sign > 0 else "safest", tops[AS_SUPPLIED]
+    if steady := [name for name in usual if all(name in each for each in tops.values())]:
+        deaths = span(trip.answers[e].means["deaths"] for trip in trips.values() for e in steady)
+        return (
+            f"At level {level} the {word} is {series(steady, 'or')}, with {deaths} deaths a week."
+        )
+    others = [
+        f"{series(names, 'or')} with {variation}"
+        for variation, names in tops.items()
+        if usual[0] not in names
+    ]
+    return f"At level {level} the {word} is {usual[0]} as supplied, but {series(others)}."
 
 
 def _all_at_once(trips: dict[str, Comparison]) -> str:
@@ -64,28 +116,7 @@ def _all_at_once(trips: dict[str, Comparison]) -> str:
         return ""
     return (
         f"Under {series(names)}, at every level, most of the dead belong to parties that die to "
-        "the last. Foes who hold the field finish off the fallen here; `--set mercy=yes` shows "
-        "how much hangs on that."
-    )
-
-
-def _mauled(runner: FindingRunner, spared: Comparison) -> str:
-    mauled = runner.run(
-        Comparison, f"compare {DUNGEONS[MIDDLE]} --set maul={MAUL} --trials {runner.trials}"
-    )
-    deaths = {name: each.means["deaths"] for name, each in mauled.answers.items()}
-    rises = [
-        f"from {words(before)} to {words(after)} under {name}"
-        for name, after in deaths.items()
-        if lean(after, before := spared.answers[name].means["deaths"]) > 0
-    ]
-    effect = f"deaths rise {series(rises)}" if rises else "no system's deaths clearly rise"
-    return (
-        "Foes here never strike the fallen during a fight, and only that causes an Ostravian "
-        f"wound. If they strike again at {MAUL:.0%} of those they fell, at level {MIDDLE} "
-        f"{effect}. The deadliest is then {series(highest(deaths), 'or')}. "
-        "[Simulation](simulation.md#reading-the-five-systems-side-by-side) has more on reading "
-        "these rows."
+        "the last. Foes who hold the field finish off the fallen here."
     )
 
 

@@ -1,10 +1,11 @@
 """The findings as one Markdown page, and the turns of phrase that they share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from textwrap import fill
 from typing import NamedTuple
 
 from hitdice.engine.answer import Cell, Figure, ResultTable
+from hitdice.formats.results.figures import roughly
 from hitdice.formats.results.markdown import result_table
 from hitdice.solvers.studies import difference
 
@@ -13,7 +14,8 @@ _INTRODUCTION = """ and its charts. Every figure comes from the same rule
 functions that the table plays, by the commands under each answer.
 A figure with ± is simulated, and that is its 95% margin; any other is exact. A
 **supplied** number is one that the rule's author does not give: it is our default, and
-[a variant](variants.md) can change it."""
+[a variant](variants.md) can change it. A verdict in bold holds under each of the variations of
+those numbers that it lists, or says where it does not."""
 
 
 class Finding(NamedTuple):
@@ -64,3 +66,14 @@ def highest(figures: Mapping[str, Figure], sign: int = 1) -> list[str]:
     """The highest, or with -1 the lowest, and then any that cannot be told from it."""
     first, *rest = sorted(figures, key=lambda name: -sign * figures[name].value)
     return [first, *(each for each in rest if not lean(figures[first], figures[each]))]
+
+
+def span(figures: Iterable[Figure], spell: Callable[[Figure], str] = roughly) -> str:
+    """`lowest to highest`."""
+    low, *_, high = sorted([*figures] * 2, key=lambda each: each.value)
+    return " to ".join(dict.fromkeys(map(spell, (low, high))))
+
+
+def listing(variations: Mapping[str, Sequence[str]]) -> str:
+    rows = ((name, ", ".join(changes)) for name, changes in variations.items())
+    return table(("variation", "its changes"), rows)

@@ -14,6 +14,10 @@ from hitdice.solvers.studies import Axis, Comparison, Sweep
 R = TypeVar("R", Answer, Comparison, Sweep)
 DUNGEONS = {"1": "warren", "3": "crypt", "6": "deeps"}
 """The ready-made dungeon for each level of the ready-made party."""
+Variations = Mapping[str, Sequence[str]]
+"""By name, some changes to numbers that are ours and not an author's."""
+AS_SUPPLIED = "as supplied"
+_FEWER = 2
 _OWN_DUNGEON = "Each level has a dungeon of its own."
 
 
@@ -25,8 +29,20 @@ class FindingRunner:
         self._progress, self._label = progress, label
 
     def run(self, kind: type[R], line: str) -> R:
-        command, *words = split_line(line)
         self.commands.append(f"hitdice {line}")
+        return self._answer(kind, line)
+
+    def varied(self, kind: type[R], line: str, variations: Variations) -> dict[str, R]:
+        """The same command with each variation's changes, and fewer trials."""
+        line += f" --trials {max(2, self.trials // _FEWER)}"
+        self.commands.append(f"hitdice {line}  # and --set for each change of a variation")
+        return {
+            name: self._answer(kind, " --set ".join([line, *variations[name]]))
+            for name in variations
+        }
+
+    def _answer(self, kind: type[R], line: str) -> R:
+        command, *words = split_line(line)
         request, _ = read_request(command, words)
         result = answer(request, self._report)
         assert isinstance(result, kind)

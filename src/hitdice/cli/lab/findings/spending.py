@@ -11,6 +11,8 @@ from hitdice.solvers.studies import Axis, Sweep, difference
 WEAPONS = {"d4": "dagger", "d6": "spear", "d8": "sword", "d10": "polearm"}
 HABITS, LEVEL = ("1", "2", "3", "4"), "6"
 RISK = 0.1
+OGRES = {"cautious": 0.03, "reckless": 0.3}
+"""The risk of falling that the ogre accepts, in place of the supplied one."""
 _FALLS = "down or dead"
 
 
@@ -32,9 +34,13 @@ def find(runner: FindingRunner) -> Finding:
     }
     habit = {level: highest({e: row[e] for e in HABITS})[0] for level, row in wins.items()}
     gains = [difference(row["best"], row[habit[level]]) for level, row in wins.items()]
+    varied = {name: _best_habits(runner, risk) for name, risk in OGRES.items()}
+    habits = {level: {habit[level], *(each[level] for each in varied.values())} for level in habit}
+    steady = {level: series(sorted(each), "or") for level, each in habits.items()}
     answer = (
         f"To hold the risk of falling to {RISK:.0%}, spend {_by_weapon(enough)}. In a duel with an "
-        f"ogre, the best habit is {_by_level(habit)}. Perfect play adds at most "
+        f"ogre, the best habit is {_by_level(steady)}, whether the ogre is "
+        f"{series(OGRES, 'or')}. Perfect play adds at most "
         f"{100 * float(max(each.value for each in gains)):.1f} points to the chance of winning."
     )
     body = [
@@ -56,6 +62,18 @@ def find(runner: FindingRunner) -> Finding:
         "dungeon's, and the dungeon is ours."
     )
     return Finding("How many hit dice should you spend on a blow?", answer, body, rests_on)
+
+
+def _best_habits(runner: FindingRunner, risk: float) -> dict[str, str]:
+    duels = runner.run(
+        Sweep,
+        f"sweep duel --health wounds --set advised_risk={risk} --over Knight.level=3,{LEVEL},9 "
+        f"--over Knight.spend={','.join(HABITS)} --show party",
+    )
+    return {
+        level: highest({e: duels.answers[level, e].outcomes["party"] for e in HABITS})[0]
+        for level in duels.axes[0].values
+    }
 
 
 def _grouped(picks: dict[str, str]) -> dict[str, list[str]]:

@@ -1,0 +1,153 @@
+"""The lab from Python."""
+
+import ast
+import json
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from hitdice import Refused, lab
+from hitdice.campaign import Campaign
+from hitdice.campaign.sample import sample_party
+
+# The hero strikes first, and each blow that lands fells: the hero hits on 11, the rat on 16.
+DUEL = {
+    "initiative": "alternate",
+    "party": [{"name": "Hero", "hp": 1, "ac": 16, "attack": 0, "damage": 1}],
+    "foes": [{"name": "Rat", "hp": 1, "ac": 11, "attack": 0, "damage": 1}],
+}
+
+
+def wins(ours, theirs):
+    return ours / (1 - (1 - ours) * (1 - theirs))
+
+
+def test_a_scenario_built_in_python():
+    for scenario in (DUEL, lab.scenario(**DUEL)):
+        answer = lab.odds("fight", scenario=scenario, fractions=True)
+        assert (answer.method, answer.outcomes["party"]) == ("exact", 0.8)
+        assert answer.fractions["party"] == wins(Fraction(1, 2), Fraction(1, 4))
+    changed = lab.odds("fight", DUEL, set={"Hero.ac": "+=2", "Rat.ac": 16})
+    assert changed.outcomes["party"] == pytest.approx(wins(0.25, 0.15))
+
+
+def test_rows_are_flat_and_hold_every_figure():
+    rows = lab.odds("dice", "1d2").rows()
+    assert [(each["part"], each["label"], each["value"]) for each in rows] == [
+        ("outcome", 1, 0.5),
+        ("outcome", 2, 0.5),
+        ("mean", "total", 1.5),
+    ]
+
+
+def test_rolls_are_compared_under_their_own_names_and_whole():
+    found = lab.compare("dice", "3d6", "max(1d8,1d6)")
+    assert [*found.cases] == ["3d6", "max(1d8,1d6)"]
+    assert found.differences["max(1d8,1d6)"]["total"] == pytest.approx(251 / 48 - 10.5)
+    assert {"case": "3d6", "measure": "total 18", "value": 1 / 216}.items() <= found.rows()[
+        17
+    ].items()
+    assert "| median | 10 | 5 |" in str(found)
+
+
+@pytest.mark.parametrize(
+    ("alternatives", "label"),
+    [
+        ("Hero.ac+=2", "Hero.ac+=2"),
+        ({"Hero.ac": "+=2"}, "Hero.ac+=2"),
+        ([{"Hero.ac": 18}], "Hero.ac=18"),
+        ({"plate": {"Hero.ac": 18}}, "plate"),
+        ({"plate": "Hero.ac=18"}, "plate"),
+    ],
+)
+def test_each_way_to_give_an_alternative(alternatives, label):
+    found = lab.compare("fight", DUEL, with_=alternatives)
+    assert found.cases[label].outcomes["party"] == pytest.approx(wins(0.5, 0.15))
+
+
+def test_a_sweep_over_an_option_and_a_key():
+    found = lab.sweep("blow", damage=["d4", "d6"], over={"spend": range(2)}, show="down or dead")
+    assert found.axes == {"damage": ["d4", "d6"], "spend": [0, 1]}
+    first = found.points[0]
+    assert (first.at, first.chances["down or dead"]) == ({"damage": "d4", "spend": 0}, 0.5)
+
+
+@pytest.mark.parametrize("question", ["ambush", "warren"])
+def test_sharing_tables_changes_no_answer(question):
+    how = {"health": "wounds", "trials": 200}
+    swept = lab.sweep(question, over={"party.level": [2, 4], "foes.count": [1, 3]}, **how)
+    alone = lab.odds(question, set={"party.level": 4, "foes.count": 3}, **how)
+    assert (swept.points[-1].outcomes, swept.points[-1].means) == (alone.outcomes, alone.means)
+
+
+def test_a_parley_sweep_gives_what_each_parley_does():
+    swept = lab.sweep("parley", resistance=range(1, 10), speaker=13, listener=11)
+    assert swept.points[4].outcomes["persuaded"] == pytest.approx(0.3118, abs=5e-5)
+    alone = lab.odds("parley", resistance=8, speaker=13, listener=11)
+    assert swept.points[7].means == pytest.approx(alone.means)
+
+
+def test_solving_for_a_target():
+    found = lab.solve("fight", DUEL, over={"Hero.ac": range(2, 21)}, until={"party": "70%"})
+    low, high = wins(0.5, 0.45), wins(0.5, 0.4)
+    assert (found.value, len(found.points) < 12) == (12, True)
+    assert found.crossing == pytest.approx(12 + (0.7 - low) / (high - low))
+    assert lab.solve("fight", DUEL, over="Hero.ac=2..5", until="party=0.99").value is None
+
+
+def test_solving_for_what_a_change_is_worth():
+    found = lab.solve("fight", DUEL, over="Hero.attack+=0..8", match="Hero.ac+=1")
+    # Hitting 55% against 25%, the hero wins 83.0%; 50% against 20%, 83.3%.
+    assert (found.measure, found.value) == ("party", "+=1")
+    assert found.target == pytest.approx(wins(0.5, 0.2))
+
+
+def test_a_campaigns_party(tmp_path):
+    campaign = Campaign.create(tmp_path / "keep.hitdice", "wounds", 1, sample_party())
+    campaign.do("prepare Den Wolf --hd 2")
+    for given in (campaign, campaign.path):
+        assert "under wounds" in lab.odds("fight", encounter="Den", campaign=given, trials=9).title
+
+
+@pytest.mark.parametrize(
+    ("ask", "says"),
+    [
+        (lambda: lab.odds("dice", "d6", trails=5), "trials"),
+        (lambda: lab.odds("dice", "d6", "d8"), "no place for 'd8'"),
+        (lambda: lab.odds("dice", "d6", show="total"), "show"),
+        (lambda: lab.odds("dice", "d6").fractions, "fractions=True"),
+        (lambda: lab.scenario(partey=[]), "party"),
+        (lambda: lab.solve("duel", until="party=60"), "10% or 0.1"),
+        (lambda: lab.solve("duel", until="party=.5", match="Knight.ac+=1"), "not both"),
+        (lambda: lab.solve("blow", damage="d6"), "what to vary"),
+    ],
+)
+def test_a_slip_is_refused(ask, says):
+    with pytest.raises(Refused, match=says):
+        ask()
+
+
+def test_saving_replaces_nothing_unasked(tmp_path):
+    answer, path = lab.odds("dice", "d6"), tmp_path / "d6.json"
+    answer.save(path)
+    assert json.loads(path.read_text())["means"] == {"total": 3.5}
+    with pytest.raises(Refused, match="already there"):
+        answer.save(path)
+
+
+def test_a_notebook_shows_a_title_as_text():
+    page = lab.odds("dice", "d6", title="<img src=x>")._repr_html_()
+    assert "<svg" in page and "<table>" in page and "<img" not in page
+
+
+def test_the_example_notebook_runs_and_draws():
+    path = Path(__file__).parents[2] / "examples" / "lab.ipynb"
+    cells, names, drawn = json.loads(path.read_text(encoding="utf-8"))["cells"], {}, 0
+    for source in ("".join(each["source"]) for each in cells if each["cell_type"] == "code"):
+        *body, last = ast.parse(source).body
+        exec(compile(ast.Module(body, []), path.name, "exec"), names)
+        shown = eval(compile(ast.Expression(last.value), path.name, "eval"), names)
+        if isinstance(shown, lab.Result):
+            drawn += "<svg" in shown._repr_html_()
+    assert drawn == 5

@@ -1,0 +1,83 @@
+"""Careers: against values worked out by hand, against expeditions, and against the table."""
+
+import pytest
+
+from hitdice import Refused, lab
+from hitdice.campaign import Campaign
+from hitdice.rules.core import systems
+
+SURE = ", ".join(["axe 99 @+40"] * 9)
+ADA = {"name": "Ada", "class": "fighter", "attacks": SURE}
+DUMMY = {"name": "Dummy", "hd": 1, "attacks": "none", "worth": 0}
+
+
+def career(party=(ADA,), foe=DUMMY, trials=400, keys=(), **options):
+    """A delve is one fight."""
+    scenario = {"party": party, "encounters": [foe], "days": 1, "fights_a_day": 1} | dict(keys)
+    return lab.odds("career", scenario, trials=trials, **options)
+
+
+@pytest.mark.parametrize(
+    ("treasure", "worth", "strength", "delves"),
+    [
+        (1000, 0, 10, 4),
+        (999, 0, 10, 5),
+        (900, 100, 10, 4),
+        (910, 0, 16, 4),
+        (100_000, 0, 10, 2),  # One level for each award.
+    ],
+)
+def test_a_fighter_needs_4000_xp_for_level_3(treasure, worth, strength, delves):
+    answer = career([ADA | {"str": strength}], DUMMY | {"worth": worth}, 20, treasure=treasure)
+    assert answer.outcomes["reach the level"] == 1
+    assert answer.means["delves to get there"] == delves
+
+
+def test_levels_come_when_they_do_at_the_table(tmp_path):
+    party = [ADA, {"name": "Tam", "class": "thief", "dex": 14}, {"name": "El", "class": "elf"}]
+    series = career(party, trials=5, treasure=2500).json()["series"][1]["points"]
+    campaign = Campaign.create(tmp_path / "keep.hitdice", "classic", 1)
+    for name, class_, dex in (("Ada", "fighter", 10), ("Tam", "thief", 14), ("El", "elf", 10)):
+        campaign.do(f"add {name} --class {class_} --scores 10,10,10,{dex},10,10")
+    for point in series.values():
+        story = " ".join(map(str, campaign.do("award 2500").story))
+        for each in campaign.world.party:
+            if f"{each} can reach" in story:
+                campaign.do(f"level-up {each}")
+        assert point["value"] == sum(each.sheet.level >= 3 for each in campaign.world.party) / 3
+
+
+def test_the_dead_are_replaced_and_start_again():
+    """The imp strikes first and kills half the time, and a level takes two delves running."""
+    imp = DUMMY | {"attacks": "bite 99", "attack": 0}
+    keys = {"surprise": "party", "initiative": "alternate"}
+    answer = career([ADA | {"ac": 11}], imp, 4000, keys, level=2, treasure=1000, delves=60)
+    assert answer.outcomes["reach the level"] == pytest.approx(1 / 4, abs=0.025)
+    assert answer.means["graves"] == pytest.approx(3, abs=0.2)
+    assert answer.means["delves to get there"] == pytest.approx(6, abs=0.3)
+
+
+@pytest.mark.parametrize("system", systems())
+def test_one_delve_costs_what_an_expedition_does(system):
+    how = {"health": system, "trials": 1500, "set": ["days=2", "foes.count=4", "maul=0.5"]}
+    trip, once = lab.odds("warren", **how), lab.odds("career", delves=1, seed=2, **how)
+    assert 4 * once.outcomes["die first"] == pytest.approx(trip.means["deaths"], abs=0.2)
+    assert (once.means["operations"] > 0) == (system == "olog")
+
+
+def test_a_new_level_brings_its_spells():
+    party = [ADA, {"name": "Cy", "class": "cleric"}]
+    assert any("cure light wounds" in each for each in career(party, trials=2, level=2).notes)
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        ({"party": [ADA | {"level": 3}]}, "already of level 3"),
+        ({"party": [ADA | {"class": "halfling"}], "level": 9}, "can never reach"),
+        ({"treasure": "1d6 sp"}, "gold pieces"),
+    ],
+)
+def test_what_is_refused(options, says):
+    with pytest.raises(Refused, match=says):
+        career(**options)
