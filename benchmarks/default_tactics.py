@@ -8,19 +8,17 @@ no spells or powers, so for those fights it plays the same creatures without the
 """
 
 import argparse
-import compileall
-import io
 import json
 import os
 import re
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-ROOT, RELEASE = Path(__file__).resolve().parent.parent, "0247302"
+from release import ROOT, sources
+
 PLAIN_LIMIT, MAGIC_LIMIT = 1.5, 3
 
 GOBLINS = '{ name = "Goblin", count = 5, hd = "1-1", ac = 13, damage = "1d6", morale = 7 }'
@@ -81,18 +79,14 @@ def main():
     args = parser.parse_args()
     with TemporaryDirectory() as name:
         folder = Path(name)
-        archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=ROOT)
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(folder, filter="data")
-        for source in (folder / "src", ROOT / "src"):
-            compileall.compile_dir(source, quiet=1)
+        old_source, new_source = sources(folder)
         old, new = folder / "old.toml", folder / "new.toml"
         for title, (text, health) in FIGHTS.items():
             if args.only not in title:
                 continue
             old.write_text(re.sub("<.*>", "", text))
             new.write_text(text.replace("<", "").replace(">", ""))
-            cases = (folder / "src", old), (ROOT / "src", new)
+            cases = (old_source, old), (new_source, new)
             runs = [[timed(*e, text, health, args.trials) for e in cases] for _ in range(args.runs)]
             (before, won_before), (now, won) = map(min, zip(*runs, strict=True))
             limit = MAGIC_LIMIT if "<" in text else PLAIN_LIMIT

@@ -1,10 +1,10 @@
-"""Ten million wound-slot fights, four a side, beside a hand-written Python loop, in one run.
+"""Ten million wound-slot fights, four a side, beside loops in Python and C, in one run.
 
 python benchmarks/fights.py [FIGHTS] [FIGHTS_FOR_THE_LOOP]
 
 hitdice is timed as a whole process on every core, and also follows each character through first
 aid and recovery. The loop has one core and only finds the winner; it plays fewer fights, and its
-time is scaled up.
+time is scaled up. The same loop in C, built with `cc -O2`, is compared in CPU seconds.
 """
 
 import json
@@ -29,7 +29,7 @@ party = [{{ name = "Guard", {SIDE} }}]
 foes = [{{ name = "Raider", {SIDE} }}]
 """
 EXACT = 0.525797126520
-TARGET, GOAL = 20, 50
+TARGET, GOAL, GOAL_BESIDE_C = 20, 50, 2
 
 
 def party_wins():
@@ -80,12 +80,39 @@ def timed(work, fights):
     return seconds / fights
 
 
+def children_cpu():
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def in_c(fights):
+    """Seconds a fight."""
+    with TemporaryDirectory() as folder:
+        program = Path(folder, "fights")
+        subprocess.check_call(["cc", "-O2", "-o", program, Path(__file__).with_suffix(".c")])
+        return timed(lambda n: float(subprocess.check_output([program, str(n)])), fights)
+
+
+def cpu_on_one_core(fights):
+    """Seconds a fight. On one core there are no workers, whose time a parent is not told."""
+    allowed, start = os.sched_getaffinity(0), children_cpu()
+    os.sched_setaffinity(0, {min(allowed)})
+    try:
+        timed(ours, fights)
+    finally:
+        os.sched_setaffinity(0, allowed)
+    return (children_cpu() - start) / fights
+
+
 def main(fights=10_000_000, for_the_loop=200_000):
     peer, own = timed(theirs, for_the_loop), timed(ours, fights)
     print(f"{fights:,} fights; both agree with the exact {EXACT:.5f}")
     print(f"Python loop, one core: {peer * fights:.1f} s (scaled from {for_the_loop:,} fights)")
     print(f"hitdice, {cores()} cores: {own * fights:.1f} s, {peer / own:.1f}×", end=" ")
     print(f"(target {TARGET}×, goal {GOAL}×)")
+    limit, cpu = in_c(fights), cpu_on_one_core(fights)
+    print(f"C loop: {limit * fights:.1f} s; hitdice: {cpu * fights:.1f} s of CPU,", end=" ")
+    print(f"{cpu / limit:.1f}× as much (goal {GOAL_BESIDE_C}×)")
 
 
 if __name__ == "__main__":

@@ -39,6 +39,9 @@ LARGER = (
     "compare",
     "compare five-against-eight.toml",
     "compare five-against-eight.toml --trials 100000",
+    "solve ambush",
+    "odds career",
+    "compare career",
     "sweep parley --resistance 5 --speaker 3..18 --listener 3..18",
     "sweep blow --damage d8 --spend 0..6 --out chart.png --overwrite",
 )

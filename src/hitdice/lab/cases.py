@@ -164,6 +164,7 @@ def cases_of(
         parts[0] if len(set(parts)) == 1 else ""
         for parts in zip(*(each.title for each in cases.values()), strict=True)
     )
+    who = who or request.args.get("encounter", "")
     who = who or Path(request.args.get("scenario") or request.question).stem.capitalize()
     return who + "".join(details), {name: each.answer for name, each in cases.items()}
 

@@ -97,11 +97,11 @@ def career(
     delves: Annotated[int, Meta(ge=1, le=MOST_DELVES)] = 12,
     treasure: Roll = "1d6*200",
 ) -> None:
-    """Who lives to see a level, delve after delve, and after how many graves and weeks in bed.
+    """Who lives to see a level, and after how many graves and weeks in bed.
 
     scenario: The expedition that each delve is: a file, or the name of a ready-made dungeon.
     party: Another party: a file, the name of a ready-made one, or campaign.
-    level: The level to reach.
+    level: Each player plays on until a character of theirs has it.
     delves: The most that are played.
     treasure: The gold pieces for each fight that is won.
     """

@@ -12,7 +12,7 @@ from hitdice.formats import results
 from hitdice.formats.results.figures import is_number, words
 from hitdice.lab.answering import answer
 from hitdice.lab.request import LabRequest
-from hitdice.solvers.studies import Solution
+from hitdice.solvers.studies import Solution, Sweep
 from hitdice.web.lab.request import Look
 from hitdice.web.pages import render
 
@@ -26,7 +26,7 @@ class Solved(NamedTuple):
     tables: str
     """As HTML."""
     lists: str
-    """Long tables of chances, which say less at a glance than the chart, and so follow it."""
+    """Long tables, which say less at a glance than the chart, and so follow it."""
     notes: tuple[str, ...]
     measures: tuple[str, ...]
     """Those of a comparison or a sweep, shown or not."""
@@ -37,7 +37,12 @@ def solve(request: LabRequest, look: Look, pickled: bytes | None, progress: Prog
     pickled = pickled or pickle.dumps(answer(request, progress))
     whole = pickle.loads(pickled)
     told = results.report(_narrowed(whole, look), look.view)
-    long = [each for each in told.tables if each.bars and len(each.rows) > _SHORT]
+    is_sweep = isinstance(whole, Sweep)
+    long = [
+        each
+        for at, each in enumerate(told.tables)
+        if len(each.rows) > _SHORT and (each.bars or (at and not is_sweep))
+    ]
     tables, lists = _html([each for each in told.tables if each not in long]), _html(long)
     measures = () if isinstance(whole, Answer) else whole.measures
     return Solved(pickled, told.warning, told.title, tables, lists, told.notes, measures)
