@@ -107,5 +107,6 @@ def test_sums():
 
 def test_real_dice_show_their_own_faces():
     assert play(lambda dice: dice.roll("2d{1,1,5}"), rolls=["5+1"]).result == 6
+    assert play(lambda dice: dice.roll("4dF"), rolls="[-1, 0, 1, -1]").result == -1
     with pytest.raises(Refused, match="its faces are 1, 1, 5"):
         play(lambda dice: dice.roll("2d{1,1,5}"), rolls=["2+1"])

@@ -64,8 +64,9 @@ def test_a_parley():
     assert table[5].outcomes.at_most(0) == pytest.approx(0.311797420362, abs=1e-12)
 
 
-def test_the_manual():
-    failed, tried = doctest.testfile(str(ROOT / "docs/library.md"), False, encoding="utf-8")
+@pytest.mark.parametrize("page", ["library.md", "lab.md"])
+def test_the_manual(page):
+    failed, tried = doctest.testfile(str(ROOT / "docs" / page), False, encoding="utf-8")
     assert tried and not failed
 
 

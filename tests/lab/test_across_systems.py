@@ -43,3 +43,14 @@ def test_a_system_of_ones_own():
     finally:
         plugins.unload(path)
     assert answer.chances["down or dead"] == 1
+
+
+@pytest.mark.parametrize("health", ["classic", "wounds"])
+def test_a_hit_does_at_least_one(health):
+    assert lab.odds("blow", damage="1d4-3", health=health).outcomes["unhurt"] == 0
+
+
+def test_a_sweep_across_systems_asks_what_a_comparison_does():
+    both = ["classic", "wounds"]
+    swept, compared = (ask("blow", damage="d8", health=both) for ask in (lab.sweep, lab.compare))
+    assert swept.points[1].chances == compared.cases["wounds"].chances

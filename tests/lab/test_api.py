@@ -28,7 +28,7 @@ def test_a_scenario_built_in_python():
         answer = lab.odds("fight", scenario=scenario, fractions=True)
         assert (answer.method, answer.outcomes["party"]) == ("exact", 0.8)
         assert answer.fractions["party"] == wins(Fraction(1, 2), Fraction(1, 4))
-    changed = lab.odds("fight", DUEL, set={"Hero.ac": "+=2", "Rat.ac": 16})
+    changed = lab.odds(DUEL, set={"Hero.ac": "+=2", "Rat.ac": 16})
     assert changed.outcomes["party"] == pytest.approx(wins(0.25, 0.15))
 
 
@@ -103,6 +103,12 @@ def test_solving_for_what_a_change_is_worth():
     assert found.target == pytest.approx(wins(0.5, 0.2))
 
 
+def test_a_fight_that_is_unfair_with_one_foe_says_so():
+    found = lab.solve(DUEL)
+    assert (found.value, len(found.points)) == (None, 1)
+    assert found.title.endswith("even Rat.count=1 is over anyone dies 10%")
+
+
 def test_a_campaigns_party(tmp_path):
     campaign = Campaign.create(tmp_path / "keep.hitdice", "wounds", 1, sample_party())
     campaign.do("prepare Den Wolf --hd 2")
@@ -121,6 +127,11 @@ def test_a_campaigns_party(tmp_path):
         (lambda: lab.solve("duel", until="party=60"), "10% or 0.1"),
         (lambda: lab.solve("duel", until="party=.5", match="Knight.ac+=1"), "not both"),
         (lambda: lab.solve("blow", damage="d6"), "what to vary"),
+        (lambda: lab.solve("duel", until=0.1), "KEY=VALUE"),
+        (lambda: lab.solve("ambush", set="foes.count=9"), "head count is what is sought"),
+        (lambda: lab.sweep("duel", set="Ogre.ac=9", over="Ogre.ac=1..2"), "both given"),
+        (lambda: lab.sweep("duel", over={"house_rules": [["cleave"], []]}), "cannot hold lists"),
+        (lambda: lab.odds(len), "hitdice.odds takes a rule"),
     ],
 )
 def test_a_slip_is_refused(ask, says):

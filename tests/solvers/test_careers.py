@@ -73,7 +73,7 @@ def test_a_new_level_brings_its_spells():
 @pytest.mark.parametrize(
     ("options", "says"),
     [
-        ({"party": [ADA | {"level": 3}]}, "already of level 3"),
+        ({"party": [ADA | {"level": 3}], "level": 3}, "already of level 3"),
         ({"party": [ADA | {"class": "halfling"}], "level": 9}, "can never reach"),
         ({"treasure": "1d6 sp"}, "gold pieces"),
     ],
@@ -81,3 +81,11 @@ def test_a_new_level_brings_its_spells():
 def test_what_is_refused(options, says):
     with pytest.raises(Refused, match=says):
         career(**options)
+
+
+def test_what_never_came_up_in_a_few_trials_is_not_called_certain():
+    assert career(trials=20).intervals["die first"] == pytest.approx((0, 0.161), abs=0.001)
+
+
+def test_the_usual_goal_is_two_levels_up():
+    assert "to level 6" in career([ADA | {"level": 4}], trials=2).title

@@ -199,7 +199,7 @@ class Frequencies(Distribution[T]):
         return mean - margin, mean + margin
 
 
-def wilson(count: int, trials: int) -> tuple[float, float]:
+def wilson(count: float, trials: int) -> tuple[float, float]:
     """The 95% Wilson score interval for something seen `count` times."""
     squared = Z95 * Z95
     centre = (count + squared / 2) / (trials + squared)

@@ -19,7 +19,7 @@ Real: TypeAlias = int | tuple[int, ...] | None
 
 _TOTAL = re.compile(r"[-+]?\d{1,18}")
 _MODIFIED = re.compile(r"1d\d+[-+*].+")
-_FACES = re.compile(r"\d{1,9}(\s*\+\s*\d{1,9})+|\[\s*\d{1,9}(\s*[+, ]\s*\d{1,9})*\s*\]")
+_FACES = re.compile(r"\d{1,9}(\s*\+\s*\d{1,9})+|\[\s*-?\d{1,9}(\s*[+, ]\s*-?\d{1,9})*\s*\]")
 
 
 class RollNeeded(Struct, frozen=True):
@@ -45,8 +45,8 @@ def split_rolls(text: str) -> list[Real]:
 
 def as_faces(text: str) -> str:
     """`3 4` or `3,4` as the faces of one roll. Any other text is left as it is."""
-    is_list = re.fullmatch(r"\d+([ ,]+\d+)+", text.strip())
-    return "+".join(re.findall(r"\d+", text)) if is_list else text
+    is_list = re.fullmatch(r"-?\d{1,9}([ ,]+-?\d{1,9})+", text.strip())
+    return spell(tuple(map(int, re.findall(r"-?\d+", text)))) if is_list else text
 
 
 def read_rolls(rolls: Iterable[Typed] | None) -> list[Real]:
@@ -69,18 +69,19 @@ def read_roll(item: Typed) -> Real:
         if _TOTAL.fullmatch(text):
             return int(text)
         if _FACES.fullmatch(text):
-            return tuple(map(int, re.findall(r"\d+", text)))
+            return tuple(map(int, re.findall(r"-?\d+", text)))
     elif isinstance(item, tuple | list) and item and all(type(face) is int for face in item):
         return tuple(item)
     raise Refused(
-        f"{brief(item)} is not a roll; give a total (7), faces (3+4) or ? for the computer, "
+        f"{brief(item)} is not a roll; give a total (7), faces (3+4 or [-1,0]) or ? for the computer, "
         "with commas or spaces between rolls."
     )
 
 
 def spell(real: Real) -> str:
     if isinstance(real, tuple):
-        return "+".join(map(str, real)) if len(real) > 1 else f"[{real[0]}]"
+        is_sum = len(real) > 1 and min(real) >= 0
+        return "+".join(map(str, real)) if is_sum else f"[{','.join(map(str, real))}]"
     return "?" if real is None else str(real)
 
 

@@ -10,10 +10,9 @@ from hitdice.engine.shared_work import SharedWork
 from hitdice.engine.solve_options import Progress, SolveOptions, no_progress
 from hitdice.errors import Refused
 from hitdice.formats.scenario.file import HEALTH
-from hitdice.formats.variants import find_variant
 from hitdice.forms.changes import Change, is_relative, spell_change
 from hitdice.lab.axes import MOST_POINTS, RANGE, axis_values, is_list
-from hitdice.lab.cases import cases_of, read_alternative
+from hitdice.lab.cases import cases_of, check_not_set, read_alternative
 from hitdice.lab.request import LabRequest, form_of, listed
 from hitdice.lab.search import solve
 from hitdice.names import fold
@@ -68,10 +67,6 @@ def _compare(request: LabRequest, solving: SolveOptions) -> Comparison:
     }
     if not 2 <= len(named) <= MOST_CASES:
         raise Refused(f"A comparison has from 2 to {MOST_CASES} cases, not {len(named)}.")
-    if asked:
-        tried = {text for each in named.values() for key, text in each if fold(key) == HEALTH}
-        every = (find_variant(each, paths=request.paths).rules for each in tried)
-        request = replace(request, args=asked.alike_under(request.args, every))
     for key in {key for changes in subjects.values() for key, _ in changes}:
         request = replace(request, args={e: text for e, text in request.args.items() if e != key})
     subject, cases = cases_of(request, named)
@@ -116,6 +111,8 @@ def _sweep(request: LabRequest, solving: SolveOptions) -> Sweep:
     if (size := prod(len(each.values) for each in axes)) > MOST_POINTS:
         raise Refused(f"A sweep has at most {MOST_POINTS:,} points, not {size:,}.")
     request = replace(request, changes=tuple(e for e in request.changes if e not in swept))
+    for axis in axes:
+        check_not_set(request, axis)
     points = {
         point: [(axis.name, at) for axis, at in zip(axes, point, strict=True)]
         for point in product(*(each.values for each in axes))

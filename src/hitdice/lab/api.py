@@ -20,11 +20,13 @@ from hitdice.lab.request import OPTIONS, SCENARIOS, LabRequest, Mode, form_of, q
 from hitdice.names import one_of
 from hitdice.rules.core import World
 
+Question = str | PathLike[str] | Scenario | Mapping[str, Any]
+"""Its name, or a scenario."""
 Changes = str | Iterable[str] | Mapping[str, Any]
 """`"Knight.ac+=1"`, several such, or `{"Knight.ac": "+=1", "days": 14}`."""
 
 
-def odds(question: str, /, *args: Any, **options: Any) -> results.Answer:
+def odds(question: Question, /, *args: Any, **options: Any) -> results.Answer:
     """Answer one question: `odds("fight", scenario="duel", health="wounds")`.
 
     A question's options are its keywords, with `_` for `-`. Any question also takes `health`,
@@ -34,7 +36,7 @@ def odds(question: str, /, *args: Any, **options: Any) -> results.Answer:
 
 
 def compare(
-    question: str,
+    question: Question,
     /,
     *args: Any,
     with_: Changes | Mapping[str, Changes] | Iterable[Changes] = (),
@@ -52,7 +54,7 @@ def compare(
     return results.Comparison(*_answered(replace(request, alternatives=_alternatives(with_))))
 
 
-def sweep(question: str, /, *args: Any, over: Changes = (), **options: Any) -> results.Sweep:
+def sweep(question: Question, /, *args: Any, over: Changes = (), **options: Any) -> results.Sweep:
     """Answer it at each value of one or two keys: `over={"party.level": range(1, 7)}`.
 
     An option that is given a list or a range is swept too. `show` picks the measures.
@@ -62,7 +64,7 @@ def sweep(question: str, /, *args: Any, over: Changes = (), **options: Any) -> r
 
 
 def solve(
-    question: str,
+    question: Question,
     /,
     *args: Any,
     over: Changes = (),
@@ -75,9 +77,10 @@ def solve(
     The target is given, as in `until={"anyone dies": 0.1}`, or is what some other changes would
     give, as in `match="Knight.ac+=1"`. With neither, it finds how many foes make a fair fight.
     """
+    request = _request("solve", question, args, options)
     request = replace(
-        _request("solve", question, args, options),
-        axes=_changes(over),
+        request,
+        axes=(*request.axes, *_changes(over)),
         until=";".join(spell_change(*each) for each in _changes(until)),
         match=";".join(spell_change(*each) for each in _changes(match)),
     )
@@ -103,9 +106,19 @@ def _answered(request: LabRequest) -> tuple[Any, View]:
         return answer(request), View(fractions=request.fractions)
 
 
-def _request(mode: Mode, name: str, args: Iterable[Any], keywords: dict[str, Any]) -> LabRequest:
+def _question(name: object) -> tuple[str, bool]:
+    """The question, and whether `name` is a scenario for it."""
+    if isinstance(name, Scenario):
+        return "expedition" if name.kind == "expedition" else "fight", True
+    if isinstance(name, str | PathLike):
+        return question_named(str(name))
+    raise Refused("Give a question's name or a scenario first; hitdice.odds takes a rule.")
+
+
+def _request(mode: Mode, name: Any, args: Iterable[Any], keywords: dict[str, Any]) -> LabRequest:
     plugins.load()
-    question, is_scenario = question_named(name)
+    name = scenario(**name) if isinstance(name, Mapping) else name
+    question, is_scenario = _question(name)
     fields = form_of(question).fields
     unfit = "show" if mode == "odds" else "fractions"
     others = [each for each in (*OPTIONS, "set", "campaign") if each != unfit]
@@ -128,7 +141,7 @@ def _request(mode: Mode, name: str, args: Iterable[Any], keywords: dict[str, Any
         request = replace(request, scenario=built)
     if any(isinstance(each, Scenario | Mapping) for each in given.values()):
         raise Refused("Only `scenario` takes a scenario; other options take names and numbers.")
-    if mode == "sweep":
+    if mode in ("sweep", "solve"):
         swept = [key for key, value in given.items() if key != "show" and _is_several(value)]
         request = replace(request, axes=_changes({key: given.pop(key) for key in swept}))
     typed = {key: _text(value) for key, value in given.items()}
@@ -142,13 +155,19 @@ def _is_several(value: Any) -> bool:
 
 def _text(value: Any) -> str:
     """A value as it would be typed."""
-    return ", ".join(map(_text, value)) if _is_several(value) else text_of(value)
+    if not _is_several(value):
+        return text_of(value)
+    items = [*value]
+    if any(map(_is_several, items)):
+        raise Refused("A list cannot hold lists; to try several sets of things, use compare.")
+    return ", ".join(map(text_of, items))
 
 
 def _changes(given: Changes) -> tuple[Change, ...]:
     if isinstance(given, Mapping):
         return tuple(read_change(spell_change(key, _text(each))) for key, each in given.items())
-    return tuple(map(read_change, [given] if isinstance(given, str) else given))
+    texts = given if _is_several(given) else [given]
+    return tuple(read_change(str(each)) for each in texts)
 
 
 def _alternatives(given: Any) -> tuple[str, ...]:
@@ -156,7 +175,7 @@ def _alternatives(given: Any) -> tuple[str, ...]:
         if not all(map(_is_alternative, given.values())):
             return (_alternative(given),)
         return tuple(f"{label}: {_alternative(each)}" for label, each in given.items())
-    return tuple(map(_alternative, [given] if isinstance(given, str) else given))
+    return tuple(map(_alternative, given if _is_several(given) else [given]))
 
 
 def _is_alternative(value: Any) -> bool:

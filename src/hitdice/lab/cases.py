@@ -25,8 +25,10 @@ from hitdice.rules.core.actions import book_of
 from hitdice.solvers.parallel_cases import Case
 from hitdice.solvers.questions import questions
 from hitdice.solvers.scenario import Career
+from hitdice.solvers.studies import Axis
 
 K = TypeVar("K")
+_LEVELS_TO_GAIN = 2
 
 
 class Prepared(NamedTuple):
@@ -60,8 +62,8 @@ def prepare(request: LabRequest, varied: Sequence[Change] = ()) -> Prepared:
             given = [*request.changes]  # The answer's own title has the options.
     told = ", ".join(spell_change(*each) for each in given if fold(each[0]) not in hidden)
     notes = [f"{key} has no effect. {why}" for (key, _), why in case.unused.items() if why]
-    notes.append(told and f"Given: {told}.")
-    return case._replace(answer=partial(_noting, notes, case.answer))
+    lead = told and f"Given: {told}."
+    return case._replace(answer=partial(_leading, lead, partial(_noting, notes, case.answer)))
 
 
 def _changed_option(field: Field, typed: str, text: str) -> str:
@@ -128,12 +130,13 @@ def _scenario_case(request: LabRequest, args: dict[str, str], changes: list[Chan
         return Prepared(partial(fight_on_or_run, staged), staged.title, staged.unused)
     if request.question == "career":
         told = SCENARIOS["career"].read(args)
-        staged = staged.as_career(Career(told["level"], told["delves"], told["treasure"]))
+        level = told["level"] or _LEVELS_TO_GAIN + max(e.sheet.level for e in staged.setting.party)
+        staged = staged.as_career(Career(level, told["delves"], told["treasure"]))
     kinds = Counter(each.sheet.group or each.sheet.name for each in staged.setting.foes)
     return Prepared(staged.answer, staged.title, staged.unused, kinds.most_common(1)[0][0])
 
 
-# These two are functions, and not closures, so that a case can be sent to another process.
+# These are functions, and not closures, so that a case can be sent to another process.
 def _asked(question: str, args: dict[str, str], rules: Rules, solving: SolveOptions) -> Answer:
     return questions()[question].ask(solving, args, rules)
 
@@ -142,10 +145,27 @@ def _noting(notes: Sequence[str], case: Case, solving: SolveOptions) -> Answer:
     return case(solving).noting(*notes)
 
 
+def _leading(note: str, case: Case, solving: SolveOptions) -> Answer:
+    """The note comes first, so that a chart's short caption has it."""
+    answer = case(solving)
+    return answer.but(notes=(note, *answer.notes)) if note else answer
+
+
+def check_not_set(request: LabRequest, axis: Axis) -> None:
+    """A value that the axis would overwrite must not be dropped in silence."""
+    is_set = any(fold(key) == fold(axis.name) for key, _ in request.changes)
+    if is_set and not all(map(is_relative, axis.values)):
+        raise Refused(f"{axis.name} is both given a value and varied; leave one out.")
+
+
 def cases_of(
     request: LabRequest, varied: Mapping[K, Sequence[Change]]
 ) -> tuple[str, dict[K, Case]]:
     """What they are all about, and each case. A change that matters in none is refused."""
+    if asked := questions().get(request.question):
+        tried = {text for each in varied.values() for key, text in each if fold(key) == HEALTH}
+        every = (find_variant(each, paths=request.paths).rules for each in tried)
+        request = replace(request, args=asked.alike_under(request.args, every))
     cases = {}
     for name, changes in varied.items():
         try:

@@ -93,7 +93,7 @@ def career(
     scenario: str = "warren",
     *,
     party: str = "",
-    level: Annotated[int, Meta(ge=2, le=MOST_LEVELS)] = 3,
+    level: Annotated[int, Meta(ge=2, le=MOST_LEVELS)] | None = None,
     delves: Annotated[int, Meta(ge=1, le=MOST_DELVES)] = 12,
     treasure: Roll = "1d6*200",
 ) -> None:
@@ -101,7 +101,7 @@ def career(
 
     scenario: The expedition that each delve is: a file, or the name of a ready-made dungeon.
     party: Another party: a file, the name of a ready-made one, or campaign.
-    level: Each player plays on until a character of theirs has it.
+    level: The one to reach. Left out, two above the party's best.
     delves: The most that are played.
     treasure: The gold pieces for each fight that is won.
     """

@@ -57,6 +57,8 @@ class Result(Generic[R]):
         path = Path(path)
         if path.suffix.lower() not in SUFFIXES:
             raise Refused(f"A result is saved as {', '.join(SUFFIXES)}, not as {path.name}.")
+        if not path.parent.is_dir():
+            raise Refused(f"There is no folder {path.parent}.")
         if path.exists() and not overwrite:
             raise Refused(f"{path} is already there; pass overwrite=True to replace it.")
         path.write_bytes(results.render(self._found, SUFFIXES[path.suffix.lower()], self._view))

@@ -13,8 +13,9 @@ from hitdice.formats.results.figures import capital, words
 from hitdice.forms.changes import Change, read_change, spell_change
 from hitdice.forms.scalars import read_decimal
 from hitdice.lab.axes import axis_values
-from hitdice.lab.cases import cases_of, described, prepare, read_alternative
+from hitdice.lab.cases import cases_of, check_not_set, described, prepare, read_alternative
 from hitdice.lab.request import LabRequest, listed
+from hitdice.names import fold
 from hitdice.rules.fight.tactics import MOST_A_SIDE
 from hitdice.solvers.studies import Axis, Solution, difference, measures_of
 
@@ -49,18 +50,22 @@ def solve(request: LabRequest, solving: SolveOptions) -> Solution:
     def gap(at: int) -> float:
         return float(figure(at).value - target.value)
 
-    pair = _bracket(len(axis.values), gap)
+    # More foes cannot make a fight that is already too deadly fair.
+    is_hopeless = not (request.axes or request.until or request.match) and gap(0) > 0
+    pair = None if is_hopeless else _bracket(len(axis.values), gap)
     nearest, crossing = None, None
     if pair:
         nearest = min(pair, key=lambda at: abs(gap(at)))
         crossing = _crossing([(axis.values[at], figure(at)) for at in pair], target)
-    shown = pair or (0, len(axis.values) - 1)
+    shown = pair or (0, max(tried))
     told = " and ".join(
         f"{words(figure(at))} with {spell_change(axis.name, axis.values[at])}"
         for at in dict.fromkeys(shown)
     )
-    if nearest is None:
-        verdict = f"Nothing in the range reaches {goal}"
+    if is_hopeless:
+        verdict = f"even {spell_change(axis.name, axis.values[0])} is over {goal}"
+    elif nearest is None:
+        verdict = f"every value tried is {'over' if gap(0) > 0 else 'under'} {goal}"
     else:
         verdict = f"{spell_change(axis.name, axis.values[nearest])} comes nearest to {goal}"
     notes = [f"{capital(measure)}: {told}."]
@@ -89,13 +94,16 @@ def _axis(request: LabRequest) -> Axis:
         raise Refused("Only one number can be solved for at a time.")
     if request.axes:
         key, text = request.axes[0]
+    elif any(fold(key).endswith("count") for key, _ in request.changes):
+        raise Refused("The head count is what is sought; leave it out, or say what to vary.")
     elif request.question == "fight":
         key, text = f"{prepare(request).commonest}.count", f"1..{_MOST_FOES}"
     else:
         raise Refused("Say what to vary, such as --over spend=0..6.")
     if len(values := axis_values(text)) < 2:
         raise Refused(f"Give {key} a range to search, such as 1..30.")
-    return Axis(key, values)
+    check_not_set(request, axis := Axis(key, values))
+    return axis
 
 
 def _target(request: LabRequest, first: Answer, solving: SolveOptions) -> tuple[str, Figure, str]:

@@ -67,7 +67,7 @@ _EXAMPLES = {
     "compare": (
         "",
         "crypt --party heroes --out crypt.png",
-        'crypt --health olog --with "no Medic: Mira.class=cleric"',
+        'crypt --health olog --with "no Medic: Mira.class=fighter"',
         "blow --damage d8 --with five-slots",
         "dice 3d6 4d6kh3",
         "career warren --level 3",

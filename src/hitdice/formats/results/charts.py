@@ -22,11 +22,12 @@ from hitdice.formats.results.report import (
 )
 from hitdice.formats.results.side_by_side import chief, ends, has_spreads, heading, measure_name
 from hitdice.formats.text import visible
-from hitdice.solvers.studies import Comparison, Sweep, are_alike
+from hitdice.solvers.studies import Comparison, Solution, Sweep, are_alike
 
 _MOST_LINES = 7
 _CAPTION_LINES, _CAPTION_WIDTH = 2, 135
 _MOST_SMALL = 4
+_FEW_NUMBERS, _THIN = 25, 0.005
 
 
 def chart(result: Result, view: View) -> alt.VConcatChart:
@@ -144,7 +145,7 @@ def _comparison(comparison: Comparison) -> list[panels.Panel]:
     first = next(iter(answers.values()))
     drawn: list[panels.Panel] = []
     if has_spreads(comparison):
-        spreads = {case: running(each, View("at least")) for case, each in answers.items()}
+        spreads = {case: _without_tail(each) for case, each in answers.items()}
         drawn.append(panels.lines("", first.of, "chance of at least", spreads, steps=True))
     elif not comparison.chosen and are_alike(answers.values()):
         shares = {case: each.outcomes for case, each in answers.items()}
@@ -171,6 +172,14 @@ def _comparison(comparison: Comparison) -> list[panels.Panel]:
     return drawn
 
 
+def _without_tail(answer: Answer) -> dict[str, Figure]:
+    """The chance of at least each number, as far as it would show."""
+    figures = running(answer, View("at least"))
+    if len(figures) <= _FEW_NUMBERS:
+        return figures
+    return {label: each for label, each in figures.items() if each.value >= _THIN}
+
+
 def _sweep(sweep: Sweep) -> list[panels.Panel]:
     first, *others = sweep.axes
 
@@ -178,6 +187,10 @@ def _sweep(sweep: Sweep) -> list[panels.Panel]:
         return {at: e for at in first.values if (e := sweep.figure((at, *rest), measure))}
 
     names = {each: measure_name(sweep, each) for each in chief(sweep, outcomes=not others)}
+    if isinstance(sweep, Solution):
+        ((measure, name),) = names.items()
+        lines = {name: along(measure), "target": dict.fromkeys(first.values, sweep.target)}
+        return [panels.lines("", first.label, "chance" if name == measure else measure, lines)]
     if not others:
         chances = {each: along(each) for each, name in names.items() if name == each}
         drawn = [panels.lines(ends(sweep), first.label, "chance", chances)] if chances else []

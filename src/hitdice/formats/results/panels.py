@@ -180,7 +180,9 @@ def grid(title: str, x: str, y: str, legend: str, named: Mapping[str, Figures]) 
         dark = alt.datum.value > min(values) + 0.6 * (max(values) - min(values))
         ink = alt.condition(dark, alt.value("white"), alt.value("#222"))
         # The page draws it at other widths, where the figures may not fit their cells.
-        fits = f"width / {len(first)} >= {_CHARACTER * max(len(row['words']) for row in rows)}"
+        fits = (
+            f"width / {len(first)} >= {_CHARACTER * (1 + max(len(row['words']) for row in rows))}"
+        )
         text = base.mark_text(fontSize=10, opacity=alt.ExprRef(f"{fits} ? 1 : 0"))
         layers.append(text.encode(alt.Text("words:N"), color=ink))
     height = min(24 * len(named), 2 * HEIGHT)

@@ -12,7 +12,7 @@ from hitdice.solvers.studies import Comparison, Sweep, are_alike
 Study = Comparison | Sweep
 _MARGIN = "margin"
 _MOST_NUMBERS = 25
-_TAIL = 0.00001
+_TAIL, _WIDE_TAIL = 0.00001, 0.01
 _CHIEF_MEANS = {Comparison: 4, Sweep: 2}
 
 
@@ -100,6 +100,7 @@ def _spread_tables(comparison: Comparison, everything: bool) -> list[ResultTable
         high = max(each.quantile(1 - _TAIL) for each in spreads)
         numbers = [each for each in numbers if low <= each <= high]
     if len(numbers) > _MOST_NUMBERS and not everything:
+        high = max(low + 1, *(each.quantile(1 - _WIDE_TAIL) for each in spreads))
         numbers = [*range(low, high + 1, ceil((high - low) / _MOST_NUMBERS))]
         title, chance = "The chance of at least", Distribution.at_least
     columns = {

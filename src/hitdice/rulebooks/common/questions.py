@@ -29,4 +29,11 @@ def dice(solving: SolveOptions, roll: Roll) -> Answer:
             labels=("yes", "no"),
             means={"total": int},
         )
-    return answer_from(f"Rolling {roll}", found, of="total", means={"total": int})
+    unit = parse(roll).unit
+    return answer_from(
+        f"Rolling {roll}",
+        found,
+        of=f"total in {unit}" if unit else "total",
+        means={"total": int},
+        notes=[unit and f"The total counts {unit}."],
+    )

@@ -15,7 +15,7 @@ from hitdice.rulebooks.wounds import recovery as mending
 from hitdice.rulebooks.wounds.spending import SPEND
 from hitdice.rulebooks.wounds.system import Wounds
 from hitdice.rulebooks.wounds.track import UNHURT, Wounded
-from hitdice.rules.core import DAY, Blow, HitDice, Pace, Roll, Rules, counted, strike
+from hitdice.rules.core import DAY, Blow, Common, HitDice, Pace, Roll, Rules, counted, strike
 from hitdice.rules.core.health import sample_creature
 from hitdice.rules.core.questions import question
 from hitdice.rules.core.sheet import MOST_HIT_DICE, Score
@@ -46,12 +46,14 @@ def blow(
     spent = counted(spend, "hit die", "hit dice")
     return answer_from(
         f"A blow of {damage} on someone unhurt who spends {spent}",
-        solving.odds(strike, defender, Blow(damage), policy={SPEND: spend}),
+        solving.odds(
+            strike, defender, Blow(damage, least=rules[Common].least_damage), policy={SPEND: spend}
+        ),
         of="wound",
         label=lambda hurt: track.grade(hurt).name,
         labels=[each.name for each in (UNHURT, *track.grades)],
         chances={"down or dead": lambda hurt: not hurt.standing},
-        notes=[f"The defender has Con {con} and hit dice of d{sides}."],
+        notes=[f"The defender has Con {con} and hit dice of d{sides}, spent only as given."],
     )
 
 

@@ -19,6 +19,7 @@ from hitdice.rules.core import (
     BANDAGES,
     SUPPLIES,
     Blow,
+    Common,
     Creature,
     Item,
     Pack,
@@ -66,7 +67,8 @@ def _target(rules: Rules, damage: str, level: int, con: int, hp: int | None, arm
     if hp and not uses_hit_points(rules):
         raise Refused(f"Hit points count for nothing under {rules.name}; give a level.")
     sheet = replace(new_sheet("Someone", "party", rules, typed), hp=hp)
-    return Target(sheet, rules, Blow(read_amount("damage", damage), attack=True))
+    least = rules[Common].least_damage
+    return Target(sheet, rules, Blow(read_amount("damage", damage), attack=True, least=least))
 
 
 def _made(dice: Dice, target: Target) -> Creature:

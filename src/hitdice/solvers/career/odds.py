@@ -35,19 +35,24 @@ def answer(trip: Expedition, career: Career, solving: SolveOptions) -> Answer:
     }
 
     def by_delve(name: str) -> dict[int, Figure]:
-        return {n: as_share(figures[name, n]) for n in range(1, career.delves + 1)}
+        return {n: as_share(figures[name, n], trials) for n in range(1, career.delves + 1)}
 
     return Answer(
         title=f"{report.listed(trip.party)}, on the way to level {career.level}",
         of="the first characters",
-        outcomes={name: as_share(figures[name]) for name in ENDINGS},
+        outcomes={name: as_share(figures[name], trials) for name in ENDINGS},
         means={name: each for name, each in means.items() if each},
         chances={"every player gets there": figures["all arrive"]},
         trials=trials,
         seed=solving.seed,
         tables=(_by_player(trip, figures),),
         series=(
-            Series("Survival by delve", "delve", "first characters not lost", by_delve("alive")),
+            Series(
+                "Survival on the way to the level",
+                "delve",
+                "not lost on the way",
+                by_delve("alive"),
+            ),
             Series("Arrivals by delve", "delve", "players who got there", by_delve("arrived")),
         ),
         notes=(*_assumptions(trip, career), *assumptions(trip)),

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from hitdice.engine import wilson
 from hitdice.engine.answer import Answer, Figure, Note, Series
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
@@ -17,6 +18,7 @@ from hitdice.solvers.fight.simulated import simulate
 from hitdice.solvers.scenario import Expedition
 
 TRIALS = 20_000
+_FEW = 5
 ENDINGS = ("completed", "turned back", "all die")
 
 
@@ -48,7 +50,7 @@ def answer(trip: Expedition, solving: SolveOptions) -> Answer:
     means |= {f"{name} used": e for name, e in used.items() if e.value or trip.kit.count(name)}
     means |= {f"{label} at dusk": figures.get(("gauge", label)) for label in gauges}
     by_day = partial(_by_day, figures, trip.days)
-    alive = {day: as_share(each) for day, each in by_day("alive").items()}
+    alive = {day: as_share(each, trials) for day, each in by_day("alive").items()}
     return Answer(
         title=f"{report.listed(trip.party)}, {counted(trip.days, 'day')} out, "
         f"under {report.systems(trip.party)}",
@@ -72,9 +74,13 @@ def _by_day(figures: Figures, last: int, *name: str) -> dict[int, Figure]:
     return {day: figures[*name, day] for day in range(1, last + 1) if (*name, day) in figures}
 
 
-def as_share(mean: Figure) -> Figure:
-    assert mean.interval
-    return Figure(mean.value, (max(0, mean.interval[0]), min(1, mean.interval[1])), chance=True)
+def as_share(mean: Figure, trials: int) -> Figure:
+    """A mean share as a chance. Where few trials differ, their spread says too little by itself."""
+    (low, high), share = mean.bounds, float(mean.value)
+    if min(share, 1 - share) * trials < _FEW:
+        least, most = wilson(share * trials, trials)
+        low, high = min(low, least), max(high, most)
+    return Figure(share, (max(0, low), min(1, high)), chance=True)
 
 
 def assumptions(trip: Expedition) -> tuple[str, ...]:

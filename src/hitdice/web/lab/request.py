@@ -53,8 +53,9 @@ def read_request(at: Address, campaigns: OpenCampaigns) -> tuple[LabRequest, Loo
     if at.mode == "sweep" and not axes:
         raise Refused("Say what to sweep, and over which values.")
     several = any(map(is_list, request.args.values())) or len(listed(request.health)) > 1
+    rolls = "put commas between several rolls, " if "roll" in request.args else ""
     if at.mode == "compare" and not (alternatives or several):
-        raise Refused("Tick two or more sets of rules, or give a change to try.")
+        raise Refused(f"Tick two or more sets of rules, {rolls}or give a change to try.")
     if request.fractions and request.trials:
         raise Refused("A simulation has no exact fractions; empty Trials, or untick fractions.")
     way = given.get("_running")

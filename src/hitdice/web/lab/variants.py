@@ -39,14 +39,16 @@ def listing(visit: PageRequest) -> Response:
         known=known,
         about=about,
         variants=variants,
-        changes={name: _changes(each) for name, each in variants.items()},
+        changes={
+            e.name: _changes(variants[e.name], variants.get(e.parent)) for e in known if e.usable
+        },
         saved=visit["saved"] if visit["saved"] in variants else "",
         folder=home.folder("variants"),
     )
 
 
-def _changes(variant: Variant) -> dict[str, str]:
-    book = settings_rows(by_the_book(variant.based_on))
+def _changes(variant: Variant, parent: Variant | None) -> dict[str, str]:
+    book = settings_rows(parent.rules if parent else by_the_book(variant.based_on))
     return {
         key.strip('"'): text
         for section, rows in settings_rows(variant.rules).items()

@@ -43,8 +43,9 @@ def find(runner: FindingRunner) -> Finding:
     answer = " ".join(_extreme(level, each, 1) for level, each in every.items())
     chart = by_level("Deaths in a week, under each health system", "health", trips, _SHOWN[:2])
     body = [
-        "The same four characters, with their cleric's spells, spend a week in a dungeon made for "
-        "their level, whose monsters have their powers. They turn back when they are too hurt or "
+        "The same four characters spend a week in a dungeon made for their level, whose "
+        "monsters have their powers. Their cleric casts and turns undead, but under olog is "
+        "a Medic, who does neither. They turn back when they are too hurt or "
         "too few, so a harsh system also sees fewer fights. Each level has its own dungeon: "
         "compare the systems within a level.",
         table(("level", "system", *_SHOWN, "deaths over the variations"), _rows(every)),
@@ -101,11 +102,11 @@ def _extreme(level: str, trips: dict[str, Comparison], sign: int) -> str:
         return (
             f"At level {level} the {word} is {series(steady, 'or')}, with {deaths} deaths a week."
         )
-    others = [
-        f"{series(names, 'or')} with {variation}"
-        for variation, names in tops.items()
-        if usual[0] not in names
-    ]
+    where: dict[str, list[str]] = {}
+    for variation, names in tops.items():
+        if usual[0] not in names:
+            where.setdefault(series(names, "or"), []).append(variation)
+    others = (f"{names} with {series(variations, 'or')}" for names, variations in where.items())
     return f"At level {level} the {word} is {usual[0]} as supplied, but {series(others)}."
 
 

@@ -23,7 +23,8 @@ VARIATIONS = {
     "harsher dismemberment": ["olog.dismemberment.die=1d20"],
     "foes strike the fallen": ["maul=0.25"],
 }
-_NO_MEDIC = '--health olog --with "no Medic: Mira.class=cleric; Mira.medical=no; Mira.spells=none"'
+# Not a cleric, who would turn the crypt's undead.
+_NO_MEDIC = '--health olog --with "no Medic: Mira.class=fighter; Mira.medical=no"'
 _CAREERS = {"1": 3, "3": 5}
 """The level that a party of each level sets out to reach."""
 Trips = dict[str, dict[str, Comparison]]
@@ -82,7 +83,8 @@ def _gain(trip: Comparison, measure: str) -> Figure:
 
 
 def _without_margin(gap: Figure) -> str:
-    return f"{100 * float(gap.value):+.0f} pts" if gap.chance else f"{float(gap.value):+.2f}"
+    text = f"{100 * float(gap.value):+z.0f} pts" if gap.chance else f"{float(gap.value):+z.2f}"
+    return text.replace("-", "−")
 
 
 def _careers(runner: FindingRunner) -> list[str]:
@@ -127,7 +129,7 @@ def _verdict(every: Trips) -> str:
     effects = (_effect(every, *each) for each in _EFFECTS.items())
     return (
         f"{' '.join(told)} A Medic changes the chance of lasting {DAYS} days by "
-        f"{span(gains, _without_margin)}, and {series(effects)}."
+        f"{span(gains, _without_margin)}. Under every variation, one {series(effects)}."
     )
 
 
@@ -138,7 +140,7 @@ def _effect(every: Trips, measure: str, noun: str) -> str:
         for level, trips in every.items()
     }
     told = [
-        f"always {verb} {noun} at {'every level' if len(where) == len(every) else levels(where)}"
+        f"{verb} {noun} at {'every level' if len(where) == len(every) else levels(where)}"
         for sign, verb in ((-1, "lowers"), (1, "raises"))
         if (where := [level for level, each in leans.items() if each == {sign}])
     ]
