@@ -29,6 +29,7 @@ SWEEPS = (
     "sweep orcs.toml --over party.level=1..6 --over foes.count=3..10",
     "sweep orcs.toml --over party.level=1..6 --over foes.count=3..10 --health wounds",
     "sweep ambush --over party.level=1..6 --over Goblin.count=1..8",
+    "sweep duel --over Knight.level=1..6 --over Knight.ac=12..19 --health wounds",
     "sweep parley --speaker 13 --over resistance=1..9 --over listener=3..18",
     "sweep parley --resistance 5 --speaker 3..18 --listener 3..18",
 )

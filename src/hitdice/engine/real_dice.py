@@ -73,8 +73,8 @@ def read_roll(item: Typed) -> Real:
     elif isinstance(item, tuple | list) and item and all(type(face) is int for face in item):
         return tuple(item)
     raise Refused(
-        f"{brief(item)} is not a roll; give a total (7), faces (3+4 or [-1,0]) or ? for the computer, "
-        "with commas or spaces between rolls."
+        f"{brief(item)} is not a roll; give a total (7), faces (3+4 or [-1,0]) or ? for "
+        "the computer, with commas or spaces between rolls."
     )
 
 

@@ -113,6 +113,13 @@ and earlier ones destroyed. It takes {book.hit_dice_turned} hit dice, from the w
 always at least one creature."""
 
 
+def _in_careers(book: SpellRules) -> str:
+    return (
+        "In the lab's careers, a new slot takes another of the caster's own spells, or else one of "
+        f"{', '.join(book.usual_spells) or 'none'}."
+    )
+
+
 def text(rules: Rules) -> str:
     book = rules[SpellRules]
     casters = ", ".join(f"{name} ({magic})" for name, magic in book.casters.items())
@@ -143,7 +150,7 @@ scroll. A cure waits until someone is helpless or at half their vigour, or the f
 and missiles go to whoever has the least vigour. An area takes its number of targets from the \
 front, and catches no friend. Any other spell goes for the most hit dice. With \
 `habit NAME casting "at once"`, spells are cast in the order memorised, and a cure does not wait. \
-The GM may name other targets, and any number for an area.
+The GM may name other targets, and any number for an area. {_in_careers(book)}
 
 {spells}
 
@@ -165,4 +172,5 @@ def brief(rules: Rules) -> str:
 - **A night's rest** brings spells back.
 - **Spells**: {", ".join(spells)}.
 - **Turning**: {_turning(rules[Turning])}
+- {_in_careers(rules[SpellRules])}
 """

@@ -9,13 +9,13 @@ from hitdice.dice.limits import MAX_SIDES
 from hitdice.engine.answer import Answer, answer_from
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.forms.fields import Among
-from hitdice.forms.scalars import read_amount, read_number
+from hitdice.forms.scalars import read_number
 from hitdice.names import look_up
 from hitdice.rulebooks.wounds import recovery as mending
 from hitdice.rulebooks.wounds.spending import SPEND
 from hitdice.rulebooks.wounds.system import Wounds
 from hitdice.rulebooks.wounds.track import UNHURT, Wounded
-from hitdice.rules.core import DAY, Blow, Common, HitDice, Pace, Roll, Rules, counted, strike
+from hitdice.rules.core import DAY, HitDice, Pace, Roll, Rules, counted, strike
 from hitdice.rules.core.health import sample_creature
 from hitdice.rules.core.questions import question
 from hitdice.rules.core.sheet import MOST_HIT_DICE, Score
@@ -39,16 +39,14 @@ def blow(
     hit-die: Their size, such as d6.
     con: The defender's Con score.
     """
-    read_amount("damage", damage)
+    hit = injury.hit(rules, damage)
     track, sides = rules[Wounds], read_number("hit-die", hit_die, 1, MAX_SIDES)
     defender = sample_creature(rules, con, hd=HitDice(spend, sides))
     solving = solving.within_reach(parse(damage), parse(f"{spend}d{sides}" if spend else "0"))
     spent = counted(spend, "hit die", "hit dice")
     return answer_from(
         f"A blow of {damage} on someone unhurt who spends {spent}",
-        solving.odds(
-            strike, defender, Blow(damage, least=rules[Common].least_damage), policy={SPEND: spend}
-        ),
+        solving.odds(strike, defender, hit, policy={SPEND: spend}),
         of="wound",
         label=lambda hurt: track.grade(hurt).name,
         labels=[each.name for each in (UNHURT, *track.grades)],

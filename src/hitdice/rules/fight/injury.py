@@ -67,8 +67,13 @@ def _target(rules: Rules, damage: str, level: int, con: int, hp: int | None, arm
     if hp and not uses_hit_points(rules):
         raise Refused(f"Hit points count for nothing under {rules.name}; give a level.")
     sheet = replace(new_sheet("Someone", "party", rules, typed), hp=hp)
-    least = rules[Common].least_damage
-    return Target(sheet, rules, Blow(read_amount("damage", damage), attack=True, least=least))
+    return Target(sheet, rules, hit(rules, damage))
+
+
+def hit(rules: Rules, damage: str) -> Blow:
+    """An attack that has landed. Only one of no damage at all does less than the least."""
+    damage = read_amount("damage", damage)
+    return Blow(damage, attack=True, least=0 if damage == "0" else rules[Common].least_damage)
 
 
 def _made(dice: Dice, target: Target) -> Creature:

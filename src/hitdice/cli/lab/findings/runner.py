@@ -11,7 +11,7 @@ from hitdice.forms.words import split_line
 from hitdice.lab.answering import answer
 from hitdice.solvers.studies import Axis, Comparison, Sweep
 
-R = TypeVar("R", Answer, Comparison, Sweep)
+R = TypeVar("R", bound=Result)
 DUNGEONS = {"1": "warren", "3": "crypt", "6": "deeps"}
 """The ready-made dungeon for each level of the ready-made party."""
 Variations = Mapping[str, Sequence[str]]
@@ -36,10 +36,10 @@ class FindingRunner:
         """The same command with each variation's changes, and fewer trials."""
         line += f" --trials {max(2, self.trials // _FEWER)}"
         self.commands.append(f"hitdice {line}  # and --set for each change of a variation")
-        return {
-            name: self._answer(kind, " --set ".join([line, *variations[name]]))
-            for name in variations
-        }
+        found = {}
+        for name, changes in variations.items():
+            found[name] = self._answer(kind, " --set ".join([line, *changes]))
+        return found
 
     def _answer(self, kind: type[R], line: str) -> R:
         command, *words = split_line(line)
