@@ -1,6 +1,7 @@
 from fractions import Fraction
 from itertools import product
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from hitdice import Refused, TooBig, odds, odds_from_each, odds_until
 from hitdice.engine import Endless, cycle, limits
 from hitdice.engine.graph import components
+from hitdice.engine.sparse_cycle import solve_sparse
 
 # For each of five states, where each face of its die leads.
 CHAINS = st.lists(
@@ -91,6 +93,42 @@ def test_a_large_tangle(exact):
         return "out" if (roll := dice.roll("1d100")) > 90 else (state + roll) % 97
 
     assert odds_until(step, 0, over, fractions=exact).mean_steps == pytest.approx(10, rel=1e-12)
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_a_walk_over_a_wide_floor(restarts):
+    """Each step adds 1 to the mean square distance from the middle, and a restart clears it."""
+
+    def step(dice, at):
+        if restarts and dice.check("1-in-100"):
+            return 0, 0
+        across, up = [(1, 0), (-1, 0), (0, 1), (0, -1)][dice.roll("1d4") - 1]
+        return at[0] + across, at[1] + up
+
+    def at_a_wall(at):
+        return 25 in map(abs, at)
+
+    end = odds_until(step, (0, 0), at_a_wall)
+    east = sum(chance for (across, _), chance in end.outcomes.items() if across == 25)
+    assert east == pytest.approx(1 / 4, rel=1e-10)
+    if not restarts:
+        square = sum(chance * (x * x + y * y) for (x, y), chance in end.outcomes.items())
+        assert end.mean_steps == pytest.approx(square, rel=1e-10)
+
+
+@pytest.mark.parametrize("transposed", [False, True])
+def test_sparse_cycles_against_a_dense_solver(transposed):
+    random, size = np.random.default_rng(5), 700
+    moves = np.zeros((size, size))
+    for state in range(size):
+        near = (state + random.choice(np.arange(1, 30), 3, replace=False)) % size
+        moves[state, near] = random.random(3) / 4
+    moves[1:, 0] += 0.2
+    inner = [{to: row[to] for to in np.flatnonzero(row)} for row in moves]
+    columns = random.random((2, size))
+    found = solve_sparse(inner, [*1 - moves.sum(axis=1)], columns.tolist(), transposed)
+    system = np.eye(size) - (moves.T if transposed else moves)
+    assert np.array(found) == pytest.approx(np.linalg.solve(system, columns.T).T, rel=1e-11)
 
 
 @pytest.mark.parametrize("size", [3, 90])

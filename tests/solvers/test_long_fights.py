@@ -4,11 +4,11 @@ import pytest
 from gm import Table
 from twin import enumerated, fight_of
 
-from hitdice.engine.bulk.two_sided import sparse_solver
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.formats.scenario.building import stage
 from hitdice.formats.scenario.file import parse_scenario
 from hitdice.solvers.fight import fight_odds
+from hitdice.solvers.fight.exact import solved_fight
 
 MENDING = """
 initiative = "alternate"
@@ -18,12 +18,23 @@ foes = [{ name = "Imp", hp = 5, ac = 12, damage = "1d4", powers = ["regeneration
 
 
 def test_wide_cycles_are_solved_sparsely_to_the_same_odds(monkeypatch):
-    made, solver = [], sparse_solver.SparseSolver
-    monkeypatch.setattr(sparse_solver, "SparseSolver", lambda *e: made.append(e) or solver(*e))
+    made, solver = [], solved_fight.SparseSolver
+    monkeypatch.setattr(solved_fight, "SparseSolver", lambda *e: made.append(e) or solver(*e))
     fight = fight_of(MENDING)
     answer, (expected, _) = fight_odds(fight, SolveOptions()), enumerated(fight)
     assert made
     assert {e: answer.headlines[e].value for e in expected} == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_fight_of_hundreds_of_rounds_matches_its_fractions():
+    fight = fight_of(
+        MENDING.replace("hp = 5", "hp = 9").replace("regeneration 1", "regeneration 3")
+    )
+    floats, exact = (fight_odds(fight, SolveOptions(fractions=each)) for each in (False, True))
+    assert floats.method == "exact"
+    assert floats.means["rounds"].value > 100
+    for name, figure in exact.headlines.items():
+        assert floats.headlines[name].value == pytest.approx(float(figure.value), rel=1e-10)
 
 
 def against_a_held_ogre(ac, rounds):

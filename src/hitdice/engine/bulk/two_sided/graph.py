@@ -7,6 +7,7 @@ import numpy as np
 from hitdice.engine.bulk.ids import Array, Ints, where
 from hitdice.engine.bulk.two_sided.arithmetic import Numbers
 from hitdice.engine.bulk.two_sided.state_space import END, Moves, StateSpace
+from hitdice.engine.graph import components
 
 
 class Arcs(NamedTuple):
@@ -52,6 +53,14 @@ class Graph:
         self._skip_idle()
         self._join_tests()
         self.heads = [each for each in self.heads if each in self.arcs]
+
+    def in_order(self) -> list[int]:
+        """Each node before those that it leads to, and the heads last: that keeps factors few."""
+        arcs, heads = self.arcs, set(self.heads)
+        nodes = range(len(self.space.links))
+        onward = [arcs[node].onward - heads if node in arcs else set() for node in nodes]
+        forwards = [node for members in components(onward)[::-1] for node in members]
+        return sorted((n for n in forwards if n in arcs or n == END), key=heads.__contains__)
 
     def _columns(self, moves: Moves) -> tuple[Ints, Array]:
         rows = np.array(moves.rows, np.int64).reshape(-1, 4)

@@ -14,7 +14,7 @@ import numpy as np
 
 from hitdice.engine.bulk.ids import Array, Ints, where
 from hitdice.engine.bulk.two_sided.graph import Graph
-from hitdice.engine.bulk.two_sided.state_space import END, too_big
+from hitdice.engine.bulk.two_sided.state_space import too_big
 from hitdice.engine.graph import components
 
 # What takes as much time, or memory, as a world.
@@ -96,7 +96,7 @@ class Grid:
 
     def __init__(self, graph: Graph, groups: list[Groups]) -> None:
         self.graph, self.numbers, self.groups = graph, graph.numbers, groups
-        self.order = self._ordered()
+        self.order = graph.in_order()
         """The nodes, as their slots run."""
         self.ranks = np.zeros(len(graph.space.links), np.int64)
         """For each node, its place on the third axis of `shape`."""
@@ -117,14 +117,6 @@ class Grid:
         self.pairs = levels.argsort(kind="stable")
         self.levels = [*pairwise([0, *np.bincount(levels).cumsum().tolist()])]
         """Where each level starts and stops in `pairs`."""
-
-    def _ordered(self) -> list[int]:
-        """Each node before those that it leads to, and the heads last: that keeps factors few."""
-        arcs, heads = self.graph.arcs, set(self.graph.heads)
-        nodes = range(len(self.graph.space.links))
-        onward = [arcs[node].onward - heads if node in arcs else set() for node in nodes]
-        forwards = [node for members in components(onward)[::-1] for node in members]
-        return sorted((n for n in forwards if n in arcs or n == END), key=heads.__contains__)
 
     def moves_of(self, side: int) -> list[Array]:
         """Columns of group, next group, slot, next slot, note and chance."""

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from itertools import product
 from math import comb, prod
-from typing import TYPE_CHECKING
 
 import numpy as np
 from msgspec.structs import replace
@@ -18,6 +17,7 @@ from hitdice.engine.bulk.two_sided.members import Unlike
 from hitdice.engine.bulk.two_sided.one_side import Band
 from hitdice.engine.bulk.two_sided.process import SequenceProcess
 from hitdice.engine.bulk.two_sided.solver import Solver
+from hitdice.engine.bulk.two_sided.sparse_solver import SparseSolver
 from hitdice.engine.bulk.two_sided.state_space import END, SizeLimit, StateSpace, too_big
 from hitdice.engine.cycle import P
 from hitdice.engine.solve_options import SolveOptions
@@ -28,9 +28,6 @@ from hitdice.solvers.fight.exact import size
 from hitdice.solvers.fight.exact.game import FightGame
 from hitdice.solvers.fight.setup import Setup, endless, has_just_left
 from hitdice.solvers.scenario import Fight
-
-if TYPE_CHECKING:
-    from hitdice.engine.bulk.two_sided.sparse_solver import SparseSolver
 
 MOST_LEFT_OUT = 1e-9
 _MOST_MOMENTS = 40
@@ -83,14 +80,11 @@ class SolvedFight:
             for each in product(*mixes)
         }
 
-    def _solver(self) -> "Solver | SparseSolver":
+    def _solver(self) -> Solver | SparseSolver:
         groups = [Groups(self.graph, side) for side in (PARTY, FOES)]
         is_wide = groups[PARTY].width * groups[FOES].width > _WIDEST_ON_THE_GRID
         if not is_wide or self.chooses or self.numbers.exact:
             return Solver(Grid(self.graph, groups))
-        # Importing scipy takes longer than most fights do.
-        from hitdice.engine.bulk.two_sided.sparse_solver import SparseSolver
-
         try:
             return SparseSolver(self.graph, list(self._chances.shape))
         except Endless:
