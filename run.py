@@ -75,6 +75,9 @@ if __name__ == "__main__":
         sys.exit("hitdice needs Python 3.11 or later.")
     if sys.argv[1:2] == ["test"]:
         test(sys.argv[2:])
+    elif sys.argv[1:2] == ["site"]:
+        set_up("")
+        call(TOOLS / "python", ROOT / "website" / "build.py", *sys.argv[2:])
     else:
         set_up("")
         call(TOOLS / "hitdice", *sys.argv[1:])

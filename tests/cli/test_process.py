@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-HEAVY = {"numpy", "scipy", "rich", "starlette", "altair", "flint"}
+HEAVY = {"numpy", "rich", "starlette", "flint"}
 TABLE_LINES = (
     "new other --health wounds --sample",
     "add Ada --class fighter",

@@ -77,7 +77,7 @@ from hitdice import *
 step, done = lambda dice, n: n + dice.roll("1d3") - 2, lambda n: abs(n) == 9
 odds_until(step, 0, done), odds(lambda dice: dice.repeat(step, 0, done))
 best_play(step, 0, done, abs), simulate(step, 0, trials=5), play(step, 0)
-print(*{"numpy", "scipy", "flint"} & set(sys.modules))
+print(*{"numpy", "flint"} & set(sys.modules))
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert run.stdout.strip() == ""

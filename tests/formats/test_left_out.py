@@ -62,7 +62,7 @@ def test_every_format_leads_with_it(mode):
     assert [each for each in first if each] == [SAID]
     assert len(first) == len(head)
     assert first[head.index("value") - 1] == SAID
-    assert charts.spec(result, view)["vconcat"][0]["title"]["text"][0] == SAID
+    assert f">{SAID}</text>" in charts.whole(result, view)
 
 
 def test_long_notes_are_cut_short_but_everyone_is_named():

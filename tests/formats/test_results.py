@@ -166,7 +166,7 @@ def test_a_chart_has_a_title_labelled_axes_and_a_caption(mode, args, more, label
     result = answering.answer(LabRequest("blow", args, mode=mode, alternatives=tuple(more)))
     said = texts(render(result, "svg", View()))
     assert labels <= {*said}
-    assert result.title in said
+    assert result.title in " ".join(said)
     assert any(each.startswith("Exact.") for each in said)
 
 
@@ -179,7 +179,7 @@ def test_a_caption_is_two_lines_and_a_note_goes_with_its_measure():
     def told(show):
         request = LabRequest("fight", {"scenario": "ambush"}, mode="compare", trials=20, show=show)
         result = answering.answer(request)
-        assert len(charts.spec(result, View())["vconcat"][0]["title"]["text"]) <= 2
+        assert len(charts.caption(result)) <= 2
         return " ".join(report(result, View()).notes)
 
     assert "Days to recover" in told("days to recover")

@@ -1,10 +1,12 @@
 """Long work in a real `hitdice serve`, with a GM's own questions that tell where they run."""
 
+import asyncio
 import os
 import re
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 
@@ -116,10 +118,16 @@ def test_a_gms_own_question_has_a_form_and_its_faults_are_told(server):
 
 def test_workers_and_waiting_work_are_bounded_and_end_with_the_queue(tmp_path):
     work = partial(worker_tasks.beat, tmp_path)
-    with closing(job_queue.JobQueue()) as lab:
-        jobs = [lab.start(lab.solvers, job_queue.Job(key), work) for key in range(12)]
-        assert lab.start(lab.solvers, job_queue.Job(0), work) is jobs[0]
-        with pytest.raises(Refused, match="all the work it can hold"):
-            lab.start(lab.solvers, job_queue.Job("one more"), work)
-        until(lambda: len([*tmp_path.iterdir()]) >= 3)
+
+    async def overload():
+        with closing(job_queue.JobQueue()) as lab:
+            jobs = [lab.start(job_queue.Job(key), work) for key in range(12)]
+            assert lab.start(job_queue.Job(0), work) is jobs[0]
+            with pytest.raises(Refused, match="all the work it can hold"):
+                lab.start(job_queue.Job("one more"), work)
+            await asyncio.to_thread(until, lambda: len([*tmp_path.iterdir()]) >= 3)
+
+    # Playwright may hold this thread's event loop.
+    with ThreadPoolExecutor() as threads:
+        threads.submit(asyncio.run, overload()).result()
     assert [still(each) for each in tmp_path.iterdir()] == [True] * 3

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
-from hitdice.engine.workers import Pool
 from hitdice.web.app import build
+from hitdice.web.lab.job_queue import Job
 
 DUEL = (
     "remove Brakka,Mira,Wick,Orc",
@@ -65,10 +65,10 @@ def test_no_work_is_done_when_they_are_off_or_there_is_no_fight(served, app):
     assert not app.state.queue.jobs()
 
 
-def test_work_for_an_older_state_is_dropped(served, app):
+def test_work_for_an_older_state_is_dropped(served, app, monkeypatch):
     campaign = served.start("classic", *DUEL)
     served.get("/c/game/")
-    app.state.queue.solvers = Pool(0)  # So the job never starts.
+    monkeypatch.setattr(Job, "run", lambda job, *_: job.over.wait())  # So it never finishes.
     with ThreadPoolExecutor() as threads:
         asked = threads.submit(served.get, "/c/game/live-odds")
         while not (app.state.queue.jobs() or asked.done()):

@@ -11,11 +11,12 @@ import pytest
 from hitdice.campaign import Campaign
 from hitdice.campaign.sample import sample_party
 from hitdice.errors import Refused
-from hitdice.web import serve, server
+from hitdice.web import server
+from hitdice.web.server import serve
 
 SERVE = (
-    "import sys, pathlib, hitdice.web\n"
-    "hitdice.web.serve(pathlib.Path(sys.argv[1]), 0, sys.argv[2] == 'lan')"
+    "import sys, pathlib, hitdice.web.server\n"
+    "hitdice.web.server.serve(pathlib.Path(sys.argv[1]), 0, sys.argv[2] == 'lan')"
 )
 
 

@@ -46,7 +46,7 @@ def all_backups() -> list[Path]:
 def backups_of(path: Path) -> list[Path]:
     """The copies made at this path, newest first; then those from before the file was moved."""
     copies, place = all_backups(), backup_folder(path)
-    moved = [each for each in copies if each.parent != place and _continues(path, each)]
+    moved = [each for each in copies if each.parent != place and continues(path, each)]
     return [each for each in copies if each.parent == place] + moved
 
 
@@ -83,7 +83,7 @@ def back_up(path: Path, *, update: bool) -> None:
     place, stem = backup_folder(path), f"{path.stem}-{date.today()}_"
     copies = sorted(place.glob(f"*{SUFFIX}"), reverse=True)
     todays = [each for each in copies if each.name.startswith(stem)]
-    if todays and _continues(path, todays[0]):
+    if todays and continues(path, todays[0]):
         # Either file may be at fault, and a whole new copy will tell which.
         with suppress(sqlite3.DatabaseError):
             if update:
@@ -95,7 +95,7 @@ def back_up(path: Path, *, update: bool) -> None:
     with draft_of(copy) as draft:
         copy_verified(path, draft)
         draft.replace(copy)
-    for old in [each for each in copies if _continues(copy, each)][KEPT - 1 :]:
+    for old in [each for each in copies if continues(copy, each)][KEPT - 1 :]:
         old.unlink()
 
 
@@ -118,7 +118,7 @@ def restore(copy: Path, path: Path) -> str:
     return f"{done} The file that was there is kept as {aside}." if aside.exists() else done
 
 
-def _continues(path: Path, copy: Path) -> bool:
+def continues(path: Path, copy: Path) -> bool:
     """Whether the campaign at `path` is the one that was copied, as it was then or later."""
     if path.is_file():
         with suppress(sqlite3.Error), connected(copy) as earlier, connected(path) as later:

@@ -1,9 +1,9 @@
 """Odds within a time limit: exact if they come quickly, and otherwise sampled."""
 
+import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from time import thread_time
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from hitdice.dice import Dice
@@ -19,6 +19,8 @@ PATHS = 6_000
 """Bounds the work that the clock cannot interrupt, such as solving a chain."""
 MOST_TRIALS = 10_000
 FEWEST_TRIALS = 20
+# Pyodide has one thread, and no clock for it.
+thread_time: Callable[[], float] = getattr(time, "thread_time", time.monotonic)
 
 
 class Chances(NamedTuple, Generic[T]):

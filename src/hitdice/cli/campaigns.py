@@ -1,5 +1,6 @@
 """Starting a campaign and looking at it."""
 
+import sys
 from typing import Annotated
 
 import msgspec
@@ -99,6 +100,7 @@ def serve(
     *,
     port: Annotated[int, Meta(ge=0, le=65535)] = 8000,
     lan: bool = False,
+    no_browser: bool = False,
 ) -> None:
     """Open the table in a browser: the GM's screen, the players' view and the lab.
 
@@ -106,10 +108,11 @@ def serve(
 
     port: The port to listen on; 0 takes any that is free.
     lan: Let phones and tablets on your network in, by links that cannot be guessed.
+    no_browser: Only print the address. At a terminal it is otherwise opened for you.
     """
-    from hitdice import web
+    from hitdice.web import server
 
-    web.serve(current.path, port, lan)
+    server.serve(current.path, port, lan, opens=sys.stdout.isatty() and not no_browser)
 
 
 def _sample(rules: Rules) -> Order:

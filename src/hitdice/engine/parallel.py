@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import sys
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import CancelledError
@@ -20,6 +21,8 @@ Piece = Callable[[int, Progress], T]
 
 
 def cores() -> int:
+    if sys.platform == "emscripten":  # Pyodide starts no processes.
+        return 1
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from itertools import accumulate, chain
 from math import sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from hitdice.engine.bulk.ids import Array, Ints
+Array = NDArray[Any]
 
 _TOLERANCE = 1e-11
 _SMALL_BLOCK = 160
@@ -18,7 +19,7 @@ class _Factor(NamedTuple):
     """A block, and its moves from and to the later states that are linked with it."""
 
     block: slice
-    later: Ints
+    later: Array
     inverse: Array
     lower: Array
     upper: Array
@@ -91,7 +92,7 @@ def _levels(links: list[set[int]], part: set[int], start: int) -> list[set[int]]
 
 
 def _factors(
-    inner: list[dict[int, float]], leaks: list[float], places: Ints, sizes: list[int]
+    inner: list[dict[int, float]], leaks: list[float], places: Array, sizes: list[int]
 ) -> Iterator[_Factor]:
     source = np.concatenate([places.repeat([*map(len, inner)]), places])
     to = np.concatenate([places[[*chain.from_iterable(inner)]], places])
@@ -100,7 +101,7 @@ def _factors(
     first = np.minimum(source, to)
     by_first, starts = first.argsort(), np.cumsum([0, *sizes])
     bounds = first[by_first].searchsorted(starts)
-    updates: list[list[tuple[Ints, Array]]] = [[] for _ in sizes]
+    updates: list[list[tuple[Array, Array]]] = [[] for _ in sizes]
     for at, size in enumerate(sizes):
         own, waiting = by_first[bounds[at] : bounds[at + 1]], updates[at]
         states = np.unique(np.concatenate([source[own], to[own], *(e for e, _ in waiting)]))

@@ -37,6 +37,7 @@ def find_variant(text: str, *, paths: bool = True) -> Variant:
         return Variant(name, name)
     files = _files()
     if path := files.get(fold(text)):
+        home.record(path)
         return load_variant(path)
     if paths and (text.lower().endswith((".toml", ".txt")) or Path(text).name != text):
         return load_variant(read_path(text))

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from hitdice.engine import answer
 from hitdice.errors import Refused
@@ -15,10 +15,14 @@ from hitdice.formats.results.left_out import left_out
 from hitdice.formats.results.report import notes
 from hitdice.solvers import studies
 
-if TYPE_CHECKING:
-    import altair
-
 R = TypeVar("R", bound=results.Result)
+
+
+class Chart(str):
+    """A chart's SVG, which a notebook draws."""
+
+    def _repr_svg_(self) -> str:
+        return str(self)
 
 
 class Result(Generic[R]):
@@ -46,11 +50,8 @@ class Result(Generic[R]):
         """One flat dict a figure, with the columns of `--csv`."""
         return data.as_rows(self._found, self._view)
 
-    def chart(self) -> "altair.VConcatChart":
-        """Its Altair chart, to restyle or to set beside others."""
-        from hitdice.formats.results import charts
-
-        return charts.chart(self._found, self._view)
+    def chart(self) -> Chart:
+        return Chart(results.render(self._found, "svg", self._view).decode())
 
     def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """Write it as .svg, .png, .csv, .md or .json."""
@@ -76,7 +77,7 @@ class Result(Generic[R]):
         return f"<div>{self._repr_svg_()}{tables}</div>"
 
     def _repr_svg_(self) -> str:
-        return results.render(self._found, "svg", self._view).decode()
+        return str(self.chart())
 
 
 class Answer(Result[answer.Answer]):

@@ -15,6 +15,7 @@ from hitdice.web import (
     encounters,
     form_odds,
     gm_screen,
+    host,
     lab,
     live_odds,
     log_page,
@@ -69,6 +70,7 @@ _GM = [
     route("/share", sharing.share),
     route("/own-dice", sharing.own_dice, "POST"),
     route("/renew", sharing.renew, "POST"),
+    route("/copy.hitdice", campaigns.copy),
     route("/rename", campaigns.rename, "POST"),
     route("/delete", campaigns.delete, "POST"),
 ]
@@ -80,14 +82,14 @@ def build(path: Path | None = None, keys: Keys | None = None) -> Starlette:
     routes: list[BaseRoute] = [
         route("/", campaigns.listing),
         route("/start", campaigns.start, "POST"),
-        route("/restore", campaigns.import_json, "POST"),
+        route("/restore", campaigns.bring_in, "POST"),
         route("/restore-backup", campaigns.restore_backup, "POST"),
         Mount("/c/{campaign}", routes=_GM),
         route(PLAYERS + "{key}/", players.players),
         route(PLAYERS + "{key}/events", players.events),
         route(PLAYERS + "{key}/answer", players.answer, "POST"),
         Mount("/lab", routes=lab.ROUTES),
-        Mount("/static", StaticFiles(directory=HERE / "static")),
+        Mount("/static", StaticFiles(directory=HERE / "static", check_dir=not host.ON_SITE)),
     ]
     app = Starlette(
         routes=routes,

@@ -5,20 +5,23 @@ from contextlib import suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from starlette.responses import Response
 
 from hitdice.campaign import Campaign, backups, store
 from hitdice.campaign.json_export import restored
+from hitdice.campaign.sqlite_files import copy_verified
 from hitdice.errors import Refused
 from hitdice.formats.sample_campaign import sample_campaign
 from hitdice.formats.variants import find_variant, house_of, list_variants
+from hitdice.home import SUFFIX
 from hitdice.names import fold
 from hitdice.rules.core import systems
 from hitdice.web.gm_screen import hurt
 from hitdice.web.open_campaigns import OpenCampaign, OpenCampaigns, campaign_of, open_campaigns_of
-from hitdice.web.pages import PageRequest, page
+from hitdice.web.pages import PageRequest, download, page
 
 
 def listing(visit: PageRequest) -> Response:
@@ -93,14 +96,45 @@ def _unused(campaigns: OpenCampaigns, name: str) -> str:
     return next(each for each in names if fold(each) not in taken)
 
 
-def import_json(visit: PageRequest) -> Response:
+def copy(visit: PageRequest) -> Response:
+    opened = campaign_of(visit)
+    with TemporaryDirectory() as folder, store.opened(opened.campaign.path):
+        copy_verified(opened.campaign.path, made := Path(folder, "copy"))
+        return download(made.read_bytes(), opened.name + SUFFIX, "application/octet-stream")
+
+
+def bring_in(visit: PageRequest) -> Response:
+    """A campaign's own file, or its export."""
     campaigns, (filename, data) = open_campaigns_of(visit), visit.file("export")
-    path = campaigns.room_for(visit["name"].strip() or _unused(campaigns, PurePath(filename).stem))
+    called, stem = visit["name"].strip(), PurePath(filename).stem
+    if data.startswith(b"SQLite format 3"):
+        return visit.go(_opened_from(data, filename, called, campaigns).url)
+    path = campaigns.room_for(called or _unused(campaigns, stem))
     try:
         restored(data.decode("utf-8-sig"), path)
     except UnicodeDecodeError:
-        raise Refused(f"{filename} is not a hitdice export, which is JSON in UTF-8.") from None
+        raise Refused(f"{filename} is neither a campaign nor an export in UTF-8 JSON.") from None
     return visit.go(campaigns.by_name()[path.stem].url)
+
+
+def _opened_from(data: bytes, filename: str, called: str, campaigns: OpenCampaigns) -> OpenCampaign:
+    """Its namesake, if the file is that campaign played further, and otherwise a new one."""
+    stem = PurePath(filename).stem
+    with TemporaryDirectory() as folder:
+        (given := Path(folder, "given")).write_bytes(data)
+        try:
+            Campaign(given).snapshot()
+            # A browser numbers its downloads, as in `Keep (2).hitdice`.
+            namesakes = (e for name, e in campaigns.by_name().items() if stem.startswith(name))
+            for opened in () if called else namesakes:
+                if backups.continues(given, opened.campaign.path):
+                    if not backups.continues(opened.campaign.path, given):
+                        backups.restore(given, opened.campaign.path)
+                    return opened
+            backups.restore(given, path := campaigns.room_for(called or _unused(campaigns, stem)))
+        except Refused as refusal:
+            raise Refused(str(refusal).replace(str(given), filename)) from None
+    return campaigns.by_name()[path.stem]
 
 
 def restore_backup(visit: PageRequest) -> Response:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -30,9 +30,9 @@ from hitdice.rules.core.task import tasks_of
 from hitdice.rules.core.world import Underground
 from hitdice.rules.fight.lineup import Lineup
 from hitdice.rules.fight.tactics import FightRules
+from hitdice.web import host
 from hitdice.web.alerts import alerts
 from hitdice.web.card_actions import Offer, entrances, on_the_card, suited
-from hitdice.web.live_updates import stream
 from hitdice.web.open_campaigns import OpenCampaign, campaign_of, keys_of
 from hitdice.web.pages import PageRequest, page, render
 from hitdice.web.template_filters import label
@@ -178,7 +178,7 @@ def screen(visit: PageRequest) -> Response:
 def events(visit: PageRequest) -> Response:
     keys = keys_of(visit)
     key = keys.gm
-    return stream(campaign_of(visit), board, lambda: keys.gm == key)
+    return host.stream(partial(campaign_of(visit).drawn, board), lambda: keys.gm == key)
 
 
 def hurt(world: World) -> list[Creature]:

@@ -3,9 +3,6 @@
 import hmac
 import os
 import secrets
-from ipaddress import ip_address
-
-import ifaddr
 
 from hitdice.errors import Refused
 from hitdice.home import folder
@@ -61,15 +58,3 @@ class Keys:
 
 def fits(given: str, key: str) -> bool:
     return given.isascii() and hmac.compare_digest(given, key)
-
-
-def lan_address() -> str:
-    """This machine's address on the likeliest home network."""
-    found = [ip.ip for each in ifaddr.get_adapters() for ip in each.ips if isinstance(ip.ip, str)]
-    usable = [e for e in found if not (ip_address(e).is_loopback or ip_address(e).is_link_local)]
-    # Containers and VPNs favour 172.x and 10.x; home routers, 192.168.x.
-    return min(
-        usable,
-        key=lambda each: (not each.startswith("192.168."), not each.startswith("10.")),
-        default="127.0.0.1",
-    )

@@ -12,26 +12,26 @@ from hitdice.rules.fight.tactics import FightRules
 from hitdice.web.lab.address import queue_of
 from hitdice.web.lab.job_queue import Job
 from hitdice.web.open_campaigns import campaign_of
-from hitdice.web.pages import PageRequest, page
+from hitdice.web.pages import PageRequest, blocking, page
 
 _CHECK_SECONDS = 0.1
 
 
-def odds(visit: PageRequest) -> Response:
+async def odds(visit: PageRequest) -> Response:
     """The part's id holds the campaign's version, so no other version's screen can show it."""
-    campaign, queue = campaign_of(visit).campaign, queue_of(visit)
-    version, world = campaign.snapshot()
+    campaign, queue = (await blocking(campaign_of, visit)).campaign, queue_of(visit)
+    version, world = await blocking(campaign.snapshot)
     settings = world.rules[FightRules]
     if not (settings.live_odds and world.first(Lineup)):
         return Response(status_code=204)
     part = partial(page, "parts/live-odds.html", version=version, mercy=settings.mercy)
     work = partial(answering.answer, LabRequest("fight", campaign=world, paths=False))
     try:
-        job = queue.start(queue.solvers, Job((version, world)), work)
+        job = queue.start(Job((version, world)), work)
     except Refused as refusal:
         return part(reason=str(refusal))
-    while not job.over.wait(_CHECK_SECONDS):
-        if campaign.snapshot()[0] != version:
+    while not await job.wait(_CHECK_SECONDS):
+        if (await blocking(campaign.snapshot))[0] != version:
             job.cancel()
     if job.cancelled:
         return Response(status_code=204)

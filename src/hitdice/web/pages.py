@@ -1,13 +1,13 @@
 """What every page shares: reading a request, filling a template, and showing a refusal."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
+from inspect import iscoroutinefunction
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
@@ -17,8 +17,11 @@ from hitdice.campaign import Stale
 from hitdice.errors import Refused
 from hitdice.forms.scalars import read_number
 from hitdice.plugins import blamed
+from hitdice.web import host
 from hitdice.web.link_keys import PLAYERS
 from hitdice.web.template_filters import FILTERS
+
+T = TypeVar("T")
 
 HERE = Path(__file__).parent
 LONGEST_FIELD = 8_000_000
@@ -34,6 +37,7 @@ TEMPLATES = Environment(
     auto_reload=False,
 )
 TEMPLATES.filters |= FILTERS
+TEMPLATES.globals |= {"static": host.STATIC, "on_site": host.ON_SITE}
 
 
 class PageRequest:
@@ -89,17 +93,26 @@ def scripted(request: Request) -> bool:
     return "parts" in request.headers
 
 
-def route(path: str, handler: Callable[[PageRequest], Response], method: str = "GET") -> Route:
-    """A route whose handler runs off the event loop, and may raise `Refused`."""
+async def blocking(function: Callable[..., T], *args: Any) -> T:
+    """Call something that reads or writes files, or runs rules, without holding up the server."""
 
-    def run(visit: PageRequest) -> Response:
+    def run() -> T:
         with blamed():
-            return handler(visit)
+            return function(*args)
+
+    return await host.run(run)
+
+
+def route(
+    path: str, handler: Callable[[PageRequest], Response | Awaitable[Response]], method: str = "GET"
+) -> Route:
+    """A handler may raise `Refused`. Unless it is a coroutine, it is all `blocking`."""
 
     async def endpoint(request: Request) -> Response:
         visit = PageRequest(request)
         await visit.read()
-        return await run_in_threadpool(run, visit)
+        response: Any = handler(visit) if iscoroutinefunction(handler) else blocking(handler, visit)
+        return cast("Response", await response)
 
     return Route(path, endpoint, methods=[method])
 

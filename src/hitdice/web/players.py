@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from hashlib import blake2s
 
 from msgspec import Struct
@@ -15,9 +16,9 @@ from hitdice.dice import parse
 from hitdice.engine.real_dice import RollNeeded, as_faces, read_roll, shown, spell
 from hitdice.errors import Refused
 from hitdice.rules.core import World
+from hitdice.web import host
 from hitdice.web.alerts import public_alerts
 from hitdice.web.link_keys import KEY_LENGTH, fits
-from hitdice.web.live_updates import stream
 from hitdice.web.open_campaigns import OpenCampaign, keys_of, open_campaigns_of
 from hitdice.web.pages import PageRequest, page, render
 
@@ -93,7 +94,7 @@ def players(visit: PageRequest) -> Response:
 def events(visit: PageRequest) -> Response:
     opened, view = _opened(visit)
     keys, key = keys_of(visit), keys_of(visit).gm
-    return stream(opened, view, lambda: keys.gm == key)
+    return host.stream(partial(opened.drawn, view), lambda: keys.gm == key)
 
 
 def answer(visit: PageRequest) -> Response:

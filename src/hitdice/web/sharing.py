@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import segno
 from markupsafe import Markup
 from starlette.responses import Response
 
@@ -38,6 +37,8 @@ def own_dice(visit: PageRequest) -> Response:
 
 
 def _code(link: str) -> Markup:
+    import segno  # The site has no links for phones, and so does without it.
+
     code = segno.make(link, micro=False)
     return Markup(code.svg_inline(omitsize=True, light="#fff", title="QR code of the link"))
 

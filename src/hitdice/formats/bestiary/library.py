@@ -25,6 +25,7 @@ from hitdice.rules.core import counted
 CLASSIC = "classic"
 MOST_IN_A_BOOK = 5_000
 LARGEST_BOOK = 100_000_000
+_CLASSIC_BOOK = Path(__file__).with_name("classic.csv")
 _MOST_NAMED = 50
 _MOST_TOLD = 8
 
@@ -54,8 +55,7 @@ class Entry(NamedTuple):
 
 @cache
 def _classic() -> dict[str, Entry]:
-    path = Path(__file__).with_name("classic.csv")
-    blocks = structured.from_sheets(path.read_bytes(), path.name).blocks
+    blocks = structured.from_sheets(_CLASSIC_BOOK.read_bytes(), _CLASSIC_BOOK.name).blocks
     return _by_name(CLASSIC, read_blocks(blocks, None, "B/X"))
 
 
@@ -101,6 +101,7 @@ def find(name: str) -> Entry:
         if len(mine := [each.full_name for each in found if each.book != CLASSIC]) > 1:
             raise Refused(f"Several books have {name}; say which: {' or '.join(mine)}.")
         if found:
+            home.record(_paths().get(found[0].book, _CLASSIC_BOOK), found[0].name)
             return found[0]
     raise unknown(
         "monster in the bestiary called", name, (e.name for s in shelves for e in s.values())

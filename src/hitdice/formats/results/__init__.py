@@ -31,4 +31,5 @@ def render(result: Result, kind: Kind, view: View) -> bytes:
             return as_markdown(report(result, view)).encode()
     from hitdice.formats.results import charts
 
-    return charts.svg(result, view).encode() if kind == "svg" else charts.png(result, view)
+    svg = charts.whole(result, view)
+    return svg.encode() if kind == "svg" else charts.png(svg)

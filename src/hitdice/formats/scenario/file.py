@@ -218,7 +218,8 @@ def list_scenarios() -> list[Listed]:
     listed = []
     for path in _files().values():
         try:
-            kind = find_scenario(path.stem, paths=False).kind
+            with home.recording():  # Listing one is no use of it.
+                kind = find_scenario(path.stem, paths=False).kind
         except Refused:
             continue
         first = visible(read_text(path)).lstrip().partition("\n")[0]
@@ -238,6 +239,7 @@ def _located(name: str, folder: Path | None) -> Path:
         if Path(name).name != name or (given.suffix and fold(given.stem) not in known):
             return given
     if found := known.get(fold(name)):
+        home.record(found)
         return found
     raise unknown("scenario", name, (each.stem for each in known.values()))
 

@@ -7,12 +7,13 @@ from msgspec.structs import replace
 from hitdice.errors import Refused
 from hitdice.formats.scenario.creatures import Spec
 from hitdice.formats.scenario.file import Scenario
-from hitdice.rules.core import Common, Creature, House, Pack, Side, World
+from hitdice.formats.scenario.sheet_notes import without_bookkeeping
+from hitdice.rules.core import Common, Creature, House, Pack, Sheet, Side, Task, World
 from hitdice.rules.core.clock import may_rise
 from hitdice.rules.fight.at_table import position_of
 from hitdice.rules.fight.circumstances import PARTY, SIDES, is_present
-from hitdice.rules.fight.encounters import encounter_named
-from hitdice.rules.fight.failed_saves import failures
+from hitdice.rules.fight.encounters import Encounter, encounter_named
+from hitdice.rules.fight.failed_saves import FailedSave, failures
 from hitdice.rules.fight.lineup import Lineup
 from hitdice.rules.fight.quivers import with_quivers_filled
 from hitdice.solvers.scenario import Fight, Fighter, Fresh, UnderWay
@@ -35,6 +36,35 @@ def prepared_for_odds(world: World) -> World:
 
 def _is_dead_for_good(creature: Creature) -> bool:
     return not (creature.alive or failures(creature) or may_rise(creature))
+
+
+def only_the_fight(world: World, encounter: str, on_the_table: bool) -> World:
+    """For a stranger: the party, its foes and any fight under way, and no other secret."""
+    fight = world.first(Lineup)
+    names = {each.name for each in world.party if each.alive}
+    names |= {each.name for each in fight.order} if fight else set()
+    if on_the_table:
+        names |= {e.name for e in world.creatures if e.sheet.side == "foes" and not e.out}
+    kept = (e for e in world.ongoing if isinstance(e, Lineup | Task | FailedSave))
+    ongoing = [each for each in kept if each is fight or names.issuperset(each.names)]
+    saved = []
+    if encounter:
+        met = encounter_named(world, encounter)
+        troops = (
+            replace(e, sheet=_shared(Fresh(e.sheet, e.rules(world))), met=0) for e in met.waiting()
+        )
+        saved = [
+            Encounter(
+                name=met.name, troops=tuple(troops), surprised=met.surprised, distance=met.distance
+            )
+        ]
+    creatures = (replace(e, sheet=_shared(e)) for e in world.creatures if e.name in names)
+    return world.but(creatures=tuple(creatures), ongoing=(*ongoing, *saved))
+
+
+def _shared(fighter: Fighter) -> Sheet:
+    """With only those notes that an answer names as left out."""
+    return replace(without_bookkeeping(fighter).sheet, about="")
 
 
 def party_in(world: World, house: House) -> list[Spec]:

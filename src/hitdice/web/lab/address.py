@@ -8,7 +8,9 @@ from starlette.exceptions import HTTPException
 from hitdice.lab.request import MODES, SCENARIOS, listed
 from hitdice.rules.core.questions import Question
 from hitdice.solvers.questions import questions
+from hitdice.web import host
 from hitdice.web.lab import fields
+from hitdice.web.lab.attachments import ATTACHED
 from hitdice.web.lab.job_queue import JobQueue
 from hitdice.web.open_campaigns import keys_of
 from hitdice.web.pages import PageRequest
@@ -32,6 +34,10 @@ class Address(NamedTuple):
     def question(self) -> Question | None:
         """None for a fight or an expedition."""
         return None if self.name in SCENARIOS else questions()[self.name]
+
+    @property
+    def attached(self) -> str:
+        return self.given.get(ATTACHED, "")
 
     @property
     def of_other_tabs(self) -> dict[str, str]:
@@ -73,8 +79,13 @@ def address_of(visit: PageRequest) -> Address:
 
 
 def invited(visit: PageRequest) -> bool:
-    """Whether this is a bookmark, a script or one of our own pages, and not another site's link."""
+    """Whether this is a bookmark, a script or one of our own pages, and not another site's link.
+
+    The site is there to be linked to, and its work takes only the visitor's own tab.
+    """
     headers = visit.request.headers
+    if host.ON_SITE:
+        return True
     if "sec-purpose" in headers:  # A page may have a browser fetch ahead, as if from a bookmark.
         return False
     if "sec-fetch-site" in headers:

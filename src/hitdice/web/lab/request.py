@@ -3,7 +3,6 @@
 from itertools import starmap
 from typing import Literal
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from hitdice.errors import Refused
@@ -14,23 +13,15 @@ from hitdice.lab.request import MODES, OPTIONS, LabRequest, listed
 from hitdice.names import look_up
 from hitdice.web.lab.address import Address
 from hitdice.web.lab.fields import Given
-from hitdice.web.lab.sides import scenario_request
-from hitdice.web.open_campaigns import OpenCampaigns
+from hitdice.web.lab.sides import Worlds, scenario_request
+from hitdice.web.lab.worker_tasks import Look
 
 ROWS = {"_set": 6, "_with": 4, "_over": 2, "_for": 1, "_until": 1, "_match": 1}
 """Lists of changes, as `_set1=KEY&_set1_to=VALUE`, and the rows that each has."""
 _RUNNING: dict[str, Literal["at least", "at most"]] = {"at-least": "at least", "at-most": "at most"}
 
 
-class Look(Struct, frozen=True):
-    """How an answer is shown."""
-
-    view: View
-    show: tuple[str, ...]
-    title: str
-
-
-def read_request(at: Address, campaigns: OpenCampaigns) -> tuple[LabRequest, Look]:
+def read_request(at: Address, campaigns: Worlds) -> tuple[LabRequest, Look]:
     """The measures and the title go in the look, so that changing them needs no new answer."""
     given = at.given
     if at.question:

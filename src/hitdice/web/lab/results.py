@@ -1,5 +1,6 @@
 """Setting work going, following it, and handing over its charts and files."""
 
+import os
 from functools import partial
 
 from markupsafe import Markup
@@ -7,22 +8,24 @@ from msgspec.structs import replace
 from starlette.exceptions import HTTPException
 from starlette.responses import RedirectResponse, Response
 
-from hitdice import home
+from hitdice import home, plugins
 from hitdice.errors import Refused
 from hitdice.formats.results import SUFFIXES
 from hitdice.lab.request import LabRequest
-from hitdice.web.lab import worker_tasks
+from hitdice.web import host
+from hitdice.web.lab import attachments, sides, worker_tasks
 from hitdice.web.lab.address import JOB, Address, address_of, invited, queue_of
-from hitdice.web.lab.job_queue import Job, Work
-from hitdice.web.lab.request import Look, read_request
+from hitdice.web.lab.attachments import ATTACHED
+from hitdice.web.lab.job_queue import Job
+from hitdice.web.lab.request import read_request
 from hitdice.web.open_campaigns import open_campaigns_of
-from hitdice.web.pages import PageRequest, download, page, scripted
+from hitdice.web.pages import PageRequest, blocking, download, page, scripted
 from hitdice.web.template_filters import label
 
 MOMENT = 0.35
 """Seconds that a request waits for the answer, before it shows progress instead."""
 PATIENCE = 30
-"""Seconds that a download or a chart is waited for."""
+"""Seconds that a download is waited for."""
 ROUGH_TRIALS = {"fight": 400, "expedition": 100, "career": 20}
 _MEDIA = {
     "json": "application/json",
@@ -34,31 +37,55 @@ _MEDIA = {
 
 
 class Asked(Job):
-    def __init__(self, request: LabRequest, look: Look, at: Address) -> None:
+    def __init__(self, visit: PageRequest, at: Address) -> None:
+        with attachments.in_use(at.attached), home.recording() as used:
+            worlds = sides.worlds(at.attached, open_campaigns_of(visit))
+            request, self.look = read_request(at, worlds)
+            own = attachments.gathered(used, sides.for_a_link(at.given, request))
         files = _own_files()
         super().__init__((at.url(), request.campaign, files))
-        self.inputs, self.look, self.at = (request, files), look, at
+        self.task = worker_tasks.Task(request, at.attached, own if used or own.names else None)
+        self.inputs, self.at = (self.task, files), at
         self.about = f"{label(at.mode)}: {label(at.name).lower()}"
+        site = os.environ.get("HITDICE_SITE")
+        self._origin = f"{site}#" if site else str(visit.request.base_url).rstrip("/")
+
+    @property
+    def link(self) -> str:
+        """An address that gives anyone this answer, or nothing if it would be too long."""
+        at, attached = self.at, self.result.attached
+        if len(attached) > attachments.LONGEST:
+            return ""
+        given = {key: text for key, text in at.given.items() if key not in at.of_other_tabs}
+        if attached:
+            given[ATTACHED] = attached
+        return self._origin + at._replace(given=given).url()
+
+    @property
+    def needs(self) -> list[str]:
+        """The Python rule files that are loaded, which no link carries."""
+        return [each.name for each in plugins.loaded()]
 
 
 def _own_files() -> tuple[tuple[str, int, int], ...]:
-    """The user's variants and scenarios as they are now, since an answer may depend on any."""
-    found = (e for name in ("variants", "scenarios") for e in sorted(home.folder(name).glob("*")))
+    """The user's files as they are now, since an answer may depend on any."""
+    folders = map(home.folder, home.NAMED_IN_QUESTIONS)
+    found = (each for folder in folders for each in sorted(folder.glob("*")))
     return tuple((e.name, e.stat().st_mtime_ns, e.stat().st_size) for e in found if e.is_file())
 
 
-def job_for(visit: PageRequest, at: Address) -> Asked | None:
+async def job_for(visit: PageRequest, at: Address) -> Asked | None:
     """The work that an address asks for, or none if it may not be started."""
     if at.draft or not invited(visit):
         return None
-    request, look = read_request(at, open_campaigns_of(visit))
-    queue, job = queue_of(visit), Asked(request, look, at)
+    queue, job = queue_of(visit), await blocking(Asked, visit, at)
     same = (e.result for e in queue.jobs() if isinstance(e, Asked) and e.inputs == job.inputs)
-    pickled = next((each.pickled for each in same if each), None)
-    work, rough = partial(worker_tasks.solve, request, look, pickled), None
-    if not pickled and (smaller := _rough(request)):
-        rough = partial(worker_tasks.solve, smaller, look, None)
-    started = queue.start(queue.solvers, job, work, rough)
+    work, rough = partial(worker_tasks.solve, job.task, job.look), None
+    if known := next(filter(None, same), None):
+        work = partial(worker_tasks.shown, known.pickled, known.attached, job.look)
+    elif smaller := _rough(job.task.request):
+        rough = partial(worker_tasks.solve, job.task._replace(request=smaller), job.look)
+    started = queue.start(job, work, rough)
     assert isinstance(started, Asked)
     return started
 
@@ -73,13 +100,12 @@ def _rough(request: LabRequest) -> LabRequest | None:
 
 
 def warm_up(visit: PageRequest) -> None:
-    """Start the workers while the first page is being read, so that its question is quick."""
+    """Start a worker while the first page is being read, so that its question is quick."""
     queue = queue_of(visit)
     if invited(visit) and not queue.warm:
         queue.warm = True
         if not queue.jobs():
-            queue.start(queue.solvers, Job("solver"), worker_tasks.ready_to_solve)
-        queue.start(queue.drawers, Job("drawer"), worker_tasks.ready_to_draw)
+            queue.start(Job("solver"), worker_tasks.ready_to_solve)
 
 
 def under_way(visit: PageRequest) -> list[Asked]:
@@ -93,17 +119,17 @@ def _asked(visit: PageRequest, key: str = "id") -> Asked:
     return job
 
 
-def progress(visit: PageRequest) -> Response:
+async def progress(visit: PageRequest) -> Response:
     try:
         job = _asked(visit)
     except Refused as refusal:
         return page("lab/result.html", job=None, reason=str(refusal))
     job.watch(visit["watcher"])
-    job.over.wait(MOMENT if job.rough else MOMENT / 3)
+    await job.wait(MOMENT if job.rough else MOMENT / 3)
     return page("lab/result.html", job=job, reason="", at=job.at)
 
 
-def cancel(visit: PageRequest) -> Response:
+async def cancel(visit: PageRequest) -> Response:
     if visit["watcher"]:
         _asked(visit).leave(visit["watcher"])
         return page("lab/result.html", job=None, reason="", left=True)
@@ -114,42 +140,27 @@ def cancel(visit: PageRequest) -> Response:
     return visit.go("/lab/")
 
 
-def _made(visit: PageRequest, key: object, making: Work) -> Job:
-    queue = queue_of(visit)
-    job = queue.start(queue.drawers, Job(key), making)
-    if not job.over.wait(PATIENCE):
-        job.cancel()
-    if job.result is None:
-        raise Refused(job.reason or "That takes too long to draw; show fewer measures.")
-    return job
-
-
 def charts(visit: PageRequest) -> Response:
     job, width = _asked(visit), min(max(visit.number("width"), 260), 900)
-    try:
-        if not job.result:
-            raise Refused("There is no answer to draw.")
-        drawing = partial(worker_tasks.draw, job.result.pickled, job.look, width)
-        # Vega escapes every word that it writes.
-        panels, reason = [*map(Markup, _made(visit, (job.id, width), drawing).result)], ""
-    except Refused as refusal:
-        panels, reason = [], str(refusal)
-    return page("lab/charts.html", job=job, panels=panels, reason=reason)
+    if not job.result:
+        return page("lab/charts.html", job=job, panels=[], reason="There is no answer to draw.")
+    # They are written by an XML library, which escapes every word.
+    panels = [*map(Markup, worker_tasks.draw(job.result.pickled, job.look, width))]
+    return page("lab/charts.html", job=job, panels=panels, reason="")
 
 
-def file(visit: PageRequest) -> Response:
+async def file(visit: PageRequest) -> Response:
     """An answer as a file. Work that is long, or may not start, goes to its page instead."""
-    at, suffix = address_of(visit), "." + visit.request.path_params["suffix"]
+    at, suffix = await blocking(address_of, visit), "." + visit.request.path_params["suffix"]
     if suffix not in SUFFIXES:
         raise HTTPException(404, f"The lab writes {', '.join(SUFFIXES)} files.")
     # A campaign or a variant may have changed since the answer on the screen was worked out.
-    job = _asked(visit, JOB) if visit[JOB] else job_for(visit, at)
-    if not job or not job.over.wait(PATIENCE):
+    job = _asked(visit, JOB) if visit[JOB] else await job_for(visit, at)
+    if not job or not await job.wait(PATIENCE):
         return RedirectResponse(at.url(), 303)
     if not job.result:
         raise Refused(job.reason or "That work was cancelled.")
-    kind = SUFFIXES[suffix]
-    made = _made(
-        visit, (job.id, kind), partial(worker_tasks.write, job.result.pickled, job.look, kind)
-    )
-    return download(made.result, f"{at.name}-{at.mode}{suffix}", _MEDIA[kind])
+    # The site's page makes the PNG, from an SVG of that name.
+    kind = "svg" if suffix == ".png" and not host.DRAWS_PNG else SUFFIXES[suffix]
+    made = await blocking(worker_tasks.write, job.result.pickled, job.look, kind)
+    return download(made, f"{at.name}-{at.mode}{suffix}", _MEDIA[kind])

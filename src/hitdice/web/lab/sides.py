@@ -1,6 +1,8 @@
 """Who fights whom: a form's choice of party and foes, as a scenario."""
 
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -16,13 +18,15 @@ from hitdice.formats.scenario.file import (
     list_scenarios,
     with_key,
 )
+from hitdice.formats.scenario.from_campaign import only_the_fight
 from hitdice.formats.statlines import DIRECTIONS, AmbiguousAC
 from hitdice.lab.request import LabRequest, kind_of
 from hitdice.names import look_up, one_of
 from hitdice.rules.core import DEFAULT_SYSTEM, World, by_the_book
 from hitdice.rules.fight.encounters import Encounter
+from hitdice.web.lab.attachments import unpacked, world_in
 from hitdice.web.lab.fields import Given, career_fields, scenario_changes
-from hitdice.web.open_campaigns import OpenCampaigns
+from hitdice.web.open_campaigns import OpenCampaign, OpenCampaigns
 
 PASTED = "pasted:"
 IN_CAMPAIGN = "campaign:"
@@ -35,7 +39,33 @@ Options = dict[str, list[tuple[str, str, str]]]
 """By group: each value, its label, and a sentence about it."""
 
 
-def options(question: str, campaigns: OpenCampaigns) -> dict[str, Options]:
+Worlds = Mapping[str, Callable[[], World]]
+"""By each campaign's name, a way to read it."""
+
+
+def worlds(attached: str, campaigns: OpenCampaigns) -> Worlds:
+    """Those that a link carries, or else the GM's own."""
+    if attached:
+        return {e: partial(world_in, rows) for e, rows in unpacked(attached).campaigns.items()}
+    return {name: partial(_world_now, each) for name, each in campaigns.by_name().items()}
+
+
+def _world_now(opened: OpenCampaign) -> World:
+    return opened.campaign.world
+
+
+def for_a_link(given: Given, request: LabRequest) -> dict[str, World]:
+    """The part of a campaign that a request is about, by the campaign's name."""
+    if not request.campaign:
+        return {}
+    ours, (theirs, _, saved) = (
+        _campaign(given.get("party", "")),
+        _campaign(given["foes"]).partition("/"),
+    )
+    return {ours or theirs: only_the_fight(request.campaign, saved, bool(theirs and not saved))}
+
+
+def options(question: str, campaigns: Worlds) -> dict[str, Options]:
     """What can be chosen as the `party` and as the `foes`."""
     question = kind_of(question)
     known, fight = list_scenarios(), question == "fight"
@@ -46,9 +76,9 @@ def options(question: str, campaigns: OpenCampaigns) -> dict[str, Options]:
     foes: Options = {
         "Ready-made": [(e.name, e.name.capitalize(), e.about) for e in known if e.kind == question]
     }
-    for name, opened in sorted(campaigns.by_name().items()):
+    for name in sorted(campaigns):
         with suppress(Refused):
-            world, at = opened.campaign.world, IN_CAMPAIGN + name
+            world, at = campaigns[name](), IN_CAMPAIGN + name
             if alive := [each.name for each in world.party if each.alive]:
                 party["A campaign"].append((at, name, f"{', '.join(alive)}, as they stand now."))
             if fight:
@@ -63,7 +93,7 @@ def _foes_in(world: World, at: str) -> list[tuple[str, str, str]]:
     return ([(at, "The foes on the table", f"{', '.join(present)}.")] if present else []) + saved
 
 
-def scenario_request(question: str, given: Given, campaigns: OpenCampaigns) -> LabRequest:
+def scenario_request(question: str, given: Given, campaigns: Worlds) -> LabRequest:
     asked, question = question, kind_of(question)
     party, foes = given.get("party", ""), given.get("foes", "")
     ours, (theirs, _, encounter) = _campaign(party), _campaign(foes).partition("/")
@@ -96,7 +126,7 @@ def scenario_request(question: str, given: Given, campaigns: OpenCampaigns) -> L
         {"encounter": encounter} | own,
         scenario_changes(asked, given),
         scenario=scenario,
-        campaign=look_up("campaign", name, campaigns.by_name()).campaign.world if name else None,
+        campaign=look_up("campaign", name, campaigns)() if name else None,
     )
 
 

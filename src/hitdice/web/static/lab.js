@@ -1,4 +1,5 @@
 // A question is answered in place, and the address bar follows it.
+import { address, remember, request } from "./host.js";
 import { ask } from "./parts.js";
 
 const form = document.getElementById("question");
@@ -8,7 +9,7 @@ const watcher = Math.random().toString(36).slice(2);
 const RETRY_MS = 1000;
 let turn = 0;
 let typing;
-let shown = new URLSearchParams(location.search);
+let shown = new URLSearchParams(address().search);
 
 function query() {
   const filled = [...new FormData(form)];
@@ -48,13 +49,13 @@ async function follow(mine) {
 
 // One request at a time, so that the work which it supersedes is always known, and cancelled.
 let asking = Promise.resolve();
-function workOut(given, remember) {
+function workOut(given, isStep) {
   const mine = ++turn;
   asking = asking.then(async () => {
     if (mine !== turn) return;
     const url = `${form.getAttribute("action")}?${given}`.replace(/%2C|%3A/g, decodeURIComponent);
     const before = { ...result().dataset };
-    history[remember && url !== location.pathname + location.search ? "pushState" : "replaceState"](null, "", url);
+    remember(url, isStep && url !== address().pathname + address().search);
     shown = given;
     document.getElementById("notice").replaceChildren();
     result().ariaBusy = "true";
@@ -64,7 +65,7 @@ function workOut(given, remember) {
     // The last chart holds its place until the next is drawn, so that the page does not jump.
     if (charts) document.getElementById("charts")?.replaceWith(Object.assign(charts, { ariaBusy: "true" }));
     if (before.state === "working" && before.job !== result().dataset.job) {
-      fetch(`/lab/cancel?id=${before.job}&watcher=${watcher}`, { method: "POST", headers: { Parts: "yes" } });
+      request(`/lab/cancel?id=${before.job}&watcher=${watcher}`, { method: "POST", headers: { Parts: "yes" } });
     }
     follow(mine);
   });
@@ -141,6 +142,16 @@ if (form) {
     typing = setTimeout(() => (form.matches(":valid") ? workOut(query()) : refuse()), 150);
   });
 
+  document.addEventListener("click", async ({ target }) => {
+    const box = document.getElementById(target.dataset.copy);
+    if (!box) return;
+    // Over plain HTTP there is no clipboard to write to, and the link is left selected.
+    box.select();
+    if (!navigator.clipboard) return;
+    await navigator.clipboard.writeText(box.value);
+    target.textContent = "Copied";
+  });
+
   // Another way of asking keeps what has been filled in.
   for (const tab of document.querySelectorAll("[data-mode]:not([aria-current])")) {
     tab.addEventListener("click", () => {
@@ -148,7 +159,7 @@ if (form) {
       const given = new URLSearchParams([...query()].filter(own));
       if (form.dataset.asks === "compare") given.set("_ticked", given.getAll("_health").join());
       if (given.getAll("_health").length > 1) given.delete("_health");
-      tab.search = `${given}&_draft`;
+      tab.setAttribute("href", `${tab.getAttribute("href").split("?")[0]}?${given}&_draft`);
     });
   }
 
@@ -161,7 +172,7 @@ if (form) {
     const width = () => Math.floor(document.getElementById("charts")?.clientWidth);
     resizing = setTimeout(() => width() !== result().drawn && draw(), 300);
   });
-  addEventListener("popstate", () => shown.toString() === `${new URLSearchParams(location.search)}` || location.reload());
-  if (location.search && result().dataset.state !== "blank") reveal();
+  addEventListener("popstate", () => shown.toString() === `${new URLSearchParams(address().search)}` || location.reload());
+  if (address().search && result().dataset.state !== "blank") reveal();
   follow(turn);
 }

@@ -1,25 +1,26 @@
+import { watch } from "./host.js";
 import { show } from "./parts.js";
 
 // A browser allows a site six connections, so only the tabs in sight hold one.
-let source, retry;
+let stop, retry;
+
+function seen(view) {
+  document.getElementById("offline").hidden = true;
+  show(view);
+}
+
+function lost() {
+  stop();
+  retry = setTimeout(() => {
+    document.getElementById("offline").hidden = false;
+    listen();
+  }, 1000);
+}
 
 function listen() {
-  source?.close();
+  stop?.();
   clearTimeout(retry);
-  if (document.hidden) return;
-  const offline = document.getElementById("offline");
-  source = new EventSource("events");
-  source.onmessage = ({ data }) => {
-    offline.hidden = true;
-    show(data);
-  };
-  source.onerror = () => {
-    source.close();
-    retry = setTimeout(() => {
-      offline.hidden = false;
-      listen();
-    }, 1000);
-  };
+  if (!document.hidden) stop = watch("events", seen, lost);
 }
 
 document.addEventListener("visibilitychange", listen);

@@ -1,5 +1,7 @@
 // The server answers with parts of a page. Each takes the place of the element with its id.
 
+import { go, request } from "./host.js";
+
 export function show(html) {
   document.querySelector("#notice [data-unanswered]")?.remove();
   const answer = document.createElement("template");
@@ -54,11 +56,11 @@ export function complain(reason) {
 // Resolves to whether the server did as it was asked. An answer no longer `wanted` is dropped.
 export async function ask(url, options = {}, wanted = () => true) {
   try {
-    const answer = await fetch(url, { ...options, headers: { Parts: "yes" } });
+    const answer = await request(url, { ...options, headers: { Parts: "yes" } });
     const text = await answer.text();
     if (!wanted()) return false;
     if (answer.headers.has("Go-To")) {
-      location.assign(answer.headers.get("Go-To"));
+      go(answer.headers.get("Go-To"));
       // Nothing more is posted from a page that is on its way out.
       await new Promise((back) => addEventListener("pageshow", back, { once: true }));
     } else if (answer.headers.get("Content-Type")?.startsWith("text/html")) show(text);

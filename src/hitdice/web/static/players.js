@@ -1,7 +1,8 @@
+import { address } from "./host.js";
 import "./live.js";
 
 // The sheet that a player opens is their own: next time it is open, and first.
-const key = `own:${location.pathname}`;
+const key = `own:${address().pathname}`;
 const own = document.getElementById(localStorage.getItem(key));
 if (own) {
   own.querySelector("details").open = true;

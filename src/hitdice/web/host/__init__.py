@@ -1,0 +1,10 @@
+"""The few things that differ between `hitdice serve` and the site, which runs under Pyodide."""
+
+import sys
+
+if sys.platform == "emscripten":
+    from hitdice.web.host.site import DRAWS_PNG, ON_SITE, STATIC, Worker, run, stream
+else:
+    from hitdice.web.host.desktop import DRAWS_PNG, ON_SITE, STATIC, Worker, run, stream
+
+__all__ = ["DRAWS_PNG", "ON_SITE", "STATIC", "Worker", "run", "stream"]

@@ -1,0 +1,25 @@
+// Having the service worker keep what this visitor will need. Plain HTTP has no service workers.
+
+const LONGEST_WAIT_MS = 3000;
+const { serviceWorker } = navigator;
+
+// Workers that start before it takes over might not go through it.
+export async function startOffline() {
+  if (!serviceWorker) return;
+  serviceWorker.onmessage = ({ data }) => (document.body.dataset.offline = data.join(" "));
+  const registered = serviceWorker.register(new URL("../service-worker.js", import.meta.url)).catch(() => null);
+  if (serviceWorker.controller || !(await registered)?.installing) return;
+  await new Promise((resolve) => {
+    serviceWorker.oncontrollerchange = resolve;
+    setTimeout(resolve, LONGEST_WAIT_MS);
+  });
+}
+
+// A fight's live odds need arrays, and only the lab asks for fractions.
+export function keepOffline(path) {
+  const wantsAll = path === "/lab/" || matchMedia("(display-mode: standalone)").matches;
+  const packs = ["table", "files"];
+  if (wantsAll || path.startsWith("/c/")) packs.push("arrays");
+  if (wantsAll) packs.push("fractions");
+  serviceWorker?.controller?.postMessage(packs);
+}
