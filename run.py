@@ -1,7 +1,10 @@
 """Run hitdice from a checkout, with only Python 3.11 or later installed.
 
-    python run.py demo        any hitdice command: demo, serve, odds dice 3d6 …
-    python run.py test        every check and test; further words go to pytest
+    python run.py demo            any hitdice command: demo, serve, odds dice 3d6 …
+    python run.py site FOLDER     build the static site
+    python run.py test            every check and test; further words go to pytest
+    python run.py test-firefox    the browser tests in Firefox; likewise test-webkit
+    python run.py test-windows    the other tests on Windows' Python, under Wine
 
 The first run sets up a private environment in .venv.
 """
@@ -18,6 +21,16 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 TOOLS = HOME / ("Scripts" if os.name == "nt" else "bin")
+NEEDS = {
+    "test-firefox": {"firefox": ["firefox-esr"]},
+    "test-webkit": {
+        "WebKitWebDriver": ["webkit2gtk-driver"],
+        "Xvfb": ["xvfb"],
+        "xdotool": ["xdotool"],
+    },
+    "test-windows": {"wine": ["wine", "wine64"]},
+}
+"""By command: each program that it needs, and Debian's packages for that."""
 
 
 def call(*command, **options):
@@ -46,16 +59,22 @@ def set_up(extra):
     stamp.touch()
 
 
+def get_from_debian(program, *packages):
+    """Install what a test run needs, where that can be done without asking."""
+    if not shutil.which(program) and shutil.which("apt-get") and os.geteuid() == 0:
+        subprocess.run(["apt-get", "update", "-qq"], check=False)
+        command = ["apt-get", "install", "-qq", "--no-install-recommends", *packages]
+        subprocess.run(command, check=False, stdout=subprocess.DEVNULL)
+    return shutil.which(program)
+
+
 def get_a_browser():
     """The page's tests need Chromium, and say that they are skipped if none can be had."""
     if any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))):
         return
-    if shutil.which("apt-get") and os.geteuid() == 0:
-        subprocess.run(["apt-get", "update", "-qq"], check=False)
-        command = ["apt-get", "install", "-qq", "--no-install-recommends", "chromium"]
-    else:
+    if not get_from_debian("chromium", "chromium"):
         command = [str(TOOLS / "playwright"), "install", "chromium"]
-    subprocess.run(command, check=False, stdout=subprocess.DEVNULL)
+        subprocess.run(command, check=False, stdout=subprocess.DEVNULL)
 
 
 def test(words):
@@ -70,11 +89,25 @@ def test(words):
     call(TOOLS / "pytest", "-q", "-n", "auto", *words, cwd=ROOT)
 
 
+def test_elsewhere(command, words):
+    set_up("[dev]")
+    for program, packages in NEEDS[command].items():
+        if not get_from_debian(program, *packages):
+            sys.exit(f"This needs {program}, from Debian's {' and '.join(packages)}.")
+    if command == "test-windows":
+        call(TOOLS / "python", "tests/platforms/wine.py", *words, cwd=ROOT)
+    else:
+        chosen = ("-m", "browser", "--browser", command.removeprefix("test-"))
+        call(TOOLS / "pytest", "-q", "-rs", "-n", "auto", *chosen, *words, cwd=ROOT)
+
+
 if __name__ == "__main__":
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("hitdice needs Python 3.11 or later.")
     if sys.argv[1:2] == ["test"]:
         test(sys.argv[2:])
+    elif sys.argv[1:] and sys.argv[1] in NEEDS:
+        test_elsewhere(sys.argv[1], sys.argv[2:])
     elif sys.argv[1:2] == ["site"]:
         set_up("")
         call(TOOLS / "python", ROOT / "website" / "build.py", *sys.argv[2:])

@@ -16,7 +16,7 @@ from resvg_py import svg_to_bytes
 
 HERE = Path(__file__).resolve().parent
 PACKAGE = HERE.parent / "src" / "hitdice"
-PYODIDE = HERE / "node_modules" / "pyodide"
+PYODIDE = Path("node_modules", "pyodide")
 PLATFORM = "pyemscripten_2026_0_wasm32"
 PACKS = {
     "table": (
@@ -49,12 +49,12 @@ def build(folder: Path) -> None:
     npm, node = shutil.which("npm"), shutil.which("node")
     if not (npm and node):
         sys.exit("Building the site needs Node.js 18 or later, with npm.")
-    _run(npm, "ci", "--silent", "--ignore-scripts", "--no-audit", cwd=HERE)
     with TemporaryDirectory() as scratch:
         work, site = Path(scratch, "work"), Path(scratch, "site")
         site.mkdir()
         _install(work)
-        _run(node, HERE / "pack.mjs", work)
+        _run(npm, "ci", "--loglevel", "error", "--ignore-scripts", "--no-audit", cwd=work)
+        _run(node, work / "pack.mjs", work)
         _assemble(work, site)
         for each in there:
             shutil.rmtree(each) if each.is_dir() else each.unlink()
@@ -77,9 +77,9 @@ def _install(work: Path) -> None:
         pure = PURE_PYTHON.intersection(names)
         for chosen, platform in ((set(names) - pure, PLATFORM), (pure, ANY_PLATFORM)):
             if wanted := [f"{each}=={pins[each]}" for each in sorted(chosen)]:
-                _run(*pip, *FOR_PYODIDE, "--platform", platform, "--target", work / pack, *wanted)
-    shutil.copytree(PACKAGE, work / "table/hitdice", ignore=shutil.ignore_patterns("static"))
-    for each in ("pack.py", "packs.py"):
+                _run(*pip, *FOR_PYODIDE, "--platform", platform, "--target", work / "packs" / pack, *wanted)
+    shutil.copytree(PACKAGE, work / "packs/table/hitdice", ignore=shutil.ignore_patterns("static"))
+    for each in ("pack.mjs", "pack.py", "packs.py", "package.json", "package-lock.json"):
         shutil.copy(HERE / each, work)
 
 
@@ -87,7 +87,7 @@ def _assemble(work: Path, site: Path) -> None:
     runtime = site / "python"
     runtime.mkdir()
     for name, new_name in RUNTIME.items():
-        shutil.copyfile(PYODIDE / name, runtime / new_name)
+        shutil.copyfile(work / PYODIDE / name, runtime / new_name)
     shutil.copyfile(work / "python_stdlib.zip", runtime / "python_stdlib.zip")
     runtime = _named_by_content(runtime)
     packs = {
@@ -100,7 +100,7 @@ def _assemble(work: Path, site: Path) -> None:
     for size in (192, 512):
         die = str(app / "static" / "die.svg")
         (app / f"icon-{size}.png").write_bytes(svg_to_bytes(svg_path=die, width=size, height=size))
-    lock = json.loads((PYODIDE / "pyodide-lock.json").read_bytes())
+    lock = json.loads((work / PYODIDE / "pyodide-lock.json").read_bytes())
     modules = json.loads((work / "modules.json").read_bytes())
     found = {"runtime": runtime.name, "packs": packs, "modules": modules, "info": lock["info"]}
     (app / "built.js").write_text(f"export default {json.dumps(found)};\n", encoding="utf-8")
@@ -129,13 +129,13 @@ def _named_by_content(path: Path) -> Path:
 
 
 def _licences(work: Path) -> str:
-    pyodide = json.loads((PYODIDE / "package.json").read_bytes())
+    pyodide = json.loads((work / PYODIDE / "package.json").read_bytes())
     parts = [
         f"hitdice\n\n{(HERE.parent / 'LICENSE').read_text(encoding='utf-8')}",
         f"Pyodide {pyodide['version']}, under {pyodide['license']}: {pyodide['homepage']}\n"
         "It includes CPython, under the Python Software Foundation License.",
     ]
-    for info in sorted(work.glob("*/*.dist-info")):
+    for info in sorted(work.glob("packs/*/*.dist-info")):
         texts = (e for e in _files(info) if re.search("LICEN|COPYING", e.name, re.I))
         parts += (f"{info.stem}\n\n{each.read_text('utf-8', 'replace')}" for each in texts)
     return f"\n\n{'=' * 79}\n\n".join(parts)

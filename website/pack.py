@@ -1,4 +1,4 @@
-"""Run inside Pyodide: compile the standard library, and each folder of /work as one pack."""
+"""Run inside Pyodide: compile the standard library, and each folder of /work/packs as one pack."""
 
 import json
 import marshal
@@ -51,7 +51,7 @@ def contents(folder: Path) -> Iterator[tuple[str, bytes]]:
 if __name__ == "__main__":
     standard_library()
     modules = {}
-    for folder in sorted(each for each in WORK.iterdir() if each.is_dir()):
+    for folder in sorted((WORK / "packs").iterdir()):
         files = dict(contents(folder))
         (WORK / f"{folder.name}.bin").write_bytes(zlib.compress(marshal.dumps(files)))
         modules |= {PurePath(each).parts[0].partition(".")[0]: folder.name for each in files}

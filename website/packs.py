@@ -9,7 +9,7 @@ from importlib.machinery import PathFinder
 
 import browser
 
-FOLDER = "/packs"
+FOLDER = "/libraries"
 
 
 def install(pack) -> None:

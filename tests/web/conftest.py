@@ -12,13 +12,14 @@ from pathlib import Path
 import httpx
 import pytest
 import uvicorn
+from platforms.webkit_gtk import WebKitGTK
 
 from hitdice.campaign import Campaign
 from hitdice.campaign.sample import sample_party
 from hitdice.home import folder
 from hitdice.web.app import build
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+CHROMIUMS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
 
 class Served(httpx.Client):
@@ -81,22 +82,40 @@ def served(serving):
 
 
 @pytest.fixture(scope="session")
-def chromium():
-    from playwright.sync_api import expect, sync_playwright
+def browser(pytestconfig):
+    from playwright.sync_api import Locator, expect, sync_playwright
 
     expect.set_options(timeout=30_000)
+    if pytestconfig.getoption("browser") != "chromium":
+        Locator.tap = Locator.click  # Their drivers have no touch screen.
     with sync_playwright() as playwright:
-        found = next(filter(None, map(shutil.which, BROWSERS)), playwright.chromium.executable_path)
-        install = [sys.executable, "-m", "playwright", "install", "chromium"]
-        if not Path(found).exists() and subprocess.run(install).returncode:
-            pytest.skip("There is no Chromium on PATH, and Playwright's could not be installed.")
-        yield playwright.chromium.launch(executable_path=found)
+        launched = LAUNCHERS[pytestconfig.getoption("browser")](playwright)
+        yield launched
+        launched.close()
+
+
+def chromium(playwright):
+    found = next(filter(None, map(shutil.which, CHROMIUMS)), playwright.chromium.executable_path)
+    install = [sys.executable, "-m", "playwright", "install", "chromium"]
+    if not Path(found).exists() and subprocess.run(install).returncode:
+        pytest.skip("There is no Chromium on PATH, and Playwright's could not be installed.")
+    return playwright.chromium.launch(executable_path=found)
+
+
+def firefox(playwright):
+    """The ordinary one, through WebDriver BiDi."""
+    found = shutil.which("firefox") or shutil.which("firefox-esr")
+    assert found, "There is no Firefox on PATH."
+    return playwright.firefox.launch(channel="moz-firefox", executable_path=found)
+
+
+LAUNCHERS = {"chromium": chromium, "firefox": firefox, "webkit": WebKitGTK}
 
 
 @pytest.fixture
-def page(chromium, served):
+def page(browser, served):
     """A tab on the server. An error in a script, or a request to elsewhere, fails the test."""
-    context = chromium.new_context(base_url=served.url, viewport={"width": 1366, "height": 800})
+    context = browser.new_context(base_url=served.url, viewport={"width": 1366, "height": 800})
     faults = []
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("request", lambda e: e.url.startswith(served.url) or faults.append(e.url))
@@ -104,3 +123,13 @@ def page(chromium, served):
     yield context.new_page()
     context.close()
     assert not faults
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):  # TEMP
+    try:
+        return (yield)
+    except BaseException:
+        if p := item.funcargs.get("page"):
+            p.screenshot(path=f"/tmp/s/fail-{item.name[5:14]}.png")
+        raise

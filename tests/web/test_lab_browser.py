@@ -1,6 +1,6 @@
 """The lab in a real browser."""
 
-import json
+import re
 import tomllib
 
 from playwright.sync_api import expect
@@ -10,7 +10,7 @@ from hitdice.home import folder
 GOBLINS = "2 Goblins: AC 6 [13], HD 1-1, Att 1 × spear (1d6), ML 7"
 
 
-def test_asking_bookmarking_cancelling_and_a_pasted_fight(page):
+def test_asking_bookmarking_cancelling_and_a_pasted_fight(page, served):
     page.goto("/lab/")
     page.get_by_role("link", name="Dice", exact=True).click()
     page.get_by_label("Roll", exact=True).fill("2d6")
@@ -43,13 +43,12 @@ def test_asking_bookmarking_cancelling_and_a_pasted_fight(page):
     page.get_by_role("button", name="Work it out").click()
     expect(answer.get_by_role("heading")).to_contain_text("and others against Goblin ×")
     expect(page.locator("#charts svg").first).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
     page.get_by_text("Choose the measures").click()
     page.get_by_role("checkbox", name="anyone dies").check()
     expect(answer.get_by_role("rowheader", name="mean rounds")).to_have_count(0)
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download as JSON").click()
-    assert [*json.loads(download.value.path().read_text())["cases"]] == ["classic", "wounds"]
+    link = page.get_by_role("link", name="Download as JSON").get_attribute("href")
+    assert [*served.get(link).json()["cases"]] == ["classic", "wounds"]
     page.go_back()
     expect(answer).to_contain_text("Nothing is worked out yet")
 
@@ -87,11 +86,12 @@ def test_tabs_keep_their_own_fields_and_a_bad_number_takes_the_answer_down(page)
     answer = page.get_by_role("region", name="The answer")
     expect(answer).to_contain_text("A blow of 1d6")
     page.get_by_label("Con", exact=True).fill("999")
-    expect(answer).to_contain_text("Con: Value must be less")
+    expect(answer).to_contain_text(re.compile(r"Con: .* \d\d"))
     page.get_by_label("Con", exact=True).fill("")
     page.get_by_role("link", name="Sweep").click()
     expect(page.get_by_label("Axis 1: values")).to_have_value("2..4")
     page.get_by_role("link", name="Compare").click()
+    expect(page.get_by_label("olog", exact=True)).to_be_checked()
     ticked = page.locator('[name="_health"]:checked')
     assert ticked.evaluate_all("all => all.map(e => e.value)") == ["olog", "rested"]
 

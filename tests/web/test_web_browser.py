@@ -13,6 +13,7 @@ REMEDIES = {
     "ostravia": ("damage Brakka 20", "Bind"),
     "rested": ("set Brakka hp 2", "Rest"),
 }
+PRINTS = pytest.mark.not_in("firefox", "webkit", reason="its driver cannot lay out for print")
 
 
 def card(page, name):
@@ -162,6 +163,7 @@ def test_players_and_other_tabs_follow_the_terminal(page, served):
     assert "Lurker" not in phone.content()
 
 
+@pytest.mark.not_in("firefox", "webkit", reason="its driver cannot number a click")
 def test_a_double_click_counts_once(page, served):
     campaign = served.start()
     page.goto("/c/game/")
@@ -235,6 +237,7 @@ def test_a_hit_by_keyboard_alone_gives_the_focus_back(page, served):
     expect(page.get_by_label("Type an action")).to_be_focused()
 
 
+@PRINTS
 def test_the_reference_prints_on_one_page_and_each_sheet_on_its_own(page, served):
     def pages_of(path):
         page.goto(path)
@@ -257,6 +260,7 @@ def test_a_table_of_the_rules_is_changed_cell_by_cell(page, served):
 
 
 @pytest.mark.parametrize(("who", "printed"), [("Brakka", "Defence"), ("Mole", "not printed")])
+@PRINTS
 def test_one_printed_sheet_holds_no_secrets(page, served, who, printed):
     served.start(
         "wounds",

@@ -9,6 +9,7 @@ from hitdice.campaign import Campaign
 from hitdice.home import folder
 
 PHONE, LAPTOP = {"width": 390, "height": 664}, {"width": 1366, "height": 768}
+TABLET = {"width": 1024, "height": 700}
 
 
 class Screen:
@@ -50,8 +51,8 @@ def card(name):
 
 
 @pytest.fixture
-def phone(chromium, served):
-    context = chromium.new_context(base_url=served.url, viewport=PHONE, has_touch=True)
+def phone(browser, served):
+    context = browser.new_context(base_url=served.url, viewport=PHONE, has_touch=True)
     yield context.new_page()
     context.close()
 
@@ -162,7 +163,7 @@ def test_an_evening_from_rolling_up_to_levelling_up(page, phone, served, health,
     }
 
 
-@pytest.mark.parametrize("size", [PHONE, LAPTOP], ids=["phone", "laptop"])
+@pytest.mark.parametrize("size", [PHONE, TABLET, LAPTOP], ids=["phone", "tablet", "laptop"])
 def test_the_fight_the_light_and_the_dying_are_in_view(page, served, size):
     rooms = (f"room Room{n} --text Dusty" for n in range(8))
     lit = ("give party torches 6", "light", "place Barrow --wandering 0-in-6", "explore")

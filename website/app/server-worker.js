@@ -39,10 +39,16 @@ function startSolver() {
   return solver;
 }
 
+// Pyodide cannot raise the browser's own kind of error in Python, and would wait for ever.
+function forPython(files) {
+  const plain = ({ name, message }) => Promise.reject(Object.assign(new Error(message), { name }));
+  return { load: () => files.load().catch(plain), save: () => files.save().catch(plain) };
+}
+
 async function start({ site, forTheLab }) {
   // A link to an answer needs both, so they start side by side.
   if (forTheLab) spare = new Solver();
-  const python = await startPython(({ FS }) => ({ files: new Files(FS), startSolver }), { HITDICE_SITE: site });
+  const python = await startPython(({ FS }) => ({ files: forPython(new Files(FS)), startSolver }), { HITDICE_SITE: site });
   const server = python.pyimport("hitdice.web.site_server");
   return async ({ method, url, headers, bytes }) => {
     const answer = await server.respond(method, url, JSON.stringify(headers), new Uint8Array(bytes));

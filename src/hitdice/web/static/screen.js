@@ -8,7 +8,7 @@ const byId = (id) => document.getElementById(id);
 const typed = byId("typed");
 const line = typed.elements._line;
 const real = byId("real");
-const keyboard = matchMedia("(pointer: fine)").matches;
+const keyboard = !matchMedia("(pointer: coarse)").matches;
 const lively = matchMedia("(prefers-reduced-motion: no-preference)");
 const past = [];
 let back = 0;
