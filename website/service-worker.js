@@ -43,7 +43,7 @@ addEventListener("message", (event) => {
 });
 addEventListener("fetch", (event) => {
   const url = event.request.url.split(/[?#]/)[0];
-  if (files.has(url)) event.respondWith(kept(url, event));
+  if (files.has(url)) event.respondWith(kept(url, event).catch(() => new Response("", { status: 504 })));
   else if (url === whole("") || url === whole("index.html")) {
     event.respondWith(kept(whole(BUILT.page), event).catch(() => fetch(event.request)));
   }

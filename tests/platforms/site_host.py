@@ -69,12 +69,12 @@ class Tab:
         self.page, self.frame = page, page.frame_locator("iframe:not(.loading):not([inert])")
         self.bar = page.get_by_label("Where the campaign is kept")
         page.on("dialog", lambda dialog: dialog.accept())
-        self.open(url)
-
-    def open(self, url):
-        self.page.goto(url)
+        page.goto(url)
         expect(self.frame.locator("main")).to_be_visible()
-        self.page.evaluate(CATCH_DOWNLOADS)
+        page.evaluate(CATCH_DOWNLOADS)
+
+    def follow(self, address):
+        self.page.evaluate("(address) => void (location.hash = address)", address)
 
     def press(self, name, role="button"):
         self.frame.get_by_role(role, name=name, exact=True).first.click()

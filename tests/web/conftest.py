@@ -123,13 +123,3 @@ def page(browser, served):
     yield context.new_page()
     context.close()
     assert not faults
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_call(item):  # TEMP
-    try:
-        return (yield)
-    except BaseException:
-        if p := item.funcargs.get("page"):
-            p.screenshot(path=f"/tmp/s/fail-{item.name[5:14]}.png")
-        raise

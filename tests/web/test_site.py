@@ -90,7 +90,7 @@ def test_a_first_fight_is_played_offline_after_one_visit(visit, host):
     expect(tab.frame.locator("[aria-current]").first).to_have_text("Rules")
     tab.page.go_back()
     tab.shows("#affairs", "Fight, round 1")
-    tab.open(f"{host.url}index.html#/lab/odds/fight?foes=duel&_fractions=yes")
+    tab.follow("#/lab/odds/fight?foes=duel&_fractions=yes")
     tab.shows("#result", "has not fetched yet")
 
 
@@ -105,13 +105,12 @@ def test_a_link_gives_the_desktops_answer_as_a_page_and_as_files(visit):
     tab.shows("#tables", "56.25%")
     assert tab.page.url.endswith("index.html#/lab/odds/blow?damage=d8&spend=1")
 
-    site = tab.page.url.partition("#")[0]
     for address, expected in {
         "dice?roll=200d100": lab.odds("dice", "200d100"),
         "fight?foes=duel": lab.odds("fight", "duel"),
         "expedition?_health=olog&_trials=200": lab.odds("expedition", health="olog", trials=200),
     }.items():
-        tab.page.evaluate("(url) => location.assign(url)", f"{site}#/lab/odds/{address}")
+        tab.follow(f"#/lab/odds/{address}")
         tab.shows("#result > h2", expected.title)
         tab.press("Download as JSON", "link")
         assert json.loads(tab.download()[1])["means"] == pytest.approx(expected.means)

@@ -17,10 +17,21 @@ export function start(options, failed) {
   worker.postMessage({ options });
 }
 
-// As `fetch`, but a redirect is not followed.
+// WebKit's `new Response(form)` fails on a form with a file in it.
+function multipart(form) {
+  const boundary = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const quoted = (text) => `"${text.replace(/["\r\n]/g, encodeURIComponent)}"`;
+  const parts = [...form].flatMap(([name, value]) => {
+    const file = typeof value === "string" ? "" : `; filename=${quoted(value.name)}`;
+    return [`--${boundary}\r\nContent-Disposition: form-data; name=${quoted(name)}${file}\r\n\r\n`, value, "\r\n"];
+  });
+  return new Blob([...parts, `--${boundary}--\r\n`], { type: `multipart/form-data; boundary=${boundary}` });
+}
+
+// As `fetch`, but a body is always a FormData, and a redirect is not followed.
 export async function request(url, { method = "GET", headers = {}, body } = {}) {
-  const encoded = new Response(body);
-  if (body) headers = { ...headers, "Content-Type": encoded.headers.get("Content-Type") };
+  const encoded = body ? multipart(body) : new Blob();
+  if (body) headers = { ...headers, "Content-Type": encoded.type };
   const bytes = await encoded.arrayBuffer();
   const answer = await new Promise((resolve) => {
     waiting.set(++count, resolve);
