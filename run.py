@@ -28,7 +28,10 @@ NEEDS = {
         "Xvfb": ["xvfb"],
         "xdotool": ["xdotool"],
     },
-    "test-windows": {"wine": ["wine", "wine64"]},
+    "test-windows": {
+        "wine": ["wine", "wine64"],
+        "x86_64-w64-mingw32-ld": ["binutils-mingw-w64-x86-64"],
+    },
 }
 """By command: each program that it needs, and Debian's packages for that."""
 

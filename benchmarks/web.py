@@ -30,7 +30,10 @@ ENTRIES = 10_000
 GMS, PLAYERS = 2, 6
 SCENES = 8
 TARGETS = {"action": 50, "odds": 100}
-SERVE = "import sys, pathlib, hitdice.web as w; w.serve(pathlib.Path(sys.argv[1]), 0, False)"
+SERVE = (
+    "import sys, pathlib; from hitdice.web.server import serve; "
+    "serve(pathlib.Path(sys.argv[1]), 0, False)"
+)
 CROWD = (
     "add Hob --class dwarf --level 4 --armour plate --attacks battleaxe",
     "add Ada --class magic-user --level 5 --attacks dagger",

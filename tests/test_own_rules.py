@@ -24,7 +24,7 @@ def hitdice(tmp_path):
 
     def run(line, status=0):
         command = [sys.executable, "-m", "hitdice", *shlex.split(line)]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr
         return done.stderr if status else done.stdout

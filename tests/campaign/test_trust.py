@@ -133,6 +133,16 @@ def test_random_damage_is_refused_or_harmless(keep):
     assert refused > 50
 
 
+def test_a_refusal_for_damage_leaves_the_file_unlocked(keep):
+    with closing(sqlite3.connect(keep.path)) as file, file:
+        file.execute("UPDATE state SET crc = 0 WHERE key = 'clock'")
+    with pytest.raises(Refused, match="is damaged") as still_held:
+        keep.do("note hello")
+    with closing(sqlite3.connect(keep.path, timeout=0)) as file:
+        file.execute("BEGIN EXCLUSIVE")
+    assert still_held.traceback
+
+
 def test_a_new_campaign_never_replaces_a_file(keep):
     with pytest.raises(Refused, match="already there"):
         Campaign.create(keep.path)

@@ -2,6 +2,7 @@
 
 import html
 import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -140,6 +141,8 @@ def test_like_monsters_share_a_line_of_odds_and_a_hurt_one_has_its_own(served):
 def test_odds_that_take_too_long_are_sampled_and_say_so_until_looked_at_closer(served, monkeypatch):
     served.start("classic", "set Brakka attack 2")
     monkeypatch.setattr("hitdice.campaign.timed_odds.SECONDS", 1e-7)
+    # On Windows a thread's own clock moves only every 15 ms.
+    monkeypatch.setattr("hitdice.campaign.timed_odds.thread_time", time.perf_counter)
     monkeypatch.setattr("hitdice.web.form_odds.CLOSER", 10**8)
     form = {"_line": "attack Brakka Orc"}
     assert "From 20 trials, so give or take 22 points" in words(served.press("odds", **form))

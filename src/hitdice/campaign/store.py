@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 from zlib import crc32
 
 import msgspec
@@ -58,12 +59,16 @@ class Transaction:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._execute = connection.execute
 
+    def _select(self, query: str, *numbers: int) -> list[Any]:
+        # All at once. A cursor that an error left half read would keep the file locked.
+        return self._execute(query, numbers).fetchall()
+
     @property
     def seed(self) -> str:
         return str(self._execute("SELECT max(seed) FROM about").fetchone()[0])
 
     def rows(self) -> Rows:
-        found = self._execute("SELECT key, value, crc FROM state")
+        found = self._select("SELECT key, value, crc FROM state")
         return {key: _verified(value, crc) for key, value, crc in found}
 
     def last(self) -> Entry:
@@ -85,7 +90,7 @@ class Transaction:
         return self._entries(query, -1 if most is None else most)[::-1]
 
     def _entries(self, query: str, *numbers: int) -> list[Entry]:
-        found = self._execute(query, numbers)
+        found = self._select(query, *numbers)
         return [msgspec.json.decode(_verified(*row), type=Entry) for row in found]
 
     def append(self, entry: Entry) -> None:
@@ -102,7 +107,7 @@ class Transaction:
             )
 
     def pending(self) -> list[Pending]:
-        found = self._execute("SELECT id, value FROM pending ORDER BY id")
+        found = self._select("SELECT id, value FROM pending ORDER BY id")
         kept = ((id_, msgspec.json.decode(text, type=Pending)) for id_, text in found)
         return [msgspec.structs.replace(each, id=id_) for id_, each in kept]
 

@@ -108,7 +108,7 @@ def serve(
 
     port: The port to listen on; 0 takes any that is free.
     lan: Let phones and tablets on your network in, by links that cannot be guessed.
-    no_browser: Only print the address. At a terminal it is otherwise opened for you.
+    no-browser: Only print the address. At a terminal it is otherwise opened for you.
     """
     from hitdice.web import server
 

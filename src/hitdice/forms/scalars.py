@@ -1,7 +1,6 @@
 """The one reader of each simple kind of value. `where` names the value in a refusal."""
 
 import math
-import os
 import re
 import unicodedata
 from pathlib import Path
@@ -93,8 +92,9 @@ def split_items(text: str, marks: str = ",") -> list[str]:
 
 
 def read_path(text: str) -> Path:
-    """A form or the prompt has no shell to expand `~`. Path's own way fails on `~old.csv`."""
-    return Path(os.path.expanduser(text))  # noqa: PTH111
+    """A form or the prompt has no shell to expand `~`. `~old.csv` is a file, and nobody's home."""
+    path = Path(text)
+    return path.expanduser() if path.parts[:1] == ("~",) else path
 
 
 def read_name(name: str) -> str:
