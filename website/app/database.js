@@ -1,6 +1,6 @@
 // The browser's storage for one site, which all its tabs share.
 //
-// files: by path, { size, revision, chunks }, where chunks holds the revision that wrote each one.
+// files: by path, { revision, chunks }, where chunks holds the revision that wrote each one.
 // chunks: by [path, number], the bytes. copies: by path, where a campaign's copy is kept.
 // about: "revision", which grows with every change and is about its time in milliseconds.
 

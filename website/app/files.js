@@ -9,7 +9,7 @@ export class Files {
   #system;
   #isWanted;
   #revision = 0;
-  // By path: the stored record, its bytes, and the number of its node in memory.
+  // By path: the stored record, its chunks, and the number of its node in memory.
   #known = new Map();
   #changes = new BroadcastChannel(NAME);
 
@@ -55,33 +55,33 @@ export class Files {
     }
   }
 
-  async #read(chunks, path, record) {
+  async #read(store, path, record) {
     const old = this.#known.get(path);
     if (old?.record.revision === record.revision) return [path, old];
-    const bytes = new Uint8Array(record.size);
-    const fill = async (revision, at) => {
-      const isKnown = old?.record.chunks[at] === revision;
-      bytes.set(isKnown ? chunkOf(old.bytes, at) : await result(chunks.get([path, at])), at * CHUNK);
-    };
-    await Promise.all(record.chunks.map(fill));
-    return [path, { record, bytes }];
+    const chunk = (revision, at) => (old?.record.chunks[at] === revision ? old.chunks[at] : result(store.get([path, at])));
+    return [path, { record, chunks: await Promise.all(record.chunks.map(chunk)) }];
   }
 
+  // A long campaign is compared after every action, so only the chunks that differ are copied.
   #revised(path, node, revision) {
-    const bytes = this.#system.readFile(`${HOME}/${path}`);
     const old = this.#known.get(path);
-    const chunks = Array.from({ length: Math.ceil(bytes.length / CHUNK) }, (_, at) =>
-      old && areEqual(chunkOf(old.bytes, at), chunkOf(bytes, at)) ? old.record.chunks[at] : revision,
-    );
-    return { record: { size: bytes.length, revision, chunks }, bytes, node };
+    const [stream, buffer] = [this.#system.open(`${HOME}/${path}`, "r"), new Uint8Array(CHUNK)];
+    const file = { record: { revision, chunks: [] }, chunks: [], node };
+    for (let at = 0, size; (size = this.#system.read(stream, buffer, 0, CHUNK)); at++) {
+      const isSame = old?.chunks[at] && areEqual(old.chunks[at], buffer.subarray(0, size));
+      file.chunks.push(isSame ? old.chunks[at] : buffer.slice(0, size));
+      file.record.chunks.push(isSame ? old.record.chunks[at] : revision);
+    }
+    this.#system.close(stream);
+    return file;
   }
 
   async #write({ about, files, chunks, copies }, revision, made, gone) {
     if (((await result(about.get("revision"))) ?? 0) !== this.#revision) return false;
     about.put(revision, "revision");
-    for (const [path, { record, bytes }] of made) {
+    for (const [path, { record, chunks: bytes }] of made) {
       files.put(record, path);
-      record.chunks.forEach((each, at) => each === revision && chunks.put(chunkOf(bytes, at).slice(), [path, at]));
+      record.chunks.forEach((each, at) => each === revision && chunks.put(bytes[at], [path, at]));
       chunks.delete(chunksFrom(path, record.chunks.length));
     }
     for (const path of gone) {
@@ -104,7 +104,9 @@ export class Files {
       if (now.has(path) && this.#isAsStored(path, now.get(path))) continue;
       const whole = `${HOME}/${path}`;
       this.#system.mkdirTree(whole.slice(0, whole.lastIndexOf("/")));
-      this.#system.writeFile(whole, file.bytes);
+      const stream = this.#system.open(whole, "w");
+      for (const each of file.chunks) this.#system.write(stream, each, 0, each.length);
+      this.#system.close(stream);
       file.node = this.#system.stat(whole).ino;
       this.#backdate(path);
     }
@@ -131,12 +133,9 @@ export class Files {
   }
 }
 
-const chunkOf = (bytes, at) => bytes.subarray(at * CHUNK, (at + 1) * CHUNK);
-
 function areEqual(one, other) {
   if (one.length !== other.length) return false;
-  // Four bytes at a time, since a long campaign is compared after every action.
-  const [ours, theirs] = [one, other].map((each) => (each.length % 4 || !each.length ? each : new Int32Array(each.buffer, each.byteOffset, each.length / 4)));
+  const [ours, theirs] = [one, other].map((each) => (each.length === CHUNK ? new Int32Array(each.buffer) : each));
   for (let at = 0; at < ours.length; at++) if (ours[at] !== theirs[at]) return false;
   return true;
 }
