@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import struct
 from fractions import Fraction
 from xml.etree import ElementTree
@@ -173,6 +174,21 @@ def test_a_chart_has_a_title_labelled_axes_and_a_caption(mode, args, more, label
 def test_a_png_is_wide_enough_for_a_blog():
     png = render(dice("2d6"), "png", View())
     assert png.startswith(b"\x89PNG") and struct.unpack(">I", png[16:20])[0] >= 1200
+
+
+def test_shares_are_keyed_in_the_order_of_their_outcomes():
+    request = LabRequest("blow", {"damage": "d8"}, mode="compare", health="classic,wounds")
+    states = ["unhurt", "hurt", "down", "dead"]
+    assert [
+        e for e in texts(render(answering.answer(request), "svg", View())) if e in states
+    ] == states
+
+
+def test_totals_that_cannot_be_rolled_are_left_blank():
+    """Of the 200 totals at the top of d100 × d100, only 9,801, 9,900 and 10,000 can come up."""
+    (path,) = re.findall(r' d="([^"]+)', render(dice("d100*d100"), "svg", View()).decode())
+    places = sorted(map(int, re.findall(r"M(\d+)", path)))
+    assert sum(each > places[-1] - 0.0199 * (places[-1] - places[0]) for each in places) <= 3
 
 
 def test_a_caption_is_two_lines_and_a_note_goes_with_its_measure():

@@ -96,6 +96,9 @@ def test_a_link_brings_the_files_and_monsters_that_it_needs(served, become_a_str
         ("campaign:game", ["fight", "auto", "next"]),
         ("campaign:game/Vault", []),
         ("ambush", []),
+        ("ambush", ["fight", "add Mayor --hd 7 --hidden", "join Mayor"]),
+        ("campaign:game/Vault", ["add Mayor --hd 7 --hidden", "fight", "join Mayor"]),
+        ("campaign:game", ["fight", "add Mayor --class thief"]),
     ],
 )
 def test_a_link_brings_a_campaigns_fighters_and_no_secret(served, become_a_stranger, foes, play):
@@ -103,9 +106,16 @@ def test_a_link_brings_a_campaigns_fighters_and_no_secret(served, become_a_stran
     address = f"/lab/odds/fight?party=campaign:game&foes={foes}&_trials=200"
     expected, link = as_json(served, address), link_to(served, address)
     assert "Brakka" in inside(link)
-    assert not re.search("Lurker|crown|traitor", inside(link))
+    assert not re.search("Lurker|Mayor|crown|traitor", inside(link))
     assert as_json(become_a_stranger(), link) == expected
     assert not folder("campaigns").exists()
+
+
+def test_a_link_names_the_hidden_in_it_and_leaves_out_a_party_that_is_not_asked_about(served):
+    served.start("classic", "add Mayor --hd 7 --hidden")
+    address = "/lab/odds/fight?party=heroes&foes=campaign:game&_trials=200"
+    assert not re.search("Wick|rations", inside(link_to(served, address)))
+    assert "Hidden, and in the link: Mayor." in served.get(address).text
 
 
 def test_a_question_that_needs_nothing_has_a_plain_link(served, monkeypatch):

@@ -165,6 +165,7 @@ def test_a_campaign_moves_either_way_and_a_copy_is_saved_on_leaving(visit, tmp_p
         tab.shows("#log", words)
         tab.frame.locator("a.brand").click()
     expect(tab.frame.locator(".tiles > li")).to_have_count(2)
+    assert not tab.page.evaluate("saved.length")
 
 
 def test_two_tabs_and_the_players_window_share_one_game(visit, tmp_path):
@@ -208,6 +209,19 @@ def test_a_killed_tab_loses_nothing(visit):
         tab.page.goto("chrome://kill")
     tab = visit(SAMPLE)
     tab.shows("#log", "before the crash")
+
+
+@ONLY_CHROMIUM
+def test_sheets_print_one_a_page_and_going_back_keeps_a_paste(visit):
+    tab = visit()
+    tab.start_sample()
+    tab.press("Monsters", "link")
+    tab.frame.get_by_label("Paste").fill("3 ghouls")
+    tab.press("Party", "link")
+    expect(tab.frame.locator("[aria-current]").first).to_have_text("Party")
+    assert len(re.findall(rb"/Type /Page\b", tab.page.pdf(format="Letter"))) == 3
+    tab.page.go_back()
+    expect(tab.frame.get_by_label("Paste")).to_have_value("3 ghouls")
 
 
 @ONLY_CHROMIUM

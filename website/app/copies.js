@@ -42,8 +42,13 @@ const read = (name) =>
 export async function downloadCopy(name) {
   const { revision, blob } = await read(name);
   download(blob, name + SUFFIX);
+  await noteCopy(name, revision);
+}
+
+export async function noteCopy(name, revision) {
+  const { handle, changed } = await stateOf(name);
   // With a real file, what counts is whether that is up to date.
-  if (!(await stateOf(name)).handle) await note(name, { revision, time: Date.now() });
+  if (!handle) await note(name, { revision: revision ?? changed, time: Date.now() });
 }
 
 // It must follow a click.
@@ -57,7 +62,9 @@ export async function askForFile(name) {
     for (const other of await campaigns()) {
       if (await (await stateOf(other)).handle?.isSameEntry(handle)) await forget(other);
     }
-    await note(name, { handle, modified: (await handle.getFile()).lastModified, revision: 0 });
+    // If the browser has left something in the file, that is taken in like any outside change.
+    const { size, lastModified } = await handle.getFile();
+    await note(name, { handle, modified: size ? 0 : lastModified, revision: 0 });
   } catch (error) {
     if (error.name === "AbortError") await note(name, { declined: true });
     else if (error.name !== "SecurityError") throw error;

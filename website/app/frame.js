@@ -1,7 +1,7 @@
 // Writes the page that the shell has fetched, and hands its links and forms back to the shell.
 // Not a module: `document.write` must run while the frame is being parsed.
 if (frameElement) {
-  const { shell, html } = frameElement.page;
+  const { shell, html, left } = frameElement.page;
 
   function follow(event) {
     const link = event.target.closest("a[href]");
@@ -44,6 +44,12 @@ if (frameElement) {
   addEventListener("DOMContentLoaded", () => {
     shell.shown(frameElement);
     jumpTo(shell.address().hash);
+    if (!left) return;
+    for (const [name, value] of left.typed) {
+      const [box] = document.getElementsByName(name);
+      if (box) Object.assign(box, { value }).dispatchEvent(new Event("input", { bubbles: true }));
+    }
+    scrollTo(0, left.top);
   });
   document.write(html);
 }

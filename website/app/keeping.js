@@ -1,5 +1,5 @@
 // Seeing to it that no campaign lives only in the browser, and the bar that says where it is.
-import { allowsRealFiles, askForFile, campaignAt, campaigns, downloadCopy, stateOf, updateFile } from "./copies.js";
+import { allowsRealFiles, askForFile, campaignAt, campaigns, downloadCopy, noteCopy, stateOf, updateFile } from "./copies.js";
 import { NAME } from "./database.js";
 
 // With no action for so long, a game is taken to have ended.
@@ -21,7 +21,7 @@ export function arrivedAt({ pathname }) {
   then(async () => {
     const now = campaignAt(pathname);
     isAtTable = Boolean(now);
-    if (pathname === "/") for (const each of await campaigns()) await endGame(each, each === name);
+    if (pathname === "/") for (const each of await campaigns()) await endGame(each, true);
     if (now === name || !(now || pathname === "/")) return;
     if (name && now) await endGame(name, true);
     [name, told] = [now, ""];
@@ -32,6 +32,9 @@ export function arrivedAt({ pathname }) {
     if (wantsFile && navigator.userActivation.isActive) await askForFile(name);
   });
 }
+
+// The file that it was opened from is a copy.
+export const openedFromFile = (path) => then(() => noteCopy(campaignAt(path)));
 
 async function endGame(campaign, isOver) {
   const state = await stateOf(campaign);
@@ -51,7 +54,7 @@ async function refresh() {
   const when = time && new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   let words = `Only this browser has ${when ? "the latest play" : "this campaign"}, and browsers clear their storage.`;
   if (isAllowed) words = `Kept in ${handle.name}, after every action.`;
-  else if (isSaved) words = handle ? `Kept in ${handle.name}, up to now.` : `A copy went to your downloads: ${when}.`;
+  else if (isSaved) words = handle ? `Kept in ${handle.name}, up to now.` : `You have a copy of it as it is, from ${when}.`;
   describe(`${told} ${words}`.trim(), isAtRisk || Boolean(told));
   toFile.hidden = !allowsRealFiles || isAllowed;
   toFile.textContent = handle ? "Allow saving to it" : "Keep it in a file";

@@ -1,7 +1,7 @@
 // The one real page. It shows each of hitdice's pages in a frame, with the address after the #.
 import { NAME } from "./database.js";
 import { saveAs } from "./downloads.js";
-import { arrivedAt } from "./keeping.js";
+import { arrivedAt, openedFromFile } from "./keeping.js";
 import { keepOffline, startOffline } from "./offline.js";
 import { ORIGIN, request, start } from "./server.js";
 
@@ -11,6 +11,7 @@ const hashed = (url) => `#${url.href.slice(ORIGIN.length)}`;
 const inTheHash = () => new URL(`${ORIGIN}/${location.hash.replace(/^#?\/*/, "")}`);
 let address = inTheHash();
 let turn = 0;
+const left = new Map();
 
 // The address that a link in a page means, or nothing if it leads to another site.
 function within(written) {
@@ -36,12 +37,21 @@ async function open(url, isStep) {
   const html = await answer.text();
   if (mine !== turn) return;
   if (!answer.headers.get("Content-Type")?.startsWith("text/html")) return fail(html);
+  noteHowItWasLeft();
   remember(url, isStep && url.href !== address.href);
   for (const each of pages.children) each.inert = true;
   const frame = Object.assign(document.createElement("iframe"), { className: "loading", title: "hitdice" });
-  frame.page = { shell, html };
+  frame.page = { shell, html, left: isStep ? undefined : left.get(url.href) };
   frame.src = new URL("frame.html", import.meta.url);
   pages.append(frame);
+}
+
+// Going back finds a page scrolled as it was, with anything that was pasted into it.
+function noteHowItWasLeft() {
+  const view = pages.querySelector("iframe:not(.loading)")?.contentWindow;
+  if (!view) return;
+  const boxes = [...view.document.querySelectorAll("textarea")].filter((each) => each.value !== each.defaultValue);
+  left.set(address.href, { top: view.scrollY, typed: boxes.map(({ name, value }) => [name, value]) });
 }
 
 // The last page stays up until the next is ready, so that nothing flashes.
@@ -70,17 +80,26 @@ const shell = {
   outside: (url) => site + hashed(url),
   go: (url) => open(url, true),
   remember,
-  request,
+  async request(url, options) {
+    const answer = await request(url, options);
+    if (url.pathname === "/restore" && answer.ok) openedFromFile(answer.headers.get("Go-To"));
+    return answer;
+  },
   shown,
   within,
 };
 
 addEventListener("hashchange", () => open(inTheHash(), false));
 addEventListener("storage", () => (document.documentElement.style.colorScheme = localStorage.getItem("theme") ?? ""));
+// A frame is printed as one picture, with no page breaks, so its page is copied out for the printer.
 addEventListener("beforeprint", () => {
-  const page = pages.querySelector("iframe")?.contentDocument.documentElement;
-  pages.style.setProperty("--printed", `${page?.scrollHeight}px`);
+  const page = pages.querySelector("iframe")?.contentDocument;
+  if (!page) return;
+  const style = document.createElement("style");
+  style.textContent = [...page.styleSheets].flatMap(({ cssRules }) => [...cssRules].map((each) => each.cssText)).join("");
+  document.getElementById("printed").replaceChildren(style, ...[...page.body.children].map((each) => document.importNode(each, true)));
 });
+addEventListener("afterprint", () => document.getElementById("printed").replaceChildren());
 
 await startOffline();
 start({ site, forTheLab: address.pathname.startsWith("/lab/") }, (reason) =>

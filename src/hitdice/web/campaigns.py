@@ -111,9 +111,12 @@ def bring_in(visit: PageRequest) -> Response:
         return visit.go(_opened_from(data, filename, called, campaigns).url)
     path = campaigns.room_for(called or _unused(campaigns, stem))
     try:
-        restored(data.decode("utf-8-sig"), path)
+        text = data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise Refused(f"{filename} is neither a campaign nor an export in UTF-8 JSON.") from None
+        text = ""
+    if not text.lstrip().startswith("{"):
+        raise Refused(f"{filename} is neither a campaign nor an export in UTF-8 JSON.")
+    restored(text, path)
     return visit.go(campaigns.by_name()[path.stem].url)
 
 

@@ -70,7 +70,7 @@ class OpenCampaigns:
         if not _NAME.fullmatch(name):
             raise Refused(
                 "A campaign's name is its file's too: up to 60 characters, beginning with a "
-                "letter or a digit, and with only plain punctuation (no / \\ < > * or |)."
+                "letter or a digit, and with no punctuation but & , . ( ) ! # + - and quotes."
             )
         if fold(name) in (fold(each) for each in self.by_name() if each != instead_of):
             raise Refused(f"There is already a campaign called {name}.")

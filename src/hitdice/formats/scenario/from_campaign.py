@@ -8,7 +8,7 @@ from hitdice.errors import Refused
 from hitdice.formats.scenario.creatures import Spec
 from hitdice.formats.scenario.file import Scenario
 from hitdice.formats.scenario.sheet_notes import without_bookkeeping
-from hitdice.rules.core import Common, Creature, House, Pack, Sheet, Side, Task, World
+from hitdice.rules.core import Common, Creature, House, Ongoing, Pack, Sheet, Side, Task, World
 from hitdice.rules.core.clock import may_rise
 from hitdice.rules.fight.at_table import position_of
 from hitdice.rules.fight.circumstances import PARTY, SIDES, is_present
@@ -38,15 +38,21 @@ def _is_dead_for_good(creature: Creature) -> bool:
     return not (creature.alive or failures(creature) or may_rise(creature))
 
 
-def only_the_fight(world: World, encounter: str, on_the_table: bool) -> World:
-    """For a stranger: the party, its foes and any fight under way, and no other secret."""
-    fight = world.first(Lineup)
-    names = {each.name for each in world.party if each.alive}
-    names |= {each.name for each in fight.order} if fight else set()
-    if on_the_table:
-        names |= {e.name for e in world.creatures if e.sheet.side == "foes" and not e.out}
-    kept = (e for e in world.ongoing if isinstance(e, Lineup | Task | FailedSave))
-    ongoing = [each for each in kept if each is fight or names.issuperset(each.names)]
+def only_those_asked_about(world: World, scenario: Scenario, encounter: str) -> World:
+    """For a stranger: whoever a question takes from the campaign, and no other secret."""
+    names: set[str] = set()
+    ongoing: list[Ongoing] = []
+    if is_under_way(scenario, world, encounter):
+        names = {each.name for side in position_of(world).sides for each in side}
+        waiting = (each for each in world.ongoing if isinstance(each, Task | FailedSave))
+        ongoing = [*world.all(Lineup), *(e for e in waiting if names.issuperset(e.names))]
+    else:
+        if scenario.party is None:
+            names |= {each.name for each in party_in(world, world.house)}
+        else:
+            world = world.but(stores=Pack())
+        if scenario.kind == "party" and not encounter:
+            names |= {each.name for each in foes_in(world, world.house, "")}
     saved = []
     if encounter:
         met = encounter_named(world, encounter)

@@ -30,6 +30,11 @@ _PATH = re.compile(
     r'[^.\\/:*?"<>|\x00-\x1f][^\\/:*?"<>|\x00-\x1f]{0,99}\.(toml|toml\.txt|json)',
     re.I,
 )
+_KINDS = {
+    "variants": "the variant",
+    "scenarios": "the scenario",
+    "bestiary": "monsters from the book",
+}
 _DAMAGED = "This link is damaged, or was cut short; ask for the whole of it."
 
 
@@ -54,7 +59,10 @@ class Attachments(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
 
     @property
     def names(self) -> list[str]:
-        return [*(Path(each).name.partition(".")[0] for each in self.files), *self.campaigns]
+        """Such as `the variant grim`."""
+        paths = map(Path, self.files)
+        files = (f"{_KINDS[e.parent.name.lower()]} {e.name.partition('.')[0]}" for e in paths)
+        return [*files, *(f"creatures from {each}" for each in self.campaigns)]
 
 
 def unpacked(text: str) -> Attachments:

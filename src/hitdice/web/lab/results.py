@@ -41,7 +41,10 @@ class Asked(Job):
         with attachments.in_use(at.attached), home.recording() as used:
             worlds = sides.worlds(at.attached, open_campaigns_of(visit))
             request, self.look = read_request(at, worlds)
-            own = attachments.gathered(used, sides.for_a_link(at.given, request))
+            shared = sides.for_a_link(at.given, request)
+            own = attachments.gathered(used, shared)
+        self.hidden = [e.name for each in shared.values() for e in each.creatures if e.sheet.hidden]
+        """Those in its link whom the players do not know of."""
         files = _own_files()
         super().__init__((at.url(), request.campaign, files))
         self.task = worker_tasks.Task(request, at.attached, own if used or own.names else None)

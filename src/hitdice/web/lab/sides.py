@@ -18,7 +18,7 @@ from hitdice.formats.scenario.file import (
     list_scenarios,
     with_key,
 )
-from hitdice.formats.scenario.from_campaign import only_the_fight
+from hitdice.formats.scenario.from_campaign import only_those_asked_about
 from hitdice.formats.statlines import DIRECTIONS, AmbiguousAC
 from hitdice.lab.request import LabRequest, kind_of
 from hitdice.names import look_up, one_of
@@ -56,13 +56,11 @@ def _world_now(opened: OpenCampaign) -> World:
 
 def for_a_link(given: Given, request: LabRequest) -> dict[str, World]:
     """The part of a campaign that a request is about, by the campaign's name."""
-    if not request.campaign:
+    if not (request.campaign and request.scenario):
         return {}
-    ours, (theirs, _, saved) = (
-        _campaign(given.get("party", "")),
-        _campaign(given["foes"]).partition("/"),
-    )
-    return {ours or theirs: only_the_fight(request.campaign, saved, bool(theirs and not saved))}
+    name = _campaign(given.get("party", "")) or _campaign(given["foes"]).partition("/")[0]
+    saved = request.args["encounter"]
+    return {name: only_those_asked_about(request.campaign, request.scenario, saved)}
 
 
 def options(question: str, campaigns: Worlds) -> dict[str, Options]:

@@ -8,7 +8,6 @@ from hitdice.engine.answer import Answer, Figure
 from hitdice.formats.results.charts import panels
 from hitdice.formats.results.charts.svg import Drawing
 from hitdice.formats.results.report import (
-    MOST_ROWS,
     Result,
     View,
     is_spread,
@@ -70,11 +69,11 @@ def _answer(answer: Answer, view: View) -> list[Panel]:
 
 
 def _worth_drawing(answer: Answer) -> list[str]:
-    """The totals to draw: if there are very many, less the tails that would not show."""
+    """The totals to draw: if there are many, less the tails that would not show."""
     labels, figures = [*answer.outcomes], answer.outcomes.values()
     least = max(each.value for each in figures) / 10_000
     seen = [at for at, each in enumerate(figures) if each.value >= least]
-    return labels[seen[0] : seen[-1] + 1] if len(labels) > MOST_ROWS else labels
+    return labels[seen[0] : seen[-1] + 1] if len(labels) > _FEW_NUMBERS else labels
 
 
 def _moves(figures: Collection[Figure]) -> bool:

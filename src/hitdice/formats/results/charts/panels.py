@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from itertools import cycle, pairwise
-from math import isfinite
+from math import ceil, isfinite
 from xml.etree.ElementTree import Element
 
 from hitdice.engine.answer import Figure
@@ -49,7 +49,8 @@ def bars(title: str, axis: str, figures: Figures, cases: Iterable[str], width: i
 def shares(of: str, named: Mapping[str, Figures], width: int) -> Drawing:
     """A whole bar for each name, shared out among its outcomes, from pale to dark."""
     seen = sorted(named.values(), key=len, reverse=True)
-    outcomes = [*dict.fromkeys(k for each in seen for k, figure in each.items() if figure.value)]
+    possible = {name for each in seen for name, figure in each.items() if figure.value}
+    outcomes = [*dict.fromkeys(name for each in seen for name in each if name in possible)]
     depths = {e: (at / max(1, len(outcomes) - 1)) ** 0.8 for at, e in enumerate(outcomes)}
     across, up = axes.amounts("chance", 0, 1, chance=True), axes.names("", [*named][::-1])
     frame = Frame(of, across, up, width, _ROW * len(named))
@@ -65,14 +66,19 @@ def shares(of: str, named: Mapping[str, Figures], width: int) -> Drawing:
 
 
 def columns(title: str, x: str, y: str, figures: Mapping[int, Figure], width: int) -> Drawing:
-    """A column for each number, or an area where they are too many."""
+    """A column for each number, or the tallest in each pixel where they are too many."""
     numbers, (_, most) = sorted(figures), _range(figures.values())
     up = axes.amounts(y, 0, most, _are_chances(figures.values()), rounded=True)
     frame = Frame(title, axes.numbers(x, numbers, margin=0.6), up, width, _height(width))
     if len(numbers) > _MOST_COLUMNS:
-        shown = numbers[:: -(-len(numbers) // (5 * _MOST_COLUMNS))]
-        edge = [(shown[0], 0.0), *((at, float(figures[at].value)) for at in shown), (shown[-1], 0)]
-        frame.add(element("polygon", points=_placed(frame, edge), fill=COLOURS[0]))
+        tallest: dict[int, float] = {}
+        for at, figure in figures.items():
+            pixel = round(frame.x(at))
+            tallest[pixel] = min(tallest.get(pixel, frame.bottom), frame.y(float(figure.value)))
+        # Rounded up, so that neighbours with no total between them leave no gap.
+        thick = ceil(frame.x(numbers[0] + axes.least_gap(numbers)) - frame.x(numbers[0]))
+        path = "".join(f"M{at} {frame.bottom}V{top:.1f}" for at, top in tallest.items())
+        frame.add(element("path", d=path, stroke=COLOURS[0], stroke_width=thick + 0.3))
         return frame.drawing()
     half = 0.42 * axes.least_gap(numbers)
     for at, figure in figures.items():

@@ -11,7 +11,7 @@ INK = "currentColor"
 """Dark in a file. A page sets it to suit its theme."""
 _FONTS = "Helvetica, Arial, 'Liberation Sans', 'Open Sans', sans-serif"
 # In ems, and on the generous side, since the reader's own font is used.
-_WIDTHS = dict.fromkeys(" .,:;!|'’()iljftrI", 0.33) | dict.fromkeys("mwMW%@…—", 0.92)
+_WIDTHS = dict.fromkeys(" .,:;!|'’()iljftrI", 0.36) | dict.fromkeys("mwMW%@…—", 0.92)
 
 
 class Drawing(NamedTuple):
@@ -73,7 +73,7 @@ def document(drawing: Drawing) -> str:
 def _ems(character: str) -> float:
     if east_asian_width(character) in "WF":
         return 1
-    return _WIDTHS.get(character, 0.7 if character.isupper() else 0.58)
+    return _WIDTHS.get(character, 0.7 if character.isupper() else 0.61)
 
 
 def _written(value: float | str) -> str:
