@@ -77,7 +77,15 @@ def _install(work: Path) -> None:
         pure = PURE_PYTHON.intersection(names)
         for chosen, platform in ((set(names) - pure, PLATFORM), (pure, ANY_PLATFORM)):
             if wanted := [f"{each}=={pins[each]}" for each in sorted(chosen)]:
-                _run(*pip, *FOR_PYODIDE, "--platform", platform, "--target", work / "packs" / pack, *wanted)
+                _run(
+                    *pip,
+                    *FOR_PYODIDE,
+                    "--platform",
+                    platform,
+                    "--target",
+                    work / "packs" / pack,
+                    *wanted,
+                )
     shutil.copytree(PACKAGE, work / "packs/table/hitdice", ignore=shutil.ignore_patterns("static"))
     for each in ("pack.mjs", "pack.py", "packs.py", "package.json", "package-lock.json"):
         shutil.copy(HERE / each, work)
