@@ -2,8 +2,8 @@
 
     python run.py demo            any hitdice command: demo, serve, odds dice 3d6 …
     python run.py site FOLDER     build the static site
-    python run.py test            every check and test; further words go to pytest
-    python run.py test-firefox    the browser tests in Firefox; likewise test-webkit
+    python run.py test            the checks and tests; further words go to pytest
+    python run.py test-firefox    every browser test; likewise test-chromium and test-webkit
     python run.py test-windows    the other tests on Windows' Python, under Wine
 
 The first run sets up a private environment in .venv.
@@ -22,6 +22,7 @@ ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 TOOLS = HOME / ("Scripts" if os.name == "nt" else "bin")
 NEEDS = {
+    "test-chromium": {"chromium": ["chromium"]},
     "test-firefox": {"firefox": ["firefox-esr"]},
     "test-webkit": {
         "WebKitWebDriver": ["webkit2gtk-driver"],
@@ -89,7 +90,7 @@ def test(words):
     call(TOOLS / "lint-imports", cwd=ROOT)
     # Many tests start a process, and PYTHONDONTWRITEBYTECODE would have each compile it all anew.
     call(TOOLS / "python", "-m", "compileall", "-q", "src", cwd=ROOT)
-    call(TOOLS / "pytest", "-q", "-n", "auto", *words, cwd=ROOT)
+    call(TOOLS / "pytest", "-q", "-n", "auto", "-m", "not slow", *words, cwd=ROOT)
 
 
 def test_elsewhere(command, words):

@@ -4,6 +4,7 @@ Playwright drives only its own build of WebKit, but can attach to any other thro
 Clicks and keys are then made by script, and windows are sized with xdotool.
 """
 
+import atexit
 import json
 import os
 import re
@@ -43,6 +44,7 @@ class _Context:
     def __init__(self, browser, viewport, base_url):
         self._browser, self._viewport, self._base_url = browser, viewport, base_url
         self._stack, self._listeners, self._tabs, self._windows = ExitStack(), [], {}, set()
+        atexit.register(self.close)
         profile = self._stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
         screen = self._start(
             ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x1400x24"], os.environ

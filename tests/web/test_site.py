@@ -94,6 +94,7 @@ def test_a_first_fight_is_played_offline_after_one_visit(visit, host):
     tab.shows("#result", "has not fetched yet")
 
 
+@pytest.mark.slow
 def test_a_link_gives_the_desktops_answer_as_a_page_and_as_files(visit):
     tab = visit("index.html#/lab/odds/blow?damage=d6&spend=1")
     tab.shows("#tables", "68.75%")
@@ -116,6 +117,7 @@ def test_a_link_gives_the_desktops_answer_as_a_page_and_as_files(visit):
         assert json.loads(tab.download()[1])["means"] == pytest.approx(expected.means)
 
 
+@pytest.mark.slow
 def test_a_desktops_link_brings_its_variant_and_leaves_nothing_behind(
     visit, host, served, monkeypatch
 ):
@@ -135,6 +137,7 @@ def test_a_desktops_link_brings_its_variant_and_leaves_nothing_behind(
     expect(tab.frame.locator("main")).not_to_contain_text("grim")
 
 
+@pytest.mark.slow
 def test_long_work_leaves_the_table_free_and_can_be_cancelled(visit):
     tab = visit("#/lab/odds/dice?roll=2d6&_trials=100000000")
     tab.shows("#result", "Simulating")
@@ -168,6 +171,7 @@ def test_a_campaign_moves_either_way_and_a_copy_is_saved_on_leaving(visit, tmp_p
     assert not tab.page.evaluate("saved.length")
 
 
+@pytest.mark.slow
 def test_two_tabs_and_the_players_window_share_one_game(visit, tmp_path):
     first = visit()
     first.start_sample()
@@ -201,6 +205,7 @@ def test_two_tabs_and_the_players_window_share_one_game(visit, tmp_path):
 
 
 @ONLY_CHROMIUM
+@pytest.mark.slow
 def test_a_killed_tab_loses_nothing(visit):
     tab = visit()
     tab.start_sample()
@@ -212,6 +217,7 @@ def test_a_killed_tab_loses_nothing(visit):
 
 
 @ONLY_CHROMIUM
+@pytest.mark.slow
 def test_sheets_print_one_a_page_and_going_back_keeps_a_paste(visit):
     tab = visit()
     tab.start_sample()
@@ -271,6 +277,7 @@ def test_a_real_file_follows_the_game_and_is_never_written_over(visit, context, 
 
 
 @pytest.mark.not_in("webkit", reason="its driver cannot close a tab")
+@pytest.mark.slow
 def test_an_update_waits_for_the_game_to_end(visit, host, built, tmp_path):
     tab = visit()
     tab.start_sample()
