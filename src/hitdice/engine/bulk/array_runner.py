@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from hitdice.engine.bulk.array_sides import ArraySides
-from hitdice.engine.bulk.ids import Array, Ints, where
+from hitdice.engine.bulk.ids import Array, Ints, take, where
 from hitdice.engine.bulk.lookup_table import RandomStream
 from hitdice.engine.bulk.step_tables import NEEDS_DICE, StepTables, is_simple
 from hitdice.engine.limits import Endless
@@ -34,7 +34,7 @@ class _Frame:
         found = self._values.get(number)
         if found is None:
             assert self._outer
-            found = self._values[number] = self._outer[number].take(self._at)
+            found = self._values[number] = take(self._outer[number], self._at)
         return found
 
     def __setitem__(self, number: int, values: Ints) -> None:
@@ -124,7 +124,7 @@ class ArrayRunner:
     def _members(self, group: Group, frame: _Frame) -> tuple[Ints, Ints, Array]:
         """For each place and world: the spot, its member, and whether that is in the group."""
         spots = self._sides.rows + self._side_indexes(group, frame)
-        members = self._sides.members.take(spots)
+        members = take(self._sides.members, spots)
         if group.args:
             table = self._tables.fact(group.test, group.args)
             belongs = table(members, *self._args(group.args, frame)) > 0
@@ -149,12 +149,12 @@ class ArrayRunner:
         return np.full(frame.size, self._tables.values[step.out.number].add(step.function()))
 
     def _read(self, step: steps.Read, frame: _Frame) -> Any:
-        members = self._sides.members.take(frame[step.who.number])
+        members = take(self._sides.members, frame[step.who.number])
         return self._tables.of(step)(members, *self._args(step.args, frame))
 
     def _apply(self, step: steps.Apply, frame: _Frame) -> Any:
         spots, table = frame[step.who.number], self._tables.of(step)
-        before, args = self._sides.members.take(spots), self._args(step.args, frame)
+        before, args = take(self._sides.members, spots), self._args(step.args, frame)
         if step.out:
             after, result = table.both(self._stream, before, *args)
         else:
@@ -166,7 +166,7 @@ class ArrayRunner:
         sides, (without_dice, table) = self._sides, self._tables.of(step)
         rows = sides.rows[: sides.sizes[step.side]] + step.side * sides.half
         spots = (rows + frame[_WORLD]).reshape(-1)
-        before = sides.members.take(spots)
+        before = take(sides.members, spots)
         after = without_dice(before)
         if len(changed := where(after != before)):
             spots, before, after = spots.take(changed), before.take(changed), after.take(changed)
@@ -207,7 +207,7 @@ class ArrayRunner:
         listed = [Member(side, place) for side in SIDES for place in range(sides.sizes[side])]
         spots = np.array([(e.place + 1) * sides.row + e.side * sides.half for e in listed])
         if step.rule:
-            members = sides.members.take(worlds[:, None] + spots)
+            members = take(sides.members, worlds[:, None] + spots)
             scores = table(self._stream, members.reshape(-1)).reshape(members.shape)
         else:
             by_side = [each(*self._args(step.args, frame)) for each in table]
@@ -271,7 +271,7 @@ class ArrayRunner:
             raise Endless("The process may never end.")
         for turn in order:
             spots = turn if frame.size == sides.worlds else turn.take(worlds)
-            mask = test(sides.members.take(spots))
+            mask = test(take(sides.members, spots))
             mask &= frame[step.going.number] > 0
             self._within(step, frame, mask, spots)
         self._stream.pulse()

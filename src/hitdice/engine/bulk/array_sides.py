@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from hitdice.engine.bulk.ids import Ints, where
+from hitdice.engine.bulk.ids import Ints, take, where
 from hitdice.engine.bulk.step_tables import COUNT_BITS, StepTables
 from hitdice.engine.sequence.steps import Function, Pick
 
@@ -81,7 +81,7 @@ class ArraySides:
 
     def _list(self, step: Pick, side_indexes: Ints, lists: Ints) -> Ints:
         spots = self.rows + side_indexes
-        members = self.members.take(spots)
+        members = take(self.members, spots)
         listed = self._tables.test(step.group.test)(members)
         if step.first:
             listed &= listed.cumsum(axis=0, dtype=np.int8) <= step.first

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hitdice.engine.bulk.ids import Ints, distinct, where
+from hitdice.engine.bulk.ids import Ints, distinct, take, where
 
 _SLOT_BITS = 18
 _SCATTER = 0x61C8864680B583EB
@@ -19,14 +19,14 @@ class HashCache:
 
     def __call__(self, keys: Ints) -> Ints:
         slots = _slots(keys)
-        results: Ints = self._results.take(slots)
-        if len(missing := where(self._keys.take(slots) != keys)):
+        results: Ints = take(self._results, slots)
+        if len(missing := where(take(self._keys, slots) != keys)):
             new = distinct(keys.take(missing))
             found = np.array([*map(self._work, new.tolist())])
             results[missing] = found.take(new.searchsorted(keys.take(missing)))
             slots = _slots(new)
             self._keys[slots] = new
-            kept = self._keys.take(slots) == new
+            kept = take(self._keys, slots) == new
             self._results[slots[kept]] = found[kept]
         return results
 

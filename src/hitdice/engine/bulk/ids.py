@@ -1,6 +1,8 @@
 """Numbers that stand for values in an array."""
 
+import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
@@ -10,6 +12,12 @@ T = TypeVar("T")
 
 Ints: TypeAlias = NDArray[np.int64]
 Array: TypeAlias = NDArray[Any]
+
+take: Callable[[Array, Ints], Array] = np.ndarray.take
+"""For the busiest lookups, whose indexes are in range."""
+if sys.platform == "emscripten":
+    # There the usual mode takes nearly twice as long.
+    take = partial(np.ndarray.take, mode="wrap")
 
 
 class Ids(Generic[T]):
@@ -44,12 +52,12 @@ class Column:
         count = len(self._values)
         if count > len(self._column):
             self._column = grown(self._column, 2 * count, self._unknown)
-        found = self._column.take(numbers)
+        found = take(self._column, numbers)
         if self._known < count and found.size and least(found) == self._unknown:
             new = distinct(numbers[found == self._unknown]).tolist()
             self._column[new] = [self._read(self._values[each]) for each in new]
             self._known += len(new)
-            found = self._column.take(numbers)
+            found = take(self._column, numbers)
         return found.view(self._kind)
 
 
@@ -66,7 +74,7 @@ class FullColumn:
                 self._column = grown(self._column, 2 * count)
             self._column[self._known : count] = [*map(self._read, self._values[self._known :])]
             self._known = count
-        return self._column.take(numbers)
+        return take(self._column, numbers)
 
 
 def where(mask: Array) -> Ints:

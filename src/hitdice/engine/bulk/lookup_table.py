@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from hitdice.engine.bulk.ids import Array, Ints, distinct, greatest, grown, least, where
+from hitdice.engine.bulk.ids import Array, Ints, distinct, greatest, grown, least, take, where
 from hitdice.engine.bulk.recorder import ONWARD, WIDTH, WORD, Recorder
 
 HALF = 31
@@ -69,7 +69,7 @@ class LookupTable:
         """Each world's leaf, given its random number."""
         self._make_room()
         arguments = firsts, *others
-        cells = self._descend(self._roots.take(self._keys(arguments)), words)
+        cells = self._descend(take(self._roots, self._keys(arguments)), words)
         if len(cells) and greatest(cells) == 0:
             unseen = where(cells == 0)
             self._give_blocks(firsts.take(unseen))
@@ -80,7 +80,7 @@ class LookupTable:
                 cells[now] = self._play(zip(*columns, strict=True))
                 pulse()
                 if len(unseen):
-                    found = self._descend(self._roots.take(keys[unseen]), words[unseen])
+                    found = self._descend(take(self._roots, keys[unseen]), words[unseen])
                     cells[unseen] = found
                     unseen = unseen[found == 0]
         return np.invert(cells, out=cells)
@@ -105,14 +105,14 @@ class LookupTable:
 
     def _give_blocks(self, firsts: Ints) -> None:
         new = distinct(firsts)
-        new = new[self._block.take(new) == 0]
+        new = new[take(self._block, new) == 0]
         self._block[new] = np.arange(self._blocks, self._blocks + len(new))
         self._blocks += len(new)
         if self._blocks > len(self._roots):
             self._widen(0, 2 * self._blocks)
 
     def _keys(self, arguments: Sequence[Ints]) -> Ints:
-        keys = self._block.take(arguments[0])
+        keys = take(self._block, arguments[0])
         for column, capacity in zip(arguments[1:], self._roots.shape[1:], strict=True):
             keys *= capacity
             keys += column
@@ -123,7 +123,7 @@ class LookupTable:
             places = _scaled(words, cells & WIDTH)
             cells >>= 8
             places += cells
-            cells = self._dice.cells.take(places)
+            cells = take(self._dice.cells, places)
             if greatest(cells) <= 0:
                 return cells
             words = words * ONWARD

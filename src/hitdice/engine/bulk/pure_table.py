@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from hitdice.engine.bulk.hash_cache import HashCache
-from hitdice.engine.bulk.ids import Ints, distinct, least, where
+from hitdice.engine.bulk.ids import Ints, distinct, least, take, where
 
 _UNKNOWN = -(1 << 63)
 _BITS = 18
@@ -30,12 +30,12 @@ class PureTable:
         for axis in range(1, len(arguments)):
             keys = keys * self._cells.shape[axis]
             keys += arguments[axis]
-        found: Ints = self._cells.take(keys)
+        found: Ints = take(self._cells, keys)
         if found.size and least(found) == _UNKNOWN:
             new = distinct(keys.take(where(found.reshape(-1) == _UNKNOWN)))
             rows = zip(*(e.tolist() for e in np.unravel_index(new, self._cells.shape)), strict=True)
             self._cells.put(new, [self._function(*map(getitem, self._inputs, e)) for e in rows])
-            found = self._cells.take(keys)
+            found = take(self._cells, keys)
         return found
 
     def _widen(self, axis: int, capacity: int) -> None:
