@@ -1,9 +1,10 @@
-"""Store a campaign of today's format from each transcript. Once released, they never change.
+"""Store a campaign from each transcript, as this version does. Once released, they never change.
 
 python tests/stored/make.py
 """
 
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 
 from hitdice.campaign import Campaign, Question, store
@@ -28,7 +29,7 @@ def make(transcript, path):
 
 
 if __name__ == "__main__":
-    folder = HERE / f"format-{store.FORMAT}"
+    folder = HERE / f"format-{store.FORMAT}-from-{version('hitdice')}"
     folder.mkdir()
     for each in sorted(HERE.with_name("transcripts").glob("*.txt")):
         make(each, folder / f"{each.stem}.hitdice")

@@ -36,7 +36,7 @@ def decoded(rows):
 
 def test_today_has_a_stored_campaign_for_each_system():
     shipped = {n for n, e in systems().items() if e.__module__.startswith("hitdice.")}
-    assert {each.stem for each in HERE.glob(f"format-{store.FORMAT}/*.hitdice")} >= shipped
+    assert {each.stem for each in HERE.glob(f"format-{store.FORMAT}*/*.hitdice")} >= shipped
 
 
 @pytest.mark.parametrize("path", STORED, ids=lambda e: f"{e.parent.name}-{e.stem}")

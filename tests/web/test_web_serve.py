@@ -4,12 +4,15 @@ import re
 import socket
 import subprocess
 import sys
+import time
+from queue import SimpleQueue
 from urllib.parse import urlsplit
 
 import pytest
 
 from hitdice.campaign import Campaign
 from hitdice.campaign.sample import sample_party
+from hitdice.cli.main import main
 from hitdice.errors import Refused
 from hitdice.web import server
 from hitdice.web.server import serve
@@ -78,3 +81,22 @@ def test_lan_prints_separate_links_that_work(launch, campaign):
     assert gms.query.removeprefix("key=") not in players.path
     assert "Orc" in served.get(f"{gms.path}?{gms.query}", follow_redirects=True).text
     assert "<svg" in served.get("/c/game/share").text
+
+
+@pytest.mark.parametrize(
+    ("is_terminal", "words", "expected"),
+    [(True, [], True), (True, ["--no-browser"], False), (False, [], False)],
+)
+def test_a_browser_is_opened_only_at_a_terminal(
+    monkeypatch, tmp_path, is_terminal, words, expected
+):
+    opened = SimpleQueue()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DISPLAY", ":0")
+    monkeypatch.setattr("sys.stdout.isatty", lambda: is_terminal)
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    monkeypatch.setattr("uvicorn.Server.run", lambda self, listeners: time.sleep(0.2))
+    assert main(["serve", "--port", "0", *words]) == 0
+    if expected:
+        assert re.fullmatch(r"http://127.0.0.1:\d+/", opened.get(timeout=10))
+    assert opened.empty()
