@@ -94,6 +94,13 @@ def test_a_first_fight_is_played_offline_after_one_visit(visit, host):
     tab.shows("#result", "has not fetched yet")
 
 
+def test_a_site_that_cannot_be_fetched_whole_says_so(context, host, built, tmp_path):
+    host.folder = shutil.copytree(built, tmp_path / "site", ignore=shutil.ignore_patterns("*.wasm"))
+    page = context.new_page()
+    page.goto(host.url)
+    expect(page.get_by_role("alert")).to_contain_text("could not be fetched")
+
+
 @pytest.mark.slow
 def test_a_link_gives_the_desktops_answer_as_a_page_and_as_files(visit):
     tab = visit("index.html#/lab/odds/blow?damage=d6&spend=1")

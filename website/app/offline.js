@@ -7,9 +7,10 @@ const { serviceWorker } = navigator;
 export async function startOffline() {
   if (!serviceWorker) return;
   serviceWorker.onmessage = ({ data }) => (document.body.dataset.offline = data.join(" "));
-  const registered = serviceWorker.register(new URL("../service-worker.js", import.meta.url)).catch(() => null);
-  if (serviceWorker.controller || !(await registered)?.installing) return;
   await new Promise((resolve) => {
+    const registering = serviceWorker.register(new URL("../service-worker.js", import.meta.url));
+    registering.then(({ installing }) => installing || resolve(), resolve);
+    if (serviceWorker.controller) resolve();
     serviceWorker.oncontrollerchange = resolve;
     setTimeout(resolve, LONGEST_WAIT_MS);
   });

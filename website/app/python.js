@@ -25,9 +25,21 @@ async function fetchTable() {
   return answer.arrayBuffer();
 }
 
+// If its WebAssembly does not arrive, Pyodide only logs that, and waits for ever.
+function wasmFailure() {
+  const { instantiateStreaming } = WebAssembly;
+  return new Promise((_, reject) => {
+    WebAssembly.instantiateStreaming = (...given) => {
+      const made = instantiateStreaming(...given);
+      made.catch(() => reject(new Error("its files could not be fetched")));
+      return made;
+    };
+  });
+}
+
 // `offered(python)` gives what Python is to find in its module `browser`.
 export async function startPython(offered, env = {}) {
-  const [table, python] = await Promise.all([fetchTable(), load(env)]);
+  const [table, python] = await Promise.all([fetchTable(), Promise.race([load(env), wasmFailure()])]);
   python.registerJsModule("browser", { isInAPack, fetchPackOf, ...offered(python) });
   python.pyimport("packs").install(table);
   return python;
