@@ -31,6 +31,14 @@ READ = """async () => {
     const bytes = new Uint8Array(await (await (await real()).getFile()).arrayBuffer());
     return btoa(Array.from(bytes, (each) => String.fromCharCode(each)).join(""));
 }"""
+UNTIL_SAVED = """async () => {
+    const shell = document.querySelector("script[type=module]").src;
+    const { stateOf } = await import(new URL("copies.js", shell));
+    for (let tries = 0; !(await stateOf("Sample party")).isSaved; tries++) {
+        if (tries > 600) throw new Error("The file was not brought up to date.");
+        await new Promise((again) => setTimeout(again, 50));
+    }
+}"""
 WRITE = """async (text) => {
     const writer = await (await real()).createWritable();
     await writer.write(Uint8Array.from(atob(text), (each) => each.charCodeAt()));
@@ -271,11 +279,12 @@ def test_a_real_file_follows_the_game_and_is_never_written_over(visit, context, 
     tab.start_sample()
     expect(tab.bar).to_contain_text("Kept in Keep.hitdice")
     tab.do("note one")
-    tab.page.wait_for_function(f"async () => atob(await ({READ})()).includes('note one')")
+    tab.page.evaluate(UNTIL_SAVED)
     play_on_the_desktop(in_the_file(), "note two")
     tab.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     tab.shows("#log", "two")
 
+    tab.page.evaluate(UNTIL_SAVED)
     play_on_the_desktop(in_the_file(), "note three there")
     tab.do("note three here")
     expect(tab.bar).to_contain_text("That game is now the campaign Sample party 2")
