@@ -70,6 +70,12 @@ document.addEventListener("input", ({ target }) => {
   if (target.form?.dataset.forecast) forecast(target.form);
 });
 
+// Something may have been typed or pasted before this script arrived.
+for (const form of document.querySelectorAll("form[data-forecast]")) {
+  const isChanged = (box) => box.matches("textarea, input:not([type=checkbox], [type=radio])") && box.value !== box.defaultValue;
+  if ([...form.elements].some(isChanged)) forecast(form);
+}
+
 // Slow parts come one by one, after the page.
 const loading = new WeakSet();
 async function load() {
