@@ -2,5 +2,5 @@
 import { loadPyodide } from "pyodide";
 
 const python = await loadPyodide();
-python.mountNodeFS("/work", process.argv[2]);
-python.runPython("import runpy; runpy.run_path('/work/pack.py', run_name='__main__')");
+python.mountNodeFS("/build", process.argv[2]);
+python.runPython("import runpy; runpy.run_path('/build/pack.py', run_name='__main__')");

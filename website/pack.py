@@ -1,4 +1,4 @@
-"""Run inside Pyodide: compile the standard library, and each folder of /work/packs as one pack."""
+"""Run inside Pyodide: compile the standard library, and each folder of /build/packs as one pack."""
 
 import json
 import marshal
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from importlib.util import MAGIC_NUMBER, cache_from_source
 from pathlib import Path, PurePath
 
-WORK = Path("/work")
+WORK = Path("/build")
 _UNUSED_FOLDERS = {"__pycache__", "bin", "f2py", "include", "test", "tests", "_pyinstaller"}
 # One for the help of each setting, and the other to put off its imports.
 _READ_THEIR_SOURCE = ("hitdice", "anyio")
