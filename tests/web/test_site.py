@@ -109,6 +109,25 @@ def test_a_site_that_cannot_be_fetched_whole_says_so(context, host, built, tmp_p
     expect(page.get_by_role("alert")).to_contain_text("could not be fetched")
 
 
+@ONLY_CHROMIUM
+def test_it_has_an_apps_manifest_and_asks_for_lasting_storage(visit, context, host):
+    # A blank page has no storage.
+    context.add_init_script(
+        "(navigator.storage ?? {}).persist = async () => (self.wasAsked = true)"
+    )
+    tab = visit()
+    found = context.new_cdp_session(tab.page).send("Page.getAppManifest")
+    manifest = found["manifest"]
+    assert not found["errors"]
+    assert (manifest["startUrl"], manifest["display"]) == (host.url, "kStandalone")
+    for icon in json.loads(found["data"])["icons"]:
+        picture = (next(host.folder.glob("app-*")) / icon["src"]).read_bytes()
+        assert "{}x{}".format(*struct.unpack(">II", picture[16:24])) == icon["sizes"]
+    tab.start_sample()
+    expect(tab.bar).to_contain_text("Only this browser has")
+    assert tab.page.evaluate("window.wasAsked")
+
+
 @pytest.mark.slow
 def test_a_link_gives_the_desktops_answer_as_a_page_and_as_files(visit):
     tab = visit("index.html#/lab/odds/blow?damage=d6&spend=1")
