@@ -50,7 +50,6 @@ from hitdice.rules.core.sheet import Attack
 from hitdice.rules.fight.at_table import tactics_at
 from hitdice.rules.fight.encounters import Encounter as Saved
 from hitdice.rules.fight.encounters import encounter_named
-from hitdice.rules.fight.quivers import with_quivers_filled
 from hitdice.rules.fight.tactics import Tactics
 from hitdice.solvers.fight.fighters import left_out, typical
 from hitdice.solvers.scenario import Career, Encounter, Expedition, Fight, Fighter, Fresh, Plan
@@ -124,9 +123,7 @@ def stage(
     if encounter:
         scenario = replace(scenario, foes=None)
     world = _campaign_in_use(scenario, world, its_rules)
-    if world:
-        is_live = is_under_way(scenario, world, encounter)
-        world = prepared_for_odds(world) if is_live else with_quivers_filled(world)
+    world = world and prepared_for_odds(world, scenario, encounter)
     with blaming(scenario.source):
         usual = world.house.own if world else find_variant(DEFAULT_SYSTEM)
         variant = vary(scenario.health or usual, scenario.rules)

@@ -24,9 +24,9 @@ _NEW_FIGHT = (
 )
 
 
-def prepared_for_odds(world: World) -> World:
-    """Ready for a fight; or, in one, without the party's dead, whom it can no longer cost."""
-    if not (fight := world.first(Lineup)):
+def prepared_for_odds(world: World, scenario: Scenario, encounter: str) -> World:
+    """Ready for a new fight; or, for the one under way, without the party's dead."""
+    if not (fight := world.first(Lineup)) or not is_under_way(scenario, world, encounter):
         return with_quivers_filled(world)
     lost = {each.name for each in position_of(world).sides[PARTY] if _is_dead_for_good(each)}
     order = tuple(each for each in fight.order if each.name not in lost)

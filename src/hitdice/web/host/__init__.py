@@ -3,8 +3,8 @@
 import sys
 
 if sys.platform == "emscripten":
-    from hitdice.web.host.site import DRAWS_PNG, ON_SITE, STATIC, Worker, run, stream
+    from hitdice.web.host.site import ON_SITE, STATIC, Worker, run, stream
 else:
-    from hitdice.web.host.desktop import DRAWS_PNG, ON_SITE, STATIC, Worker, run, stream
+    from hitdice.web.host.desktop import ON_SITE, STATIC, Worker, run, stream
 
-__all__ = ["DRAWS_PNG", "ON_SITE", "STATIC", "Worker", "run", "stream"]
+__all__ = ["ON_SITE", "STATIC", "Worker", "run", "stream"]

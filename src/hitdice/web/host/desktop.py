@@ -15,7 +15,7 @@ from hitdice.errors import Refused
 
 T = TypeVar("T")
 
-ON_SITE, DRAWS_PNG, STATIC = False, True, "/static/"
+ON_SITE, STATIC = False, "/static/"
 GLANCE_SECONDS = 0.3
 
 

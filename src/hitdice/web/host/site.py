@@ -19,7 +19,7 @@ from hitdice.errors import Refused
 
 T = TypeVar("T")
 
-ON_SITE, DRAWS_PNG, STATIC = True, False, "static/"
+ON_SITE, STATIC = True, "static/"
 _turn = asyncio.Lock()
 
 

@@ -164,6 +164,6 @@ async def file(visit: PageRequest) -> Response:
     if not job.result:
         raise Refused(job.reason or "That work was cancelled.")
     # The site's page makes the PNG, from an SVG of that name.
-    kind = "svg" if suffix == ".png" and not host.DRAWS_PNG else SUFFIXES[suffix]
+    kind = "svg" if suffix == ".png" and host.ON_SITE else SUFFIXES[suffix]
     made = await blocking(worker_tasks.write, job.result.pickled, job.look, kind)
     return download(made, f"{at.name}-{at.mode}{suffix}", _MEDIA[kind])

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from hitdice.engine.bulk.ids import Array, Ints, where
+from hitdice.engine.bulk.two_sided.gauss_seidel import Stage, solved
 from hitdice.engine.bulk.two_sided.graph import Graph
 from hitdice.engine.bulk.two_sided.solver import Watch
 from hitdice.engine.bulk.two_sided.state_space import END, too_big
-from hitdice.engine.bulk.two_sided.sweeps import Stage, solved
 from hitdice.engine.limits import Endless
 
 MOST_MOVES = 4_000_000
