@@ -184,3 +184,9 @@ def test_a_name_with_a_comma_is_found_as_the_file_has_it():
     assert "1 repeated name" in str(stored)
     assert library.find("moor/gloam, grey").name == "Grey Gloam"
     assert len(library.search("Gloam, Grey")) == 2
+
+
+@pytest.mark.parametrize("name", ["Talons or Beak", "Talons / Beak", "Talons/Beak"])
+def test_an_actors_weapon_keeps_both_its_names(name):
+    monster = actor(weapon(name, "1d4", counter={"max": 2}))
+    assert [(each.name, each.damage) for each in monster.attacks] == [("Talons/Beak", "1d4")] * 2

@@ -44,7 +44,7 @@ def add_monsters(
         )
     steps = [(room.title, e) for room in rooms for e in _room_orders(room, names[room.title])]
     for each in plans:
-        each.check()
+        each.check(otherwise=", or a count of 0")
     if wandering:
         steps += ((wandering, each) for each in wandering_in(wandering, plans, chosen))
     for each in () if wandering else plans:

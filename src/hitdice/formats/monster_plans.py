@@ -112,9 +112,9 @@ class Plan(Struct, frozen=True):
         """The monster with its fixes, to be kept in the library."""
         return replace(self.monster, name=self.name, fixes=self.fixed, missing=tuple(self.needs))
 
-    def check(self) -> None:
+    def check(self, otherwise: str = "") -> None:
         if self.needs:
-            raise Refused(f"{self.name} cannot play until you give {self.asks}, or a count of 0.")
+            raise Refused(f"{self.name} cannot play until you give {self.asks}{otherwise}.")
 
 
 def plans(

@@ -132,7 +132,8 @@ def _routines(weapons: list[Record], adds_damage: bool) -> str:
         name = " ".join(re.sub(r"\(.*\)|,", " ", str(each.get("name", ""))).split())
         dice, bonus = str(_at(each, "system.damage")), _bonus(each)
         plus = f"{bonus:+}" if bonus else ""
-        name = re.split(r" ?/| or ", name)[0].replace(plus, "").strip()
+        # As `horn/butt`, two names are one attack.
+        name = re.sub(r" ?/ ?| or ", "/", name).replace(plus, "").strip()
         # In the books a penalty is on the roll to hit alone.
         harm = [dice + plus if adds_damage and bonus > 0 else dice] if dice else []
         if _at(each, "system.save") or not harm:

@@ -138,6 +138,7 @@ def stage(
         names = _names(scenario, variant, world, encounter)
     aimed = [(each, creature_change(each, names)) for each in rest]
     to_creatures = [change for _, change in aimed if change]
+    recounted = any(each.key == "count" for each in to_creatures)
     variant, unused = _with_settings(variant, [typed for typed, e in aimed if not e], names)
     live = world if world and is_under_way(scenario, world, encounter) else None
     saved = encounter_named(world, encounter) if world and encounter else None
@@ -148,7 +149,7 @@ def stage(
     with blaming(scenario.source):
         party, *rows = (
             [applied(each, to_creatures, house) for each in group]
-            for group in _groups(scenario, house, world, encounter)
+            for group in _groups(scenario, house, world, encounter, recounted)
         )
         if live and any(isinstance(each.fighter, Fresh) for each in (*party, *rows[0])):
             party, rows = starting_again(party, live), [starting_again(rows[0], live)]
@@ -184,7 +185,6 @@ def stage(
             notes.append(f"{key} in [rules] has no effect. {why}")
         else:
             unused[f"{key} in [rules]", ""] = why
-    recounted = any(each.key == "count" for each in to_creatures)
     title = _true_title(written, scenario, recounted) or f"{_listed(party)} against {_listed(foes)}"
     days = f" for {counted(setting.days, 'day')}" if isinstance(setting, Expedition) else ""
     told = tuple(dict.fromkeys(filter(None, notes)))
@@ -262,7 +262,8 @@ def _names(scenario: Scenario, variant: Variant, world: World | None, encounter:
         names += (name_of(e, side) for e in expanded(entries, variant.rules, scenario.stat_ac))
     if world:
         names += (name for e in world.creatures for name in (e.name, e.sheet.group) if name)
-        names += (e.name for e in foes_in(world, world.house, encounter)) if encounter else ()
+        for each in foes_in(world, world.house, encounter) if encounter else ():
+            names += filter(None, (each.name, each.fighter.sheet.group))
     return names
 
 
@@ -288,7 +289,7 @@ def _with_settings(
 
 
 def _groups(
-    scenario: Scenario, house: House, world: World | None, encounter: str
+    scenario: Scenario, house: House, world: World | None, encounter: str, recounted: bool
 ) -> Iterator[list[Spec]]:
     """The party, and then the foes of the fight or of each encounter."""
 
@@ -297,7 +298,9 @@ def _groups(
             assert world
             if is_under_way(scenario, world, encounter):
                 return fighting_in(world, house, side)
-            return party_in(world, house) if side == "party" else foes_in(world, house, encounter)
+            if side == "party":
+                return party_in(world, house)
+            return foes_in(world, house, encounter, recounted)
         found = []
         for entry in expanded(entries, house.rules(), scenario.stat_ac):
             with blaming(name_of(entry, side)):

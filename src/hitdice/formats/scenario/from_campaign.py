@@ -1,6 +1,6 @@
 """A campaign's creatures and stores, as the lab takes them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -14,6 +14,7 @@ from hitdice.rules.fight.at_table import position_of
 from hitdice.rules.fight.circumstances import PARTY, SIDES, is_present
 from hitdice.rules.fight.encounters import Encounter, encounter_named
 from hitdice.rules.fight.failed_saves import FailedSave, failures
+from hitdice.rules.fight.left_behind import LeftBehind
 from hitdice.rules.fight.lineup import Lineup
 from hitdice.rules.fight.quivers import with_quivers_filled
 from hitdice.solvers.scenario import Fight, Fighter, Fresh, UnderWay
@@ -22,6 +23,7 @@ _NEW_FIGHT = (
     "Someone has to be made afresh, so this is not the fight under way: it is a new one, with "
     "everyone in full health, and without the dead and the fled."
 )
+_RECOUNTED = "For another head count, the monsters that have been met are made afresh."
 
 
 def prepared_for_odds(world: World, scenario: Scenario, encounter: str) -> World:
@@ -55,17 +57,21 @@ def only_those_asked_about(world: World, scenario: Scenario, encounter: str) -> 
             names |= {each.name for each in foes_in(world, world.house, "")}
     saved = []
     if encounter:
-        met = encounter_named(world, encounter)
-        troops = (
-            replace(e, sheet=_shared(Fresh(e.sheet, e.rules(world))), met=0) for e in met.waiting()
-        )
-        saved = [
-            Encounter(
-                name=met.name, troops=tuple(troops), surprised=met.surprised, distance=met.distance
-            )
-        ]
+        saved = [_shared_encounter(encounter_named(world, encounter), world)]
     creatures = (replace(e, sheet=_shared(e)) for e in world.creatures if e.name in names)
     return world.but(creatures=tuple(creatures), ongoing=(*ongoing, *saved))
+
+
+def _shared_encounter(saved: Encounter, world: World) -> Encounter:
+    present, unmet = saved.as_they_stand(world)
+    troops = (replace(e, sheet=_shared(Fresh(e.sheet, e.rules(world))), met=0) for e in unmet)
+    return Encounter(
+        name=saved.name,
+        troops=tuple(troops),
+        left_behind=tuple(LeftBehind(e.but(sheet=_shared(e)), world.clock) for e in present),
+        surprised=saved.surprised,
+        distance=saved.distance,
+    )
 
 
 def _shared(fighter: Fighter) -> Sheet:
@@ -80,19 +86,36 @@ def party_in(world: World, house: House) -> list[Spec]:
     return [Spec(_under(house, world, each), "party", count="") for each in alive]
 
 
-def foes_in(world: World, house: House, encounter: str) -> list[Spec]:
-    """Those of a saved encounter, or else those on the table."""
+def foes_in(world: World, house: House, encounter: str, recounted: bool = False) -> list[Spec]:
+    """Those of a saved encounter, or else those on the table.
+
+    recounted: A head count is to be changed, which only troops made afresh can have.
+    """
     if encounter:
-        if not (troops := (saved := encounter_named(world, encounter)).waiting()):
+        saved = encounter_named(world, encounter)
+        met, troops = saved.as_they_stand(world)
+        if not (met or troops):
             raise Refused(saved.barred or f"{saved.name} has no monsters to fight.")
-        return [
+        known = [Spec(_under(house, world, e), "foes", count="") for e in met]
+        unmet = [
             Spec(_under(house, world, Fresh(e.sheet, e.rules(world))), "foes", e.count, e.hp)
             for e in troops
         ]
+        return [*(_by_kind(known) if recounted else known), *unmet]
     present = [each for each in world.creatures if each.sheet.side == "foes" and not each.out]
     if not present:
         raise Refused("No foes are on the table; name a scenario, or a saved --encounter.")
     return [Spec(_under(house, world, each), "foes", count="") for each in present]
+
+
+def _by_kind(specs: Sequence[Spec]) -> Iterator[Spec]:
+    kinds: dict[str, list[Fighter]] = {}
+    for each in specs:
+        kinds.setdefault(each.fighter.sheet.group or each.name, []).append(each.fighter)
+    for name, alike in kinds.items():
+        fresh = Fresh(replace(alike[0].sheet, name=name, group="", hp=None), alike[0].rules)
+        hp = ",".join(str(each.sheet.hp) for each in alike if each.sheet.hp)
+        yield Spec(fresh, "foes", str(len(alike)), hp).noting(_RECOUNTED)
 
 
 def _under(house: House, world: World, fighter: Fighter) -> Fighter:

@@ -191,7 +191,7 @@ def add_creatures(
         dice.say(f"Of the hit points, {','.join(spare)} was not needed.", public=False)
     if hp and not uses_hit_points(rules):
         dice.say(f"The {hp} hit points count for nothing under {rules.name}.", public=False)
-    for each, points in zip(_numbered(world, sheet, number), cycle(listed), strict=False):
+    for each, points in zip(numbered(world, sheet, number), cycle(listed), strict=False):
         if hp:
             each = replace(
                 each, hp=max(1, dice.roll(points, by=each, why="hit points", good="high"))
@@ -240,7 +240,8 @@ def with_hit_dice(sheet: Sheet, rules: Rules) -> Sheet:
     return replace(sheet, hd=HitDice.read(str(min(count, 100) or "1/2")))
 
 
-def _numbered(world: World, sheet: Sheet, count: int) -> list[Sheet]:
+def numbered(world: World, sheet: Sheet, count: int) -> list[Sheet]:
+    """So many copies of a sheet, with names that nobody on the table has."""
     grouped = any(fold(each.sheet.group) == fold(sheet.name) for each in world.creatures)
     if sheet.name in world and not sheet.side == world[sheet.name].sheet.side == "foes":
         raise Refused(f"There is already someone called {world[sheet.name]}.")

@@ -149,9 +149,13 @@ def _text(mark: Mark | None) -> str:
 
 @action(example="remove Orc", card=lambda each: 3 if each.out else 1)
 def remove(dice: Dice, world: World, creatures: Group) -> World:
-    """Take creatures off the table. The log keeps them, and undo brings them back."""
+    """Take creatures off the table. The log keeps them, and undo brings them back.
+
+    A room's living monsters wait there, wounds and all, and rest until it is entered again.
+    """
     dice.say(f"Off the table: {', '.join(map(str, creatures))}.", public=False)
     world = note_defeated(world, fallen_foes(creatures))
+    world = world.but(ongoing=tuple(e.before_removal(world, creatures) for e in world.ongoing))
     for each in (e for e in creatures if e.in_party):
         for item in treasure_in(world.rules, each.pack):
             dice.say(f"{each}'s {item.count:,} {item.name} goes in the stores.", public=False)

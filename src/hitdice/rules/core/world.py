@@ -43,6 +43,10 @@ class Ongoing(Struct, frozen=True, kw_only=True, tag=True, tag_field="kind"):
         gone = not {each.name for each in world.creatures}.issuperset(self.names)
         return world.without(self) if gone else world
 
+    def before_removal(self, world: "World", creatures: Group) -> Self:
+        """With whatever it needs to keep of creatures that are about to leave the table."""
+        return self
+
     def interval(self, world: "World") -> int:
         """The seconds after which it starts again, if it does so without end."""
         return 0

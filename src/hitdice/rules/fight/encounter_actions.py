@@ -11,7 +11,12 @@ from hitdice.forms.changes import absolute
 from hitdice.forms.scalars import read_dice, read_name
 from hitdice.forms.values import AUTO
 from hitdice.names import fold, look_up, one_of
-from hitdice.rules.adventure.characters import add_creatures, hit_point_list
+from hitdice.rules.adventure.characters import (
+    MOST_CREATURES,
+    add_creatures,
+    hit_point_list,
+    numbered,
+)
 from hitdice.rules.adventure.sheet_values import (
     CLASSES,
     POWER_NAMES,
@@ -20,7 +25,7 @@ from hitdice.rules.adventure.sheet_values import (
     sheet_values,
     written,
 )
-from hitdice.rules.core import Common, Roll, World, action
+from hitdice.rules.core import Common, Creature, Roll, World, action
 from hitdice.rules.core.choices import CASTING, Casting
 from hitdice.rules.fight.encounters import Encounter, Troop, encounter_named, saved_as
 
@@ -102,6 +107,16 @@ def _bring(dice: Dice, world: World, troop: Troop) -> World:
     return add_creatures(dice, world, troop.sheet, troop.rules(world), troop.count, hp=troop.hp)
 
 
+def _bring_back(dice: Dice, world: World, creature: Creature) -> World:
+    if len(world.creatures) >= MOST_CREATURES:
+        raise Refused(f"A campaign holds {MOST_CREATURES} creatures at once; `clear` the fallen.")
+    if creature.name in world:
+        kind = replace(creature.sheet, name=creature.sheet.group or creature.name)
+        creature = creature.but(sheet=numbered(world, kind, 1)[0])
+    dice.say(f"{creature} is still here ({creature.summary.headline}).", creature)
+    return world.put(creature)
+
+
 def saved_or_new(world: World, name: str) -> tuple[World, Encounter]:
     if saved := saved_as(world, name):
         return world, saved
@@ -165,6 +180,8 @@ def troop_values(troop: Troop) -> dict[str, str]:
 def revise(dice: Dice, world: World, encounter: str, monster: str, key: str, value: str) -> World:
     """Change one kind of monster in a saved encounter. Any that are on the table stay as they are.
 
+    Any that were left behind in a room are made afresh.
+
     monster: Its name, or its place in the encounter, from 1.
     key: Such as name, count, hd, hp, ac, attacks, morale, powers, spells or notes.
     value: A count of 0 takes them out of the encounter.
@@ -174,7 +191,12 @@ def revise(dice: Dice, world: World, encounter: str, monster: str, key: str, val
     troop = saved.troops[at]
     key = one_of("value of a saved monster called", key, troop_values(troop))
     value = str(absolute(key, value, _number_in_play(world, troop, key)))
-    fates = saved.fates
+    fates, left_behind = saved.fates, []
+    for left in saved.left_behind:
+        if (left.creature.sheet.group or left.creature.name) == troop.sheet.name:
+            dice.say(f"{left.creature} will be made afresh.", public=False)
+        else:
+            left_behind.append(left)
     if key == "count":
         troop = replace(troop, count=read_dice(value), met=0)
         fates = tuple(replace(e, kind="") if e.kind == troop.sheet.name else e for e in fates)
@@ -194,6 +216,7 @@ def revise(dice: Dice, world: World, encounter: str, monster: str, key: str, val
     for each in kept:
         _try_out(world, each)
     new = replace(saved, troops=(*saved.troops[:at], *kept, *saved.troops[at + 1 :]), fates=fates)
+    new = replace(new, left_behind=tuple(left_behind))
     dice.say(
         f"{new.name} now has {new}" + (f"; {key} {value}." if key != "count" else "."), public=False
     )
@@ -225,7 +248,8 @@ def meet(dice: Dice, world: World, name: str) -> World:
     """Put a saved encounter on the table, or enter a room, without starting a fight.
 
     It stays saved, and remembers who dies or flees while the party is there: for a turn, or a turn
-    past the end of a fight. A room's dead and fled monsters do not come back.
+    past the end of a fight. A room's dead and fled monsters do not come back, and any that were
+    taken off the table alive come back as they were left, after their rest.
     """
     saved = encounter_named(world, name)
     if saved.barred:
@@ -237,8 +261,12 @@ def meet(dice: Dice, world: World, name: str) -> World:
         dice.say(f"The party enters {saved.name}.", public=False)
         if saved.fates:
             dice.say(f"Here {saved.history}.", public=False)
-    coming = saved.troops if world.overruled else () if is_there else saved.waiting()
-    first, heads = len(world.creatures), {}
+    first, heads, left_behind = len(world.creatures), {}, saved.left_behind
+    coming = saved.troops if world.overruled else ()
+    if not (is_there or world.overruled):
+        for each in left_behind:
+            world = _bring_back(dice, world, each.at(world.clock))
+        coming, left_behind = saved.not_yet_met(), ()
     for troop in coming:
         before = len(world.creatures)
         world = _bring(dice, world, troop)
@@ -250,6 +278,7 @@ def meet(dice: Dice, world: World, name: str) -> World:
         saved,
         troops=tuple(replace(e, met=e.met or heads.get(e, 0)) for e in saved.troops),
         met=True,
+        left_behind=left_behind,
         members=(*(saved.members or ()), *(each.name for each in world.creatures[first:])),
         visitors=tuple(each.name for each in world.party if each.alive),
         leaves_at=world.clock + world.rules[Common].turn_seconds,

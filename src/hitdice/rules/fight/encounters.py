@@ -12,6 +12,7 @@ from hitdice.errors import Refused
 from hitdice.names import fold, look_up
 from hitdice.rules.adventure.characters import hit_point_list, with_hit_dice
 from hitdice.rules.core import Common, Group, Ongoing, Panel, Row, Rules, Sheet, Shortcut, World
+from hitdice.rules.fight.left_behind import LeftBehind
 from hitdice.rules.fight.lineup import Lineup, typed
 
 _LISTED = 8
@@ -61,6 +62,7 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
     trap: str = ""
     treasure: str = ""
     fates: tuple[Fate, ...] = ()
+    left_behind: tuple[LeftBehind, ...] = ()
     visitors: tuple[str, ...] = ()
     """The party, while it is there."""
     leaves_at: int = 0
@@ -106,6 +108,19 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
                 troops.append(replace(each, count=str(left), hp=",".join(listed[:left])))
         return tuple(troops)
 
+    def not_yet_met(self) -> tuple[Troop, ...]:
+        """Those who are waiting, but for any that were left behind."""
+        sheets = (each.creature.sheet for each in self.left_behind)
+        met = (Fate(e.name, "fled", e.group or e.name, hp=e.hp) for e in sheets)
+        return replace(self, fates=(*self.fates, *met)).waiting()
+
+    def as_they_stand(self, world: World) -> tuple[Group, tuple[Troop, ...]]:
+        """Whom a fight with it would be against: creatures, and troops still to be rolled."""
+        if on_table := self.on_table(world):
+            return on_table, ()
+        rested = (each.at(world.clock) for each in self.left_behind)
+        return tuple(each for each in rested if not each.out), self.not_yet_met()
+
     def on_table(self, world: World) -> Group:
         """Its monsters that are there already, and have not fallen or fled from a room."""
         fled = {each.name for each in self.fates if self.is_room and not each.is_final}
@@ -116,8 +131,17 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
         kinds = {each.sheet.name for each in self.troops}
         return tuple(each for each in present if (each.sheet.group or each.name) in kinds)
 
+    def before_removal(self, world: World, creatures: Group) -> Self:
+        leaving = [e for e in self.on_table(world) if e in creatures and not e.in_party]
+        if not (self.is_room and leaving):
+            return self
+        left = (LeftBehind(each, world.clock) for each in leaving)
+        return replace(self, left_behind=(*self.left_behind, *left))
+
     def settle(self, dice: Dice, world: World) -> World:
-        return world.swap(self, self.up_to_date(world)) if self.members or self.visitors else world
+        if self.members or self.visitors or self.left_behind:
+            return world.swap(self, self.up_to_date(world))
+        return world
 
     def up_to_date(self, world: World) -> Self:
         """With each fate noted, and without those who have left the table or the room."""
@@ -148,7 +172,14 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
             ),
         )
         leaves_at = leaves_at if visitors else 0
-        return replace(self, members=members, visitors=visitors, fates=fates, leaves_at=leaves_at)
+        return replace(
+            self,
+            members=members,
+            visitors=visitors,
+            fates=fates,
+            leaves_at=leaves_at,
+            left_behind=tuple(each.under(world.house) for each in self.left_behind),
+        )
 
     def renamed(self, old: str, new: str) -> Self:
         def within(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -183,10 +214,12 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
         rows = [Row(label + text) for label, text in told.items() if text]
         if self.fates:
             rows.append(Row(self.history))
-        if not self.on_table(world) or world.first(Lineup):
+        if not (here := self.on_table(world)) or world.first(Lineup):
             return Panel(self.name, rows=tuple(rows), urgency=4)
         fight = Shortcut("Fight", f"fight {typed(self.name)}")
-        return Panel(self.name, rows=tuple(rows), shortcuts=(fight,), urgency=6)
+        names = typed(",".join(each.name for each in here))
+        leave = Shortcut("Leave them here", f"remove {names}", at_once=True)
+        return Panel(self.name, rows=tuple(rows), shortcuts=(fight, leave), urgency=6)
 
 
 def note_fates(world: World) -> World:

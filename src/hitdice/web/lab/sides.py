@@ -87,7 +87,7 @@ def options(question: str, campaigns: Worlds) -> dict[str, Options]:
 
 
 def _foes_in(world: World, at: str) -> list[tuple[str, str, str]]:
-    to_fight = (each for each in world.all(Encounter) if each.waiting())
+    to_fight = (each for each in world.all(Encounter) if each.waiting() or each.left_behind)
     saved = [(f"{at}/{e.name}", e.name, "A saved encounter.") for e in to_fight]
     present = [e.name for e in world.creatures if e.sheet.side == "foes" and not e.out]
     return ([(at, "The foes on the table", f"{', '.join(present)}.")] if present else []) + saved

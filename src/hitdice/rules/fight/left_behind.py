@@ -1,0 +1,33 @@
+"""A monster that was taken off the table alive, and waits in its room."""
+
+from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hitdice.engine import play
+from hitdice.rules.core import Creature, House, Spent
+from hitdice.rules.core.clock import live
+
+
+class LeftBehind(Struct, frozen=True):
+    creature: Creature
+    since: int
+    """The clock when it was taken off."""
+
+    def at(self, clock: int) -> Creature:
+        """As it is after resting until then.
+
+        The dice are seeded, so that the odds and the table find it in the same state, and the GM
+        is asked for no rolls for a monster that is out of sight.
+        """
+        seed = self.since + sum(map(ord, self.creature.name))
+        seconds = max(0, clock - self.since)
+        return play(live, self.creature, seconds, Spent("resting"), self.since, seed=seed).result
+
+    def under(self, house: House) -> Self:
+        """With any change that has been made to its rules."""
+        rules = house.rules(self.creature.rules.name)
+        if rules == self.creature.rules:
+            return self
+        return replace(self, creature=rules.health.carry_over(self.creature, rules))
