@@ -190,3 +190,24 @@ def test_a_name_with_a_comma_is_found_as_the_file_has_it():
 def test_an_actors_weapon_keeps_both_its_names(name):
     monster = actor(weapon(name, "1d4", counter={"max": 2}))
     assert [(each.name, each.damage) for each in monster.attacks] == [("Talons/Beak", "1d4")] * 2
+
+
+def test_a_list_of_headed_abilities_is_not_cut_at_its_commas():
+    told = ["Shy: By day, it hides.", "Breath (twice a day): Frost, for 2d6 damage."]
+    monster = one(special_abilities=told)
+    assert (monster.powers, monster.notes) == (("breath 2d6 of=cold times=2",), ())
+
+
+@pytest.mark.parametrize(
+    ("attacks", "damage", "usual", "doubts"),
+    [
+        (["Horn (+2, 1d8)", "moan (fear)"], ["1d8", "special"], ["1d8"], 0),
+        (["Rod/crook (+2, 1d4)", "Spell", "Evil eye"], ["1d4"], ["1d4"], 0),
+        (["Club (+2, 2d6)", "2 fists (+2, 1d4)"], ["2d6", "1d4"], ["2d6"], 1),
+        (["Bite (+2, 1d6)", "2 claws (+2, 1d4)"], ["1d6", "1d4"], ["1d6", "1d4", "1d4"], 1),
+    ],
+)
+def test_a_list_of_attacks_in_words(attacks, damage, usual, doubts):
+    monster = one(attacks=attacks, damage=damage)
+    assert [each.damage for each in monster.attacks] == usual
+    assert (monster.attack_bonus, len(monster.doubts)) == (2, doubts)

@@ -124,3 +124,39 @@ def test_the_dead_stay_dead_under_a_new_name(campaign, order):
 
 def test_pregenerated_characters_tell_of_no_regeneration():
     assert not read_source(f"Grub: {STATS}\n\nPregenerated heroes follow.").monsters[0].doubts
+
+
+@pytest.mark.parametrize("heading", ["> [!example] Treasure", "**Treasure:**", "#### Treasure\n"])
+def test_a_list_under_treasure_is_all_treasure(heading):
+    text = f"## 1. Study\n{heading}\n* A tin cup.\n* A book of songs.\n\nDust.\n## 2. Hall\nBare."
+    assert read_source(text).rooms[0].treasure == "Treasure: A tin cup. A book of songs."
+
+
+@pytest.mark.parametrize(
+    "heading", ["RANDOM ENCOUNTERS", "Wandering Monster Table", "New Monsters"]
+)
+def test_a_table_after_the_last_room_is_not_in_it(heading):
+    text = f"{GATE}2. DEN: Straw and old bones lie here.\n{heading}\n3 Grubs: {STATS}"
+    [(_, room)] = homes(text, rooms=True)
+    assert room.lower() == heading.lower()
+
+
+def test_a_wandering_table_above_a_small_key_leaves_it_a_key():
+    table = f"## Wandering monsters\n2 Grubs: {STATS}\n3 Rooks: {STATS}\n"
+    source = read_source(f"{table}## Key\n### 1. Gate\nRust.\n### 2. Hall\nBare.")
+    assert [each.number for each in source.rooms] == ["", "1", "2"]
+
+
+def test_a_line_that_only_names_its_stats_leaves_the_rooms_text():
+    source = read_source(f"{GATE}2 Grubs: {STATS}\nThey doze.\n2. HALL: Bare.", rooms=True)
+    assert source.rooms[0].text == "Rust and weeds.\nThey doze."
+
+
+def test_an_ac_in_words_is_asked_for_and_is_not_the_name():
+    [monster] = read_source("Mould: AC Never missed, HD 2, #At 1 puff, Dam 1d8").monsters
+    assert (monster.name, monster.missing) == ("Mould", ("ac",))
+
+
+def test_damage_may_be_a_weapons_name():
+    [monster] = read_source('2 Orcs (AC 6; MV 9"; HD 1; hp 5, 4; #AT 1; D Short sword)').monsters
+    assert ([each.name for each in monster.attacks], monster.missing) == (["Short sword"], ())

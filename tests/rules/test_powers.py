@@ -429,3 +429,37 @@ def test_the_heal_effect_gives_vigour_back(health):
     table = facing(health, "undead", "damage Ann 2")
     healed = play(land, table["Ann"], Heal("1"), policy=advised).result
     assert healed.system.vigour(healed)[0] == vigour(table, "Ann") + 1
+
+
+def test_a_leader_on_the_table_counts_out_of_a_fight_too():
+    table = Table("classic", "add Goblin --hd 1 --morale 6", "morale Goblin --rolls 8")
+    assert table.verdict == "breaks"
+    table = Table("classic", "add Goblin --hd 1 --morale 6", 'add Chief --hd 2 --powers "leader 9"')
+    table.do("morale Goblin --rolls 8")
+    assert table.verdict == "holds"
+
+
+@pytest.mark.parametrize(
+    ("powers", "line", "is_harmed"),
+    [
+        ("immunities normal-fire", "damage Beast 2 --of fire", False),
+        ("immunities normal-fire", 'attack Ann Beast --weapon "torch 1d4" --rolls 12', False),
+        ("immunities normal-fire", "cast fireball Beast --caster Ann", True),
+        ("harmed only by fire/cold", "cast fireball Beast --caster Ann", True),
+        ("harmed only by fire/cold", 'cast "magic missile" Beast --caster Ann', False),
+        ("harmed only by fire/cold", "damage Beast 2 --of acid", False),
+        ("harmed only by fire/cold", "damage Beast 2", True),
+        ("harmed only by silver", 'cast "magic missile" Beast --caster Ann', True),
+    ],
+)
+def test_a_defence_that_tells_spells_apart(powers, line, is_harmed):
+    spells = ("set Ann level 5", 'set Ann spells "magic missile, fireball"')
+    table = facing("classic", powers, *spells, line, kind="magic-user")
+    assert (vigour(table, "Beast") < 7) == is_harmed
+
+
+@pytest.mark.parametrize(("power", "is_held"), [("ghoul paralysis", False), ("paralysis", True)])
+def test_a_monster_may_be_spared_only_a_ghouls_paralysis(power, is_held):
+    table = facing("classic", power, 'set Ann powers "immunities ghoul-paralysis"')
+    bite(table, "12,1,1" if is_held else "12,1")
+    assert table["Ann"].helpless == is_held

@@ -101,7 +101,7 @@ def _question_case(request: LabRequest, args: dict[str, str], changes: list[Chan
     book = book_of(form.function)
     for each in settings:
         unused[each] = rule_changes.why_unused(each[0], variant, [variant.rules], book)
-    system = variant.name if question.health or question.crosses_systems or book == "fight" else ""
+    system = variant.name if question.health or question.crosses_systems else ""
     return Prepared(
         partial(_noting, notes, partial(_asked, question.name, request.way, args, variant.rules)),
         (re.split(r"[,:.]", form.summary)[0] or question.name, system and f", under {system}"),

@@ -10,8 +10,10 @@ from msgspec.structs import replace
 from hitdice.errors import Refused
 from hitdice.formats.ac_direction import Direction
 from hitdice.formats.spreadsheet import is_date, is_formula_error
+from hitdice.formats.statlines.description import heading_of
 from hitdice.formats.statlines.games import UNARMOURED
 from hitdice.formats.statlines.labels import KEYS, VITAL
+from hitdice.formats.statlines.offence import WIELDED
 from hitdice.formats.statlines.printed_dice import ROLL
 from hitdice.formats.statlines.records import Block, Field, squeeze
 from hitdice.formats.statlines.tidy import tidy
@@ -128,6 +130,8 @@ def block_of(record: Record, name: str = "") -> Block:
     lost = list(_lost_cells(record))
     numbered, record = _numbered_attacks(record | {heading: "" for heading, _, _ in lost})
     record = record | {"Attacks": numbered} if numbered else record
+    listed = (value for heading, value in record.items() if key_of(heading) == "attacks")
+    whole: list[str] = next(filter(_has_dice, listed), [])
     names: list[str] = []
     fields: list[Field] = []
     text: list[str] = []
@@ -150,6 +154,12 @@ def block_of(record: Record, name: str = "") -> Block:
             names.append(_words(value))
         elif key == "hd" and isinstance(value, dict) and "count" in value:
             fields += [Field(key, label, _hit_dice(value)), Field("aside", label, _words(value))]
+        elif key == "attacks" and value is whole:
+            attacks, doubt = _as_one_line(whole)
+            fields.append(Field(key, label, attacks))
+            doubts += filter(None, [doubt])
+        elif key == "damage" and whole and not ROLL.search(more := _beyond(value, whole)):
+            fields += [Field("special", label, more)] if more else []
         elif key == "attacks" and _is_listed(value):
             attacks, rest = _attack_list(value)
             fields += [Field(key, label, attacks), *rest]
@@ -202,6 +212,8 @@ def _is_listed(value: Any) -> bool:
 
 
 def _is_headed(value: Any) -> bool:
+    if isinstance(value, list) and any(isinstance(e, str) and heading_of(e) for e in value):
+        return True
     return isinstance(value, dict) or _is_listed(value)
 
 
@@ -215,6 +227,30 @@ def _passages(value: Any) -> Iterator[str]:
             yield f"{each['name']}: {body or 'yes'}" if each.get("name") else body
         else:
             yield _words(each)
+
+
+def _has_dice(value: Any) -> bool:
+    """Whether it is a list of attacks in words, with their own damage or bonus."""
+    is_of_words = isinstance(value, list) and all(isinstance(each, str) for each in value)
+    return is_of_words and any(re.search(r"\((?:[-+]\d|\d*d\d)", each) for each in value)
+
+
+def _beyond(damage: Any, attacks: list[str]) -> str:
+    """What a list of damage says that the attacks do not."""
+    listed = map(_words, damage if isinstance(damage, list) else [damage])
+    return _one_line(", ".join(each for each in listed if each not in " ".join(attacks)))
+
+
+def _as_one_line(attacks: list[str]) -> tuple[str, str]:
+    """The line and any doubt. A list does not say whether its items are a round or a choice."""
+    rolled = [each for each in attacks if re.search(r"\([-+]\d|\dd\d", each)]
+    is_choice = any(" and " in each or WIELDED.search(each) for each in rolled)
+    line = ""
+    for each in attacks:
+        joint = " or " if is_choice and each in rolled else ", "
+        line += joint + each if line else each
+    doubt = f"Its listed attacks are taken for {'alternatives' if is_choice else 'one round'}"
+    return _one_line(line), doubt if len(rolled) > 1 else ""
 
 
 def _attack_list(attacks: list[Record]) -> tuple[str, list[Field]]:

@@ -20,7 +20,7 @@ from hitdice.formats.statlines import (
     tidied,
 )
 from hitdice.formats.statlines.records import Block
-from hitdice.formats.statlines.rooms import Room, find_rooms
+from hitdice.formats.statlines.rooms import WANDERING, Room, find_rooms
 from hitdice.formats.text import decode, read_bytes
 from hitdice.rules.fight.encounter_actions import MOST_ENCOUNTERS
 
@@ -157,7 +157,11 @@ def _is_a_key(key: RoomKey) -> bool:
     rooms = [(room, blocks) for room, blocks in key if room.number]
     described = sum(len(room.text.split()) > 5 * len(blocks) for room, blocks in rooms)
     counts = [len(blocks) for _, blocks in rooms]
-    above = sum(len(blocks) for room, blocks in key[:1] if not room.number)
+    above = sum(
+        len(blocks)
+        for room, blocks in key[:1]
+        if not (room.number or re.search(WANDERING, room.text))
+    )
     is_spread = 4 * sum(map(bool, counts)) >= sum(counts) >= above
     return len(rooms) > 1 and 2 * described >= len(rooms) and is_spread
 

@@ -39,7 +39,11 @@ _JOINT = re.compile(
 _LOST_COMMA = re.compile(
     r"(?<=\)) (?=(?:(?:\d+ ?x ?)?[A-Z]|\d (?:x )?[a-z])[a-z]+ (?:[A-Za-z]+ ){0,2}\()"
 )
-_TWO_NAMES = re.compile(r"(?:[-+]?\d+ ){0,2}([a-z]+)/(?!\1\b)[a-z]+ \(\d*d\d+[^/()]*\)", re.I)
+_TWO_NAMES = re.compile(
+    r"(?:[-+]?\d+ ){0,2}([a-z]+)/(?!\1\b)[a-z]+ \((?:[-+]\d+, )?\d*d\d+[^/()]*\)", re.I
+)
+_TO_HIT = re.compile(r"\([-+]\d{1,2}[,)]")
+"""As in `bite (+5, 1d10)`."""
 _PLUS_FOR_AND = re.compile(r"\) \+ (?:\d x )?[A-Z][\w ]+ \(\d*d\d")
 _SLASH = re.compile(r"(?<=\)) ?/ (?=[A-Za-z\d])(?![^()]*\))")
 _COUNT_WORD = re.compile(
@@ -129,13 +133,18 @@ def read_list(
         items = _with_shots_apart(items)
     # Where another list has the damage, an item with no dice may be an attack like the rest.
     has_dice = not is_damage and any(each.attack.damage for each in parts)
+    gives_bonuses = not is_damage and bool(items and _TO_HIT.search(items[0].text))
     options: list[list[Part]] = [[]]
     extras = []
     for at, (item, part) in enumerate(zip(items, parts, strict=True)):
         stands_in = item.joint == "or" and options[-1] and _replaces_one(items, at)
         if has_dice and item.joint == "comma" and is_bare_effect(Attack(item.text)):
             extras.append(Attack(re.sub(r"(?i)^save vs\.? (?=poison)", "", item.text)))
-        elif stands_in or _is_extra(item, part.attack, is_damage):
+        elif (
+            stands_in
+            or _is_extra(item, part.attack, is_damage)
+            or (gives_bonuses and _is_only_described(item, part.attack))
+        ):
             extras.append(part.attack)
         elif item.joint == "or" and options[-1]:
             options.append([part])
@@ -158,6 +167,12 @@ def _is_extra(item: _Item, attack: Attack, is_damage: bool) -> bool:
     has_no_roll = is_aura or (_NO_ROLL.search(words) and not attack.damage)
     is_sometimes = _SOMETIMES.search(item.text.partition("(")[0]) or _ON_CONDITION.search(item.text)
     return bool(has_no_roll or (is_sometimes and not is_damage))
+
+
+def _is_only_described(item: _Item, attack: Attack) -> bool:
+    """Such as `wail (fear)`, which has no attack roll if the attacks before it have a bonus."""
+    has_numbers = attack.damage or attack.bonus or _TO_HIT.search(item.text)
+    return item.joint == "comma" and not (has_numbers or is_by_weapon(attack))
 
 
 def _items(text: str, is_damage: bool) -> list[_Item]:

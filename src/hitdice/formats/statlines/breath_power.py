@@ -15,9 +15,9 @@ _NO_WEAPON = re.compile(
     re.I,
 )
 _VIGOUR = r"(?:current|remaining|its|dragon's) (?:\w+ )?hit points"
-_HARMLESS = r"petrif|to stone|sleep|paraly|no damage|blind|fear|stun|slow"
+_HARMLESS = r"petrif|to stone|sleep|paraly|no damage|blind|fear|stun|slow|unable to (?:move|act)"
 _HALVED = r"\d (?:hit )?points of damage|damage in half|half damage|damage,? halved|for half"
-_A_DAY = r"\b(once|twice|\w+(?= times)|\d(?=/day))(?: times)?(?: per | a | each |/)day"
+_A_DAY = r"\b(once|twice|thrice|\w+(?= times)|\d(?=/day))(?: times)?(?: per | a | each |/)day"
 
 
 def breath(evidence: Evidence) -> Power | None:
@@ -50,8 +50,8 @@ def breath(evidence: Evidence) -> Power | None:
         each := re.fullmatch(r"(\d+)d(\d+)", dice)
     ):
         dice = f"{int(each[1]) * evidence.hit_dice}d{each[2]}"
-    daily = first(_A_DAY, text).lower()
-    times = {"once": "1", "twice": "2"}.get(daily) or (daily and amount(daily)) or ""
+    daily = first(_A_DAY, " ".join((*(each.heading for each in titled), text))).lower()
+    times = {"once": "1", "twice": "2", "thrice": "3"}.get(daily) or (daily and amount(daily)) or ""
     told = {
         "it deals the breather's vigour": dice or by_vigour,
         "it is fire": kind,

@@ -13,6 +13,7 @@ from hitdice.formats.statlines.power_reading import (
     first,
     has,
 )
+from hitdice.rules.core.default_rolls import NORMAL, OF_GHOULS
 
 _OF_THE_MIND = rf"\bmental|\bmind|{ALL_MAGIC}"
 _TAGS = ELEMENTS | {
@@ -78,13 +79,15 @@ _OTHERS = (
     r"|creatures? (?:that|who|which)|if|unless|not)\b[^,]*$|^an opponent|^during"
     r"|(?:creatures?|limited|partial|\d%|essentially|nearly|largely|grants?|gives?|confers?) $"
 )
-# What is only a part of some kind of harm.
-_ORDINARY = (
+_AN_ELEMENT = r"(?:fire|cold|heat|flame|lightning)s?\b"
+_NORMAL = re.compile(
     r"(?<!magical and )(?<!magic and )(?<!magical or )"
-    r"(?:non-?\s?magical|normal|mundane|ordinary|natural) (?:(?:fire|cold|heat) (?:and|or) )?"
-    r"(?:fire|cold|heat|flame)s?(?! (?:and|or) magic)|(?:its|their) own \w+|this \w+"
-    r"|mind[- ]reading"
+    r"(?:non-?\s?magical|normal|mundane|ordinary|natural) "
+    rf"{_AN_ELEMENT}(?:(?:, {_AN_ELEMENT})*,? (?:and|or) {_AN_ELEMENT})?(?! (?:and|or) magic)",
+    re.I,
 )
+_OF_GHOULS = re.compile(r"ghoul\S* paraly\w+|paraly\w+ (?:\w+ ){1,2}ghouls", re.I)
+_ONLY_A_PART = re.compile(r"(?:its|their) own \w+|this \w+|mind[- ]reading", re.I)
 _HARM = (
     r"(?:harm|hit|damag|struck|strike|hurt|injur|wound|affect|attack"
     r"|(?:cause|inflict|deal|do) damage)\w*"
@@ -166,7 +169,9 @@ def _harmed_only_by(evidence: Evidence) -> Power | None:
     marked = first(r"\(([ms])\)", evidence.ac).lower()
     said = [e for e in evidence.saying(_ONLY_BY) if has(_ONLY_BY, _HALVED.sub("", e.text))]
     said += (e for e in evidence.headed(_ONLY_BY) if e not in said)
-    said += (e for e in evidence.headed("^immune(?: to)?$") if has(_ONLY_BY, f"immune: {e.text}"))
+    for each in evidence.headed("^immune(?: to)?$"):
+        if has(_ONLY_BY, f"immune: {each.text}") or has(_ONLY_BY, f"immune {each.text}"):
+            said.append(each)
     said = [
         e
         for e in said
@@ -190,7 +195,6 @@ def _harmed_only_by_elements(evidence: Evidence) -> Power | None:
         return None
     listed = first(_ONLY_BY_ELEMENTS, said[0].text)
     kinds = "/".join(name for name, signs in ELEMENTS.items() if has(signs, listed))
-    # Spells of other kinds still harm it.
     return Power("harmed only by", {"": kinds}, said, "", is_inferred=True)
 
 
@@ -198,18 +202,29 @@ def _immunities(evidence: Evidence, is_undead: bool) -> Power | None:
     tags: dict[str, None] = {}
     sources: list[Statement] = []
     for each in evidence.statements:
-        what = re.sub(f"(?i){_ORDINARY}", "", " ".join(_immune_to(each, evidence.name)))
         excepted = first(r"\bexcept (?:for )?([\w ,]+)", each.text)
-        if found := [e for e, signs in _TAGS.items() if has(signs, what) and not has(e, excepted)]:
+        listed = _tags_in(", ".join(_immune_to(each, evidence.name)))
+        if found := [e for e in listed if not has(e, excepted)]:
             tags |= dict.fromkeys(found)
             sources.append(each)
-    beyond = [each for each in tags if not (is_undead and each in _OF_THE_UNDEAD)]
+    covered = [NORMAL[each] for each in tags if each in NORMAL]
+    covered += _OF_THE_UNDEAD if is_undead else ()
+    beyond = [each for each in tags if each not in covered]
     if not beyond:
         # The statements are accounted for, by being undead.
         return Power("", {}, sources) if sources else None
     return Power(
         "immunities", {"": "/".join(beyond)}, sources, "", not _is_titled(sources, "immun")
     )
+
+
+def _tags_in(listed: str) -> Iterator[str]:
+    listed = _ONLY_A_PART.sub("", listed)
+    whole, normal = _OF_GHOULS.sub("", _NORMAL.sub("", listed)), " ".join(_NORMAL.findall(listed))
+    yield from (tag for tag, signs in _TAGS.items() if has(signs, whole))
+    yield from (NORMAL[tag] for tag, signs in ELEMENTS.items() if has(signs, normal))
+    if _OF_GHOULS.search(listed):
+        yield OF_GHOULS
 
 
 def _immune_to(said: Statement, name: str) -> Iterator[str]:

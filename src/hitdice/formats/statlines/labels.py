@@ -35,7 +35,8 @@ FIELDS = {
     "damage": (
         "D|Dam|Dmg|DM|DG|Damage|Damage/Attack|Dmg/Att|Dmg/At|Damage/Att",
         r"\(?\d|d\d|by |special|spec\b|nil|none|weapon|see |[a-z]{2,12} \(?\d{1,2}[d~-]\d"
-        r"|poison|paraly|petrif|(?:energy |level )?drain|disease|rust|charm|sleep|stun|death",
+        r"|poison|paraly|petrif|(?:energy |level )?drain|disease|rust|charm|sleep|stun|death"
+        r"|(?:[a-z-]{2,10} ?)?(?:sword|axe|bow|spear|mace|club|dagger|flail|hammer|staff)s?\b",
     ),
     "thac0": ("THAC0|THACO", rf"{NUMBER}|by\s"),
     "bonus": ("AB|BAB|Attack Bonus|Atk Bonus|To Hit|To-Hit|BHB", NUMBER),
@@ -126,6 +127,7 @@ _LABEL = re.compile(
 )
 _SIZES = re.compile(r"(?:THAC[0O]|XP):? (?:\d+-\d+ HD: \d+, )*\d+-\d+ $")
 """What comes before the label in `THAC0 7-8 HD: 13`."""
+_WORDS_THEN_HD = re.compile(r"[A-Za-z][A-Za-z ]{1,30}[,;] HD \d")
 _BRACKETED = re.compile(r"\([^()]{0,160}\)")
 
 
@@ -182,6 +184,8 @@ def _is_label(found: re.Match[str], label: str) -> bool:
         return True
     if label in ("at", "st") and not printed.isupper():
         return False
+    if printed == "AC" and opens_field and _WORDS_THEN_HD.match(after):
+        return True
     stands_out = opens_field or label in UNMISTAKABLE or printed[0].isupper()
     return stands_out and starts_value(KEYS[label], after)
 

@@ -43,6 +43,7 @@ _ODD_NOTE = re.compile(
 VAGUE = re.compile(
     r"\W*(?:(?:special|spec|unknown|varies|variable|see|below|text|description|and|or)\b\W*)*", re.I
 )
+WIELDED = re.compile(r"weapon|club|rock|boulder|sword|axe|spear|dagger|staff|mace|bow\b", re.I)
 _NO_BLOW = re.compile(r"gaze|song|spell|scream|shriek|wail|howl|roar|charm|touch|aura", re.I)
 
 
@@ -147,7 +148,7 @@ def _is_sure(routine: Routine, extras: list[Attack], dialect: Dialect | None) ->
 
 
 def _is_wielded(attack: Attack) -> bool:
-    return is_weapon(attack) or has(r"club|rock|boulder|sword|axe|spear", attack.name)
+    return is_weapon(attack) or bool(WIELDED.search(attack.name or ""))
 
 
 def _is_plain(attack: Attack) -> bool:

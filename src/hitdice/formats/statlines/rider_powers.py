@@ -162,6 +162,7 @@ def _is_of_levels(said: list[Statement]) -> bool:
     text = joined(said)
     return has(r"(?<!exhaustion )level|hit di", text) or not has(
         r"\d \W?(?:(?:str|dex|con|int|wis|cha)\w*\W? (?:damage|point)|hit points|hp)|blood"
+        r"|\bHP max|\bmax\w* (?:HP|hit points)|hit point max"
         r"|points? of (?:str|dex|con|int|wis|cha)",
         text,
     )

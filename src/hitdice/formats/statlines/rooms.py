@@ -24,7 +24,16 @@ _START = re.compile(
 _TITLE = re.compile(r"([^.:!?]{2,50}?)(?:\s*[.:]|\s-\s|$)\s*(.*)")
 _IN_CAPITALS = re.compile(r"([^\Wa-z\d][^a-z().:]{2,50}) (\(.*)")
 """A title, and then a remark in brackets."""
-_SECTION = re.compile(r"(?:[A-Z]\.|(?:DUNGEON )?LEVEL|PART|CHAPTER|APPENDIX) [^a-z]{1,50}")
+WANDERING = r"(?i:wandering monsters?|random encounters?)"
+_SECTION = re.compile(
+    r"(?:[A-Z]\.|(?:DUNGEON )?LEVEL|PART|CHAPTER|APPENDIX) [^a-z]{1,50}"
+    rf"|(?=[A-Z])(?:{WANDERING}|(?i:new (?:monster|magic item|spell)s|appendix(?: \w)?|conclusion"
+    r"|pre-?(?:generated|rolled) characters|open game licen[cs]e))"
+    r"(?i: tables?| version \S+|: [\w ]{1,40})?:?"
+)
+"""A line that ends the room above it."""
+_LIST = re.compile(r"^(?:#+ )?(Treasures?|Loot|Traps?):?\n+((?:(?!#|Trap|Treasure).+\n?)+)", re.M)
+"""A heading on a line of its own, and the lines below it."""
 _TRAP = re.compile(
     r"\btrap(?!\s?door|p?ing|per|ped (?:in|be|under|with?in|here|there))|\bpit\b(?! for| of)"
     r"|pressure plate|trip ?wire|poison(?:ed)? (?:needle|dart|gas)|deadfall|^hazard\b",
@@ -37,7 +46,7 @@ _LONG_ROOM = 60
 _TREASURE = re.compile(
     r"\d ?(?:[cspeg]p|gold pieces)\b|\bpotions? of|\bscrolls? of|\b(?:ring|wand|staff) of"
     r"|[a-z] \+[1-5]\b(?! (?:to|on|bonus))"
-    r"|^treasure\b|\bgems?\b|\bjewel",
+    r"|^(?:treasures?|loot)\b|\bgems?\b|\bjewel",
     re.I,
 )
 _FARTHEST_STEP = 10
@@ -135,7 +144,8 @@ def _sections(lines: list[str], rooms: list[tuple[int, re.Match[str]]]) -> list[
     return [
         _Start(at, "", e[2], "")
         for at, e in headings
-        if e and len(e[1]) < level and at not in numbered
+        if e and at not in numbered
+        if len(e[1]) < level or (len(e[1]) == level and _SECTION.fullmatch(e[2]))
     ]
 
 
@@ -155,13 +165,17 @@ def _room(start: _Start, body: str) -> tuple[Room, list[Block]]:
     """The stats leave its text, since they go to its monsters."""
     stats, blocks = find_stats(body, lone_mention=False), find_blocks(body, lone_mention=False)
     text = body
+    titles = {each.title for each in blocks}
     for each in reversed(stats):
         before, after = text[: each.start], text[each.end :]
+        above, _, lead = before.rpartition("\n")
         if before.rstrip().endswith("(") and after.lstrip(" .").startswith(")"):
             text = before.rstrip()[:-1].rstrip() + after.lstrip(" .")[1:]
+        elif lead.rstrip(" :,") in titles:
+            text = f"{above}\n\n{after.lstrip(' .')}"
         else:
             text = f"{before.rstrip(' :,')}\n\n{after.lstrip(' .')}"
-    own = paragraphs(text)
+    own = paragraphs(_LIST.sub(lambda e: f"\n{e[1]}: {' '.join(e[2].split())}\n\n", text))
     trap = [e for at, each in enumerate(own) for e in _of_a_trap(each, "" if at else start.title)]
     said = [(heading_of(each), e) for each in own for e in sentences(each)]
     treasure = [e for heading, e in said if _TREASURE.search(e) or _TREASURE.search(heading)]

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from hitdice.dice import Dice
 from hitdice.rules.core import Blow, Creature, Mark, Trait
-from hitdice.rules.core.default_rolls import read_tag
+from hitdice.rules.core.default_rolls import ELEMENTS, read_tag
 
 OF_THE_UNDEAD = ("sleep", "charm", "hold", "poison")
 
@@ -21,7 +21,7 @@ class Immunities(Trait, frozen=True):
             read_tag(each)
 
     def describe(self, creature: Creature) -> Mark:
-        return Mark(f"immune to {', '.join(self.to)}")
+        return Mark(f"immune to {', '.join(self.to).replace('-', ' ')}")
 
     def ignores(self, creature: Creature, tag: str) -> bool:
         return tag in map(read_tag, self.to)
@@ -37,7 +37,10 @@ class Undead(Trait, frozen=True):
 
 
 class HarmedOnlyBy(Trait, frozen=True):
-    """An attack harms it only if it is one of these `kinds`. Spells, fire and falls still do."""
+    """An attack harms it only if it is one of these `kinds`. Spells, fire and falls still do.
+
+    If they are all elements, such as fire/cold, spells and breath of other kinds do not.
+    """
 
     power: ClassVar[str] = "harmed only by"
 
@@ -53,7 +56,9 @@ class HarmedOnlyBy(Trait, frozen=True):
         return Mark(f"harmed only by {' or '.join(self._tags())}")
 
     def brace(self, dice: Dice, creature: Creature, blow: Blow) -> tuple[Creature, int | None]:
-        if not blow.attack or any(each in blow.tags for each in self._tags()):
+        own = self._tags()
+        is_barred = blow.attack or (blow.tags and all(each in ELEMENTS for each in own))
+        if not is_barred or any(each in blow.tags for each in own):
             return creature, 0
         dice.say(f"{creature} is not harmed.", creature, public=True)
         return creature, None

@@ -16,7 +16,10 @@ _NOTES = {
     "it costs a hit die, and under `ostravia` only a monster's lethal pool shrinks. XP is left "
     "to the GM.",
     "harmed only by": "**Ruling**: an attack is silver or magic if its name says so, and magic if "
-    "it has a plus. `damage --of` says it of other harm.",
+    "it has a plus. `damage --of` says it of other harm. If its kinds are all elements, such as "
+    "`fire/cold`, spells and breath of other kinds do no harm either.",
+    "immunities": "`normal-fire` spares it only fire that is not magic, and so for cold, lightning "
+    "and acid. **Ruling**: breath is not magic. `ghoul-paralysis` is any that spares elves.",
     "leader": "**Supplied**: the score. **Ruling**: a helpless leader gives none.",
     "magic dice": "**Supplied**: all of it; see `rules rested`.",
     "paralysis": "**Ruling**: that cure then heals nothing.",

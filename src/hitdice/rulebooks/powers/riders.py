@@ -25,6 +25,7 @@ from hitdice.rules.core import (
     die,
     land,
 )
+from hitdice.rules.core.default_rolls import OF_GHOULS
 from hitdice.rules.core.effect import AnyEffect
 from hitdice.rules.core.health import PARALYSED
 from hitdice.rules.fight.aftermath import FINISHED_OFF
@@ -117,7 +118,8 @@ class Paralysis(Rider, frozen=True):
 
     def effect(self) -> Effect:
         failure = Afflict(PARALYSED, self.lasts, helpless=True)
-        save = Save("paralysis", failure, self.bonus, tags=("paralysis",))
+        tags = ("paralysis", OF_GHOULS) if "elf" in map(fold, self.spares) else ("paralysis",)
+        save = Save("paralysis", failure, self.bonus, tags=tags)
         return Sparing(self.spares, save) if self.spares else save
 
 

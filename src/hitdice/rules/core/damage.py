@@ -7,7 +7,7 @@ from hitdice.rules.core.advantage import EVEN, Edge
 from hitdice.rules.core.ammunition import shot
 from hitdice.rules.core.blow import Blow, Guard
 from hitdice.rules.core.creature import Creature, Group, H
-from hitdice.rules.core.default_rolls import is_missile
+from hitdice.rules.core.default_rolls import NORMAL, is_missile
 from hitdice.rules.core.effect import Effect, land
 from hitdice.rules.core.sheet import Attack
 from hitdice.rules.core.trait import Swing, Trait
@@ -121,9 +121,13 @@ def strike_all(dice: Dice, targets: Group, blow: Blow) -> Group:
     )
 
 
+def _normal_tags(blow: Blow) -> list[str]:
+    return [] if "magic" in blow.tags else [NORMAL[each] for each in blow.tags if each in NORMAL]
+
+
 def braced(dice: Dice, target: Creature, blow: Blow) -> tuple[Creature, int | None]:
     """The target before damage is rolled, and the points it turns aside: None if it gets clear."""
-    if blow.tags and target.ignores(*blow.tags):
+    if blow.tags and target.ignores(*blow.tags, *_normal_tags(blow)):
         dice.say(f"{target} is not harmed.", target, public=True)
         return target, None
     total = 0

@@ -25,19 +25,15 @@ WEAPON_TAGS = {
     "acid": "acid",
 }
 """A word in an attack's name, and the tag that it gives the blow."""
+ELEMENTS = ("fire", "cold", "lightning", "acid")
+NORMAL = {each: f"normal-{each}" for each in ELEMENTS}
+"""The further tag of such harm when it is not magic."""
+OF_GHOULS = "ghoul-paralysis"
 _TAGS = (
     *WEAPON_TAGS.values(),
-    *(
-        "cold",
-        "lightning",
-        "sleep",
-        "charm",
-        "hold",
-        "poison",
-        "paralysis",
-        "petrification",
-        "drain",
-    ),
+    *ELEMENTS,
+    *NORMAL.values(),
+    *("sleep", "charm", "hold", "poison", "paralysis", OF_GHOULS, "petrification", "drain"),
 )
 
 

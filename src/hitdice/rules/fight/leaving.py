@@ -9,7 +9,7 @@ from hitdice.rules.core import Creature, Edge, Group, World, action, ready, task
 from hitdice.rules.fight import at_table, sequence
 from hitdice.rules.fight.attack_steps import is_named
 from hitdice.rules.fight.circumstances import leave_fight, may_act
-from hitdice.rules.fight.morale import has_nerve
+from hitdice.rules.fight.morale import has_nerve, leads
 from hitdice.rules.fight.outline import Outline
 from hitdice.rules.fight.starting import STARTED
 from hitdice.rules.fight.state import Fight, fight_in, finish
@@ -69,8 +69,17 @@ def morale(dice: Dice, world: World, creatures: Group, edge: Edge) -> tuple[Worl
     fight = world.first(Fight)
     outline = at_table.outline_at(world, edge=edge)
     is_fighting = bool(fight and fight.keeps_up(tested[0].name))
+    # Out of a fight, any leader on the table is taken to be at hand.
+    leaders = () if is_fighting else tuple(filter(leads, world.creatures))
     world, test = at_table.run(
-        dice, world, _test_named, tested[0], is_fighting, outline=outline, named=tested
+        dice,
+        world,
+        _test_named,
+        tested[0],
+        is_fighting,
+        outline=outline,
+        others=leaders,
+        named=tested,
     )
     return world, "holds" if not test.broke else "some break" if test.held else "breaks"
 
