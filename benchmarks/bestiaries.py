@@ -133,7 +133,9 @@ def main():
             for label, found in zip(entry["monsters"], entry_faults(entry), strict=True):
                 counts["monsters"] += 1
                 counts["right"] += not found
-                counts["figures"] += all(" is " in what for what, _ in found)
+                counts["figures"] += all(
+                    what.endswith((" is added", " is missed")) for what, _ in found
+                )
                 counts["silent"] += not all(is_told for _, is_told in found)
                 for what, is_told in found if args.misread else ():
                     print(

@@ -122,7 +122,7 @@ def read_list(
         text = re.sub(r"(\dd\d+ (?!plus|and|or|to)[a-z]{3,}) (?=\d+d\d+ [a-z])", r"\1, ", text)
     elif _PLUS_FOR_AND.search(text):
         text = _SLASH.sub(" or ", text)  # Where a plus joins a round, a slash surely does not.
-    elif _SLASH.search(text) and not re.search(r"(?:^|/ )\d+ [a-z]| or ", text, re.I):
+    elif _SLASH.search(text) and not re.search(r"(?:^\d+ (?!x )|/ \d+ )[a-z]| or ", text, re.I):
         doubts.append(f'In the attacks "{text[:160]}", a slash is taken to mean "or"')
         text = _SLASH.sub(" or ", text)
     items = _items(text, is_damage)
@@ -192,7 +192,9 @@ def _items(text: str, is_damage: bool) -> list[_Item]:
 def _is_within_item(found: re.Match[str], before: str, is_damage: bool) -> bool:
     after = found.string[found.end() :]
     if found.lastgroup == "plus":
-        is_bonus = re.match(rf"\d+(?! ?(?:x )?[a-z]{{3,}})|\d+ (?:{WAYS}|to hit|points?)", after)
+        is_bonus = re.match(
+            rf"\d+(?! ?(?:x [A-Za-z]|[a-z])[a-z]{{2,}})|\d+ (?:{WAYS}|to hit|points?)", after
+        )
         has_dice = ROLL.search(before) and not before.endswith(")")
         return bool(is_damage or is_bonus or has_dice or _EFFECT.match(after))
     if found.lastgroup == "or" and re.search(r"\bon (?:an? )?(?:natural |roll of )?\d+ ?$", before):

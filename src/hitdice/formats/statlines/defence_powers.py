@@ -50,7 +50,8 @@ _UNDEAD_NAME = (
     r"|ghost|revenant|draugr|banshee)s?$|^undead\b"
 )
 _IMMUNE = re.compile(
-    r"(?:no effect (?:up)?on [\w -]+(?=:)|immun(?:e|ity|ities)(?: to| from)?|unaffected by"
+    r"(?:no effect (?:up)?on [\w -]+(?=:)|immun(?:e|ity|ities)(?![\])])(?: to| from)?"
+    r"|unaffected by"
     r"|(?:not|n't|cannot be|never) (?:\w+ )?"
     r"(?:affected|harmed|damaged) by"
     r"|(?:no|not (?:take|suffer)(?: any)?) (?:damage|harm) from|unharmed by"
@@ -203,7 +204,7 @@ def _immunities(evidence: Evidence, is_undead: bool) -> Power | None:
     sources: list[Statement] = []
     for each in evidence.statements:
         excepted = first(r"\bexcept (?:for )?([\w ,]+)", each.text)
-        listed = _tags_in(", ".join(_immune_to(each, evidence.name)))
+        listed = _tags_in(" ".join(_immune_to(each, evidence.name)))
         if found := [e for e in listed if not has(e, excepted)]:
             tags |= dict.fromkeys(found)
             sources.append(each)

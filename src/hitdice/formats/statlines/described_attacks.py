@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from hitdice.formats.statlines.description import heading_of, paragraphs
-from hitdice.formats.statlines.printed_dice import ROLL
+from hitdice.formats.statlines.printed_dice import NUMBERS, ROLL
 from hitdice.formats.statlines.records import Block, Field
 
 _WITHIN_LINES = 4
@@ -19,6 +19,20 @@ _TERSE = re.compile(
 )
 _BLOW = re.compile(r"\b(?:attacks?|bites|strikes|hits)\b", re.I)
 _IN_BRACKETS = re.compile(rf"\(({_DICE})\)", re.I)
+# `longsword [specialized; +3 "to hit"; 1d8+1 damage]`
+_CARRIED = re.compile(
+    rf"(?P<name>(?:\b(?!(?:an?|and|ha(?:s|ve)|wields?|with|carry)\b)[a-z-]+ ){{1,3}})"
+    rf"\[[^\[\]]{{0,40}}?(?P<bonus>[-+]\d{{1,2}})(?: to \+\d+)? \"?to hit\"?[;,] "
+    rf"(?P<dice>{_DICE}) damage"
+)
+_ATTACKS_WITH = re.compile(r"\battacks? (?:with|by) [^.]{1,300}")
+# `2 claws for 1d4 damage`
+_FOR_DAMAGE = re.compile(
+    r"(?P<or>\bor )?(?:(?:by \w+ )?with |and )?(?:an? |its |their )?"
+    rf"(?:(?P<times>\d|{'|'.join(NUMBERS)}) )?"
+    r"(?P<name>(?:\b(?!(?:attacks?|with|by|and|or|an?)\b)[a-z-]+ ){1,3})"
+    rf"(?:for|that (?:deal|deliver|do|inflict)\w*) (?P<dice>{_DICE}|\d) (?:points? of )?damage"
+)
 _A_ROUND = re.compile(r"\(?(\d) ?(?:/|per |a )round\)?", re.I)
 
 
@@ -29,6 +43,7 @@ def with_described_attacks(block: Block) -> Block:
     if block.get("damage") or (attacks and not _A_ROUND.fullmatch(attacks)):
         return block
     found = _in_terse_lines(block) or _under_headings(block.text, int(times[1]) if times else 1)
+    found = found or _in_sentences(block.text)
     if not found:
         return block
     fields = (Field("attacks", "Attacks", found), *(_as_aside(each) for each in block.fields))
@@ -52,6 +67,18 @@ def _in_terse_lines(block: Block) -> str:
         lines = listed[1].split("\n")
     found = filter(None, map(_TERSE.match, lines))
     return " or ".join(f"{e['name']} {e['bonus']} melee ({e['dice']})" for e in found)
+
+
+def _in_sentences(text: str) -> str:
+    """What it is said to attack with; or else the weapons that it carries, as a choice."""
+    told = _ATTACKS_WITH.search(text)
+    line = ""
+    for each in _FOR_DAMAGE.finditer(told[0] if told else ""):
+        joint = " or " if each["or"] else ", "
+        times = NUMBERS.get(each["times"], each["times"] or "1")
+        line += f"{joint if line else ''}{times} x {each['name']}({each['dice']})"
+    carried = (f"{e['name']}{e['bonus']} melee ({e['dice']})" for e in _CARRIED.finditer(text))
+    return line or " or ".join(carried)
 
 
 def _under_headings(text: str, times: int) -> str:

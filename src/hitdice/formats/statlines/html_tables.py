@@ -8,6 +8,7 @@ _CELL = re.compile(r"<t[dh]\b([^<>]{0,400})>", re.I)
 _COMMENT = re.compile(r"<!--(.{0,400}?)-->", re.S)
 _BREAK = re.compile(r"<br ?/?>", re.I)
 _SPAN = re.compile(r"colspan=['\"]?([1-9]\d?)", re.I)
+_LABELLED = re.compile(r"[A-Za-z ]{2,20} ?: ")
 _TAG = re.compile(r"</?[a-z][^<>]{0,400}>", re.I)
 
 
@@ -23,12 +24,13 @@ def _plain(table: re.Match[str]) -> str:
 
 
 def _row(html: str) -> str:
-    """A cell that spans several columns is repeated in each."""
+    """A cell that spans several columns is repeated in each, unless it has its own label."""
     before, *parts = _CELL.split(html)
     cells = []
     for attributes, content in zip(parts[::2], parts[1::2], strict=True):
-        span = _SPAN.search(attributes)
-        cells += [_words(content)] * (int(span[1]) if span else 1)
+        words = _words(content)
+        span = None if _LABELLED.match(words) else _SPAN.search(attributes)
+        cells += [words] * (int(span[1]) if span else 1)
     row = f"|{'|'.join(cells)}|" if any(cells) else ""
     return f"{_words(before)} {row}".strip()
 

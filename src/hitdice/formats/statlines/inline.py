@@ -149,6 +149,8 @@ def _gap(last: Label | None, mark: Label, before: str) -> Gap:
         return Gap.CERTAIN
     if not lines:
         return Gap.WORDS if SENTENCE_END.search(lead) else Gap.NONE
+    if last and last.key == "attacks" and lead.endswith(";") and "" not in lines:
+        return Gap.NONE  # A long list of attacks has been wrapped.
     prose = [line for line in lines[:-1] if line and not OWN_LABEL.match(line)]
     if "" in lines[:-1] and (prose or lead):
         return Gap.CERTAIN

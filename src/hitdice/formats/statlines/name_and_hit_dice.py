@@ -132,6 +132,8 @@ def read_toughness(block: Block) -> Toughness:
     elif beside := _HP_BESIDE_HD.search(_repeats_written_out(hd_text)):
         listed = beside[1] or beside[2]
     hp = tuple(int(each) for each in re.findall(r"\d+", listed))
+    if re.match(r"\d+ per (?:level|HD)", hp_text) and (count := re.match(r"\d+(?!/)", hd or "")):
+        hp = (hp[0] * int(count[0]),)
     sizes = _sizes(hd or "", hd_text, hp if "/" in listed else ())
     return Toughness(
         hd, (sizes[0][1],) if sizes else hp or None, hp_dice, sizes if hd and ".." in hd else ()

@@ -27,6 +27,8 @@ from hitdice.rules.core import DEFAULT_SYSTEM, TableRules, by_the_book, weapon_n
 _ROLL_UNDER = re.compile(r"(\d\d)(?:$|, ?| (?!x |to |[a-z]+s\b)| (?=[A-Z]))")
 _REACH = re.compile(r" ?\((?:(?:close|near|far|double)[/ ]?)+\)")
 """Shadowdark's ranges, which stay in the kept text."""
+_DEED_DIE = re.compile(r" ?\+ ?deed die")
+"""A warrior's, in DCC. It stays in the kept text too."""
 _INNER_LABEL = re.compile(r"(?<=\()(?:TH|Att) (?=[-+]\d)|(?<=\d, )Dmg:? ")
 """As in `Bite (TH +2, Dmg 1d6)`."""
 _BONUS_AND_TIMES = re.compile(r"[-+]\d{1,2} ?x ?([2-9])")
@@ -61,7 +63,7 @@ def read_offence(block: Block, dialect: Dialect | None) -> tuple[Offence, Bonus]
         attacks = attacks[under.end() :]
     elif dialect == ACKS and (throw := THROW.search(attacks)):
         bonus, attacks = Bonus(UNARMOURED - int(throw[1])), THROW.sub("", attacks)
-    attacks = _INNER_LABEL.sub("", _REACH.sub("", attacks))
+    attacks = _DEED_DIE.sub("", _INNER_LABEL.sub("", _REACH.sub("", attacks)))
     routines, extras, more = read_attacks(attacks, block.get("damage"))
     doubts += more
     routines, extras = _with_usual_round(routines, extras, block.text)

@@ -30,7 +30,7 @@ _SAVE = (
 )
 # Mentions that are not of the monster's own attack.
 _ASIDE = re.compile(
-    rf"{_SAVE}|(?:immun\w+|resist\w*|unaffected|not affected|impervious)\b[^.;]*"
+    rf"{_SAVE}|(?:immun\w+\b(?![\])])|resist\w*|unaffected|not affected|impervious)\b[^.;]*"
     r"|[\w/]+ (?:immunit|resistanc)\w+(?: ?\([^)]*\))?|(?:neutrali[sz]e|cure|remove|slow|non-?"
     r"|instead of "
     r"|not (?:have )?(?:an? )?|no )\W?(?:poison|paraly|venom)\w*"
@@ -51,6 +51,7 @@ _POISON_KILLS = (
     r"(?:vs\.?|versus|against) poison.* (?:or die|or be (?:killed|slain))"
     r"|(?:vs\.?|versus|against) poison.*fail\w* .*\bdeath"
 )
+_POISON_HARMS = rf"(?:vs\.?|versus|against) poison or (?:take|suffer) (?:\w+ ){{0,2}}{AMOUNT}"
 _GAZE = r"\bgaze|\bglance|meet\w* (?:its|their|her|the) eyes|\blook(?:s|ing)? (?:at|upon|in)"
 _HEDGED = (
     r"\bsome\b|\boften\b|sometimes|\bvari(?:et|ant)|\bmay (?:use|have|carry)|harvest"
@@ -116,7 +117,7 @@ def _mentions(name: str, evidence: Evidence) -> tuple[list[Attack], list[Stateme
         e for e in evidence.statements if names_power(name, e.text if e.is_item else e.heading)
     ]
     if name == "poison":
-        said += [e for e in evidence.saying(_POISON_KILLS) if e not in said]
+        said += [e for e in evidence.saying(f"{_POISON_KILLS}|{_POISON_HARMS}") if e not in said]
     sources = list(dict.fromkeys((*titled, *said)))
     if name == "drain" and not _is_of_levels(sources or evidence.saying(r"\bdrain")):
         return None
@@ -268,6 +269,7 @@ def _poison(text: str, evidence: Evidence) -> tuple[dict[str, str], str]:
     harm = rf"(?<![-+])({AMOUNT}) (?:(?!sav|or )[a-z]+ ){{0,4}}(?:damage|hp\b|hit points)"
     before_save = rf"(?:poison|venom)[^.;\d]{{1,60}}{harm}[^.;]* unless [^.;]*\bsav"
     dice = first(harm, after_save) or first(before_save, text)
+    dice = dice or first(rf"(?:poison|venom|toxin)[^.;\d]{{1,30}}{harm}, save[^.;]* negates", text)
     dice = dice or first(r"^(?:poison|venom) \((\d*d\d+)\)", text)
     if dice not in ("", "0") and not has(_OUTCOMES["death"], after_save.partition(dice)[0]):
         return {"damage": amount(dice) or ""}, ""

@@ -11,6 +11,7 @@ from hitdice.formats.statlines.copied_tables import untabled
 from hitdice.formats.statlines.html_tables import with_plain_tables
 from hitdice.formats.statlines.label_marks import with_colons
 from hitdice.formats.statlines.records import ASTERISK
+from hitdice.formats.statlines.vital_stats import as_stat_lines
 from hitdice.formats.text import visible
 
 _MARKS = str.maketrans(
@@ -107,4 +108,4 @@ def tidy(text: str) -> str:
     text = with_colons(text)
     for pattern, plain in _MARKUP:
         text = pattern.sub(plain, text)  # type: ignore[call-overload]
-    return "\n".join(untabled(text.split("\n")))
+    return "\n".join(untabled(as_stat_lines(text).split("\n")))
