@@ -264,3 +264,27 @@ def test_own_fight_rules_are_stored_reopened_and_undone(hitdice, tmp_path, healt
     for _ in range(3):
         hitdice("undo")
     assert hitdice("show --json") == before
+
+
+NAP = """
+from typing import ClassVar
+from hitdice.rules.core import Trait
+
+class Nap(Trait, frozen=True):
+    "A night's sleep heals 1."
+    house_rule: ClassVar[str] = "nap"
+
+    def slept(self, dice, creature):
+        return creature.system.regenerate(dice, creature, 1)
+"""
+
+
+def test_the_lab_loads_the_environments_rules_and_sleeps_once_a_night(tmp_path):
+    (rule := tmp_path / "nap.py").write_text(NAP)
+    code = (
+        "from hitdice import lab; print(lab.odds('recovery', damage=6, hp=10, health='classic', "
+        "set=['day_of_rest=0', 'house_rules=nap']).means['days'])"
+    )
+    env = os.environ | {"HITDICE_RULES": str(rule)}
+    done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
+    assert done.stdout.strip() == "6.0", done.stderr

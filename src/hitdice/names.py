@@ -9,6 +9,13 @@ from unicodedata import normalize
 from hitdice.errors import Unknown
 
 T = TypeVar("T")
+_PLURALS = (
+    (r"(wol|el|dwar|thie)ves$", r"\1f"),
+    (r"\b(m)en$|(?<=[a-z]{3})(m)en$", r"\1\2an"),
+    (r"(mumm|harp|jell|fl|pon|sentr|fair|mercenar)ies$", r"\1y"),
+    (r"(ch|sh|ss|x)es$", r"\1"),
+    (r"([^\Weious]|[^\Whosvx]e)(?<!cyclop)s$", r"\1"),
+)
 
 
 @lru_cache(maxsize=4096)
@@ -17,6 +24,14 @@ def fold(name: str) -> str:
     plain = normalize("NFKC", name).casefold().replace("’", "'")
     # `goblin2` is quicker to type than `"Goblin 2"`.
     return "-".join(re.sub(r"[_-]|(?<=[^\W\d])(?=\d)", " ", plain).split())
+
+
+def singular(name: str) -> str:
+    """A Wolf of Wolves. What is no plural is left as it is."""
+    for plural, one in _PLURALS:
+        if found := re.search(plural, name, re.I):
+            return name[: found.start()] + found.expand(one)
+    return name
 
 
 def look_up(kind: str, name: str, known: Mapping[str, T]) -> T:

@@ -110,3 +110,13 @@ def test_real_dice_show_their_own_faces():
     assert play(lambda dice: dice.roll("4dF"), rolls="[-1, 0, 1, -1]").result == -1
     with pytest.raises(Refused, match="its faces are 1, 1, 5"):
         play(lambda dice: dice.roll("2d{1,1,5}"), rolls=["2+1"])
+
+
+def test_a_step_may_roll():
+    def rule(dice):
+        return dice.fold(lambda total, face, count: total + count * dice.roll("1d2"), 0, "2d2")
+
+    expected = Counter()
+    for *faces, high, low in product((1, 2), repeat=4):
+        expected[faces.count(2) * high + faces.count(1) * low] += Fraction(1, 16)
+    assert dict(odds(rule)) == expected

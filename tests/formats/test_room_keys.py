@@ -160,3 +160,9 @@ def test_an_ac_in_words_is_asked_for_and_is_not_the_name():
 def test_damage_may_be_a_weapons_name():
     [monster] = read_source('2 Orcs (AC 6; MV 9"; HD 1; hp 5, 4; #AT 1; D Short sword)').monsters
     assert ([each.name for each in monster.attacks], monster.missing) == (["Short sword"], ())
+
+
+def test_powers_just_after_a_monsters_stats_are_its_own_and_a_trap_is_not():
+    told = "Only harmed by silver or magic weapons. The lid has a poison needle: save or die."
+    [monster] = read_source(f"{GATE}2. TOMB: Cold.\nGloam: {STATS}\n{told}", rooms=True).monsters
+    assert (monster.powers, monster.notes) == (("harmed only by silver/magic",), ())

@@ -259,3 +259,42 @@ def test_a_list_in_an_option_is_an_axis_or_is_asked_about():
     assert [*answering.answer(request).answers] == [("light",), ("moderate",)]
     with pytest.raises(Refused, match="one number or a list"):
         answering.answer(LabRequest("career", {"treasure": "200,600"}, mode="sweep"))
+
+
+def test_a_party_built_in_python_goes_into_a_named_scenario(tmp_path):
+    party = [{"name": "Ada", "class": "fighter", "level": 9, "hp": 60}]
+    (file := tmp_path / "ada.toml").write_text(
+        '[[party]]\nname = "Ada"\nclass = "fighter"\nlevel = 9\nhp = 60'
+    )
+    expected = lab.odds("duel", party=str(file)).outcomes
+    for given in (party, lab.scenario(party=party)):
+        assert lab.odds("duel", party=given).outcomes == expected
+
+
+def test_a_setting_that_makes_no_difference_is_named():
+    notes = lab.odds("blow", damage="d8", set=["initiative=side", "least_damage=3"]).notes
+    assert [e for e in notes if "no difference" in e] == [
+        "initiative makes no difference to this answer."
+    ]
+
+
+def test_a_setting_for_what_no_scenario_does_is_refused():
+    with pytest.raises(Refused, match="nobody does in a simulated career"):
+        lab.odds("career", health="wounds", set="bed_rest_weeks=20", trials=10)
+
+
+def test_recovery_from_a_wound_names_the_house_rules_that_it_leaves_out():
+    notes = lab.odds("recovery", wound="light", set="house_rules=splinter").notes
+    assert any("cannot show the effect of splinter" in each for each in notes)
+
+
+def test_a_weapon_of_ones_own_keeps_its_dice_under_wound_slots():
+    health = {"based_on": "wounds", "table": {"weapons": {"katana": {"damage": "3d12"}}}}
+
+    def party_wins(**arms):
+        party = [{"name": "Ada", "hd": 1, **arms}]
+        fight = {"party": party, "foes": [{"name": "Ox", "hd": 3}], "health": health}
+        return lab.odds(fight).outcomes["party"]
+
+    assert party_wins(weapon="katana") == pytest.approx(party_wins(damage="3d12"))
+    assert party_wins(weapon="katana") > party_wins(weapon="flail")

@@ -7,7 +7,9 @@ from hitdice.campaign.state_rows import rows_of, world_of
 from hitdice.formats.scenario.building import stage
 from hitdice.formats.scenario.file import Scenario
 from hitdice.formats.scenario.from_campaign import only_those_asked_about
+from hitdice.rules.adventure.spoils import defeated
 from hitdice.rules.fight.encounters import Encounter
+from hitdice.rules.fight.state import Fight
 
 
 @pytest.fixture
@@ -70,10 +72,16 @@ def test_they_are_joined_by_any_that_are_saved_meanwhile(table):
     assert hit_points(table.world.creatures) == {"Wolf 2": 5, "Wolf 3": 14, "Cub": 2}
 
 
-def test_a_revised_kind_is_made_afresh(table):
-    assert "Wolf 2 will be made afresh" in table.do("clear", "remove foes", "revise 1 wolf ac 18")
+def test_a_revised_kind_keeps_its_wounds(table):
+    table.do("clear", "remove foes", "revise 1 wolf ac 18", "revise 1 wolf name Worg")
     table.do("encounter 1")
-    assert [(e.health.hp, e.ac) for e in table.world.creatures[1:]] == [(12, 18), (14, 18)]
+    assert [(e.health.hp, e.ac) for e in table.world.creatures[1:]] == [(5, 18), (14, 18)]
+
+
+def test_new_hit_dice_make_them_afresh(table):
+    assert "Wolf 2 will be made afresh" in table.do("clear", "remove foes", "revise 1 wolf hd 3")
+    table.do("encounter 1")
+    assert [each.health.hp for each in table.world.creatures[1:]] == [12, 14]
 
 
 def test_they_follow_a_change_of_rules(table):
@@ -85,3 +93,55 @@ def test_the_rooms_panel_offers_to_leave_them(table):
     panel = table.world.first(Encounter).panel(table.world)
     table.do(panel.shortcuts[-1].line)
     assert [each.name for each in table.world.creatures] == ["Ada", "Wolf 1"]
+
+
+def test_one_comes_back_though_the_others_never_left(table):
+    table.do("clear", "remove wolf2")
+    assert table.world.first(Encounter).still_here(table.world) == "Wolf 2, 5 HP"
+    assert hit_points(foes(table.world)) == {"Wolf 2": 5, "Wolf 3": 14}
+    table.do("fight 1")
+    assert {e.name for e in table.world.first(Fight).order} == {"Ada", "Wolf 2", "Wolf 3"}
+
+
+def test_one_that_fled_and_came_back_is_still_there(table):
+    table.do("clear", "set wolves morale 12", "fight 1", "flee wolf2", "join wolf2", "end-fight")
+    table.do("remove foes", "encounter 1")
+    assert hit_points(table.world.creatures) == {"Wolf 2": 5, "Wolf 3": 14}
+
+
+def lair(*lines, powers="none"):
+    return Table(
+        "classic",
+        'add Ada --class magic-user --hp 8 --spells "sleep"',
+        "room Den --number 1",
+        f'prepare Den Ogre --hd 2 --hp 9 --worth 50 --powers "{powers}"',
+        "fight 1",
+        *lines,
+    )
+
+
+@pytest.mark.parametrize(("damage", "left"), [(1, {"Grug": 8}), (20, {})])
+def test_a_lone_monster_may_be_renamed(damage, left):
+    table = lair("end-fight", "rename Ogre Grug", f"damage Grug {damage}", "remove Grug")
+    table.do("encounter 1")
+    assert hit_points(table.world.creatures) == left
+
+
+def test_one_that_was_defeated_gives_its_xp_once():
+    table = lair("cast sleep --caster Ada --overrule", "remove Ogre", "wait 5h", "fight 1")
+    table.do("damage Ogre 20")
+    assert [(each.count, each.xp) for each in defeated(table.world)] == [(1, 50)]
+
+
+def test_a_troll_rises_in_its_room():
+    table = lair("damage Ogre 12", "remove Ogre", "wait 1h", powers="troll regeneration")
+    assert hit_points(foes(table.world)) == {"Ogre": 9}
+    table.do("encounter 1")
+    assert hit_points(table.world.creatures) == {"Ogre": 9}
+    assert not table.world.first(Encounter).history
+
+
+def test_a_charmed_monster_has_not_fled():
+    table = lair('set Ada spells "charm person"', "set Ogre save 30")
+    table.do('cast "charm person" Ogre --caster Ada --overrule')
+    assert table.world.first(Encounter).history == "Ogre fell to a charm"

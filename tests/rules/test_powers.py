@@ -449,6 +449,8 @@ def test_a_leader_on_the_table_counts_out_of_a_fight_too():
         ("harmed only by fire/cold", 'cast "magic missile" Beast --caster Ann', False),
         ("harmed only by fire/cold", "damage Beast 2 --of acid", False),
         ("harmed only by fire/cold", "damage Beast 2", True),
+        ("immunities fire", 'attack Ann Beast --weapon "flaming sword 1d8" --rolls 12', True),
+        ("harmed only by magic", "damage Beast 2 --of silver", False),
         ("harmed only by silver", 'cast "magic missile" Beast --caster Ann', True),
     ],
 )
@@ -463,3 +465,8 @@ def test_a_monster_may_be_spared_only_a_ghouls_paralysis(power, is_held):
     table = facing("classic", power, 'set Ann powers "immunities ghoul-paralysis"')
     bite(table, "12,1,1" if is_held else "12,1")
     assert table["Ann"].helpless == is_held
+
+
+def test_a_save_against_what_it_ignores_is_refused():
+    with pytest.raises(Refused, match="Beast ignores poison"):
+        facing("classic", "undead", "save Beast poison --death")

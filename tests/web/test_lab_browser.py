@@ -119,6 +119,11 @@ def test_a_variant_gains_rows_and_is_saved_again_and_compared_with_its_parent(pa
         box = page.get_by_label(f"{table}: a new name", exact=True).first
         box.fill(name)
         box.press("Enter")
+    for table in ("weapons", "Armour", "classes"):
+        box = page.get_by_label(f"{table}: a new name", exact=True).first
+        box.fill("slip")
+        box.press("Enter")
+        page.get_by_role("button", name="Remove slip").click()
     page.get_by_label("Armour: scale").fill("13")
     page.get_by_label("weapons: maul").fill("2d6")
     starts = page.get_by_role("group", name="Modifiers", exact=True).get_by_label("from")
@@ -132,6 +137,17 @@ def test_a_variant_gains_rows_and_is_saved_again_and_compared_with_its_parent(pa
     expect(page.get_by_role("link", name="Compare grim with five-slots")).to_be_visible()
 
     saved = tomllib.loads((folder("variants") / "grim.toml").read_text())
+    assert "slip" not in str(saved)
     assert saved["wounds"]["weapons"]["maul"] == "2d6"
     assert saved["common"]["armour"]["scale"] == 13
     assert "ranger" in saved["common"]["classes"]
+
+
+def test_back_from_another_tab_keeps_a_comparisons_ticks(page):
+    page.goto("/lab/compare/blow?damage=d8")
+    page.get_by_label("five-slots", exact=True).check()
+    page.get_by_role("link", name="Sweep").click()
+    page.wait_for_url(re.compile("/sweep/"))
+    page.go_back()
+    page.reload()
+    expect(page.get_by_label("five-slots", exact=True)).to_be_checked()

@@ -21,7 +21,7 @@ def encounters(current: CurrentCampaign, name: str = "") -> None:
     if not (saved := world.all(Encounter)):
         return say(f"No encounter is saved; see `{current.prefix}add --monster --help`.")
     for each in [encounter_named(world, name)] if name else saved:
-        _draw(each, bool(name))
+        _draw(world, each, bool(name))
         if each.waiting():
             show_odds(world, each.name)
     more = f"`{current.prefix}odds fight --encounter NAME` says more"
@@ -50,9 +50,10 @@ def show_odds(world: World, encounter: str) -> None:
     return terminal.table(rows, right={1}, indent=2)
 
 
-def _draw(encounter: Encounter, with_text: bool) -> None:
+def _draw(world: World, encounter: Encounter, with_text: bool) -> None:
     say(f"{encounter.name}: {encounter}" + (" (met)" if encounter.met else ""), "bold", hang=4)
     told = {"Trap: ": encounter.trap, "Treasure: ": encounter.treasure, "Here ": encounter.history}
+    told["Still here: "] = encounter.still_here(world)
     lines = encounter.text.splitlines() if with_text else []
     for line in (*lines, *(label + text for label, text in told.items() if text)):
         say(line, indent=2, hang=2)

@@ -40,7 +40,7 @@ def main(words: Sequence[str] | None = None) -> int:
     terminal.prepare()
     warnings.showwarning = lambda message, *_, **__: terminal.complain(str(message))
     try:
-        plugins.load(filter(None, os.environ.get("HITDICE_RULES", "").split(os.pathsep)))
+        plugins.load()
         current = CurrentCampaign(os.environ.get("HITDICE_CAMPAIGN", ""))
         dispatch(current, sys.argv[1:] if words is None else words)
         sys.stdout.flush()

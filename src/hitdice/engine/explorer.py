@@ -45,6 +45,10 @@ class Fork:
         self.depth: int = (last.depth if last else 0) + (len(self.values) > 1)
 
 
+class _StepUsesDice(BaseException):
+    """A fold's step rolls or chooses, so each throw must be followed. No rule may catch this."""
+
+
 class Explorer(Dice):
     """Dice that fall every way in turn."""
 
@@ -59,6 +63,7 @@ class Explorer(Dice):
         self._signature = advised if policy is advised else object()
         self._memo = Memo() if memo is None else memo
         self._choices = 0
+        self._is_folding = False
         self._failure: Exception | None = None
         self._rechecks: dict[object, int] = {}
         self._levels: list[tuple[tuple[Any, ...], list[Fork]]] = []
@@ -137,6 +142,8 @@ class Explorer(Dice):
             fork.value = fork.values[at]
 
     def _fork(self, kind: object, ways: Branches) -> Any:
+        if self._is_folding:
+            raise _StepUsesDice
         trail = self._trail
         fork = Fork(kind, ways, trail[-1] if trail else None)
         trail.append(fork)
@@ -229,7 +236,14 @@ class Explorer(Dice):
             return _replayed(fork, CALL)
         if self.script.left or getattr(folding.by, "average", False):
             return super()._fold(folding)
-        return self._fork(CALL, self._folded(folding))
+        self._is_folding = True
+        try:
+            ways = self._folded(folding)
+        except _StepUsesDice:
+            ways = None
+        finally:
+            self._is_folding = False
+        return self._fork(CALL, ways) if ways else super()._fold(folding)
 
     def _folded(self, folding: Fold) -> Branches:
         try:

@@ -50,6 +50,8 @@ def why_unused(
     """Why a setting can have no effect, or nothing if it can. `book` is the question's rulebook."""
     name = section_of(variant, key)
     section = SECTIONS[name]
+    if question and fold(key.rpartition(".")[2]) in map(fold, section.not_in_scenarios):
+        return f"It is for something that nobody does in a simulated {question}."
     if section.is_health:
         is_used = any(isinstance(each.health, section) for each in in_use)
         return "" if is_used else f"It is a setting of {name}, which is not in use here."

@@ -14,8 +14,8 @@ from hitdice.engine import Distribution
 from hitdice.engine.equality import brief
 from hitdice.errors import Refused
 from hitdice.formats.results import View
-from hitdice.formats.scenario.entries import text_of
-from hitdice.formats.scenario.file import Scenario, read_scenario
+from hitdice.formats.scenario.entries import Entry, text_of
+from hitdice.formats.scenario.file import Scenario, find_scenario, read_scenario
 from hitdice.forms.changes import Change, read_change, spell_change
 from hitdice.lab import results
 from hitdice.lab.answering import answer
@@ -166,14 +166,27 @@ def _request(mode: Mode, name: Any, args: Iterable[Any], keywords: dict[str, Any
         request = replace(request, campaign=_world(given.pop("campaign")), its_rules=True)
     if question in SCENARIOS and isinstance(given.get("scenario"), Scenario | Mapping):
         request = replace(request, scenario=_built(given.pop("scenario")))
+    if party := _built_party(given.get("party")):
+        name = given.pop("scenario", fields["scenario"].default)
+        was = request.scenario or (find_scenario(str(name)) if name else Scenario(folder=Path()))
+        joined = replace(was, party=party, title="", given=was.given | {"party"})
+        request = replace(request, scenario=joined)
+        del given["party"]
     if any(isinstance(each, Scenario | Mapping) for each in given.values()):
-        raise Refused("Only `scenario` takes a scenario; other options take names and numbers.")
+        raise Refused("Only `scenario` and `party` take a scenario; give a name or a number.")
     if mode in ("sweep", "solve"):
         swept = [key for key, value in given.items() if key != "show" and _is_several(value)]
         request = replace(request, axes=_changes({key: given.pop(key) for key in swept}))
     typed = {key: _text(value) for key, value in given.items()}
     own = {key: typed.pop(key) for key in fields if key in typed}
     return replace(request, args=own).with_options(typed)
+
+
+def _built_party(given: Any) -> tuple[Entry, ...] | None:
+    """That of a scenario, or of a list of dicts."""
+    if isinstance(given, list | tuple) and any(isinstance(each, Mapping) for each in given):
+        given = {"party": given}
+    return found.party if isinstance(found := _built(given), Scenario) else None
 
 
 def _is_several(value: Any) -> bool:

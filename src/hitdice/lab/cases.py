@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -66,6 +67,13 @@ def prepare(request: LabRequest, varied: Sequence[Change] = ()) -> Prepared:
             given = [*request.changes]  # The answer's own title has the options.
     told = ", ".join(spell_change(*each) for each in given if fold(each[0]) not in hidden)
     notes = [f"{key} has no effect. {why}" for (key, _), why in case.unused.items() if why]
+    if request.mode == "odds" and request.question not in SCENARIOS:
+        without = {}
+        for each in (e for e in changes if case.unused.get(e) == ""):
+            with suppress(Refused):  # Another change may need it.
+                rest = [e for e in changes if e != each]
+                without[each[0]] = _question_case(request, args, rest).answer
+        case = case._replace(answer=partial(_noting_idle, without, case.answer))
     lead = told and f"Given: {told}."
     return case._replace(answer=partial(_leading, lead, partial(_noting, notes, case.answer)))
 
@@ -162,6 +170,16 @@ def _asked(
 
 def _noting(notes: Sequence[str], case: Case, solving: SolveOptions) -> Answer:
     return case(solving).noting(*notes)
+
+
+def _noting_idle(without: Mapping[str, Case], case: Case, solving: SolveOptions) -> Answer:
+    """With a note of each setting `without` which an exact answer is the same."""
+    answer = case(solving)
+    for key, other in without.items() if answer.method == "exact" else ():
+        with suppress(Refused):  # Then it does make a difference.
+            if other(solving).but(title=answer.title, notes=answer.notes) == answer:
+                answer = answer.noting(f"{key} makes no difference to this answer.")
+    return answer
 
 
 def _leading(note: str, case: Case, solving: SolveOptions) -> Answer:

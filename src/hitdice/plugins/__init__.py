@@ -1,5 +1,6 @@
 """A GM's own rules, in Python. Only what is named here is ever run: never a campaign's say-so."""
 
+import os
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
@@ -23,7 +24,7 @@ _ADDED: dict[str, list[registers.Entry]] = {}
 
 
 def load(named: Iterable[str | Path] = ()) -> None:
-    """Load installed rule packages, the files in the user's own folder, and those named."""
+    """Load installed rule packages, the user's own files, HITDICE_RULES and those named."""
     from importlib.metadata import entry_points
 
     for point in entry_points(group=GROUP):
@@ -36,7 +37,8 @@ def load(named: Iterable[str | Path] = ()) -> None:
         except Exception as error:
             raise Refused(f"The installed rule {point.value} failed to load: {error}") from error
         _POINTS.add(point.value)
-    for path in (*sorted(folder("rules").glob("[!._]*.py")), *named):
+    listed = filter(None, os.environ.get("HITDICE_RULES", "").split(os.pathsep))
+    for path in (*sorted(folder("rules").glob("[!._]*.py")), *listed, *named):
         _load(Path(path).resolve())
 
 

@@ -23,7 +23,7 @@ _NEW_FIGHT = (
     "Someone has to be made afresh, so this is not the fight under way: it is a new one, with "
     "everyone in full health, and without the dead and the fled."
 )
-_RECOUNTED = "For another head count, the monsters that have been met are made afresh."
+_RECOUNTED = "With a head count given, the monsters that have been met are all made afresh."
 
 
 def prepared_for_odds(world: World, scenario: Scenario, encounter: str) -> World:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hitdice.formats.statlines.printed_dice import NUMBERS, ROLL, amount, notation
 from hitdice.formats.statlines.records import Block
 from hitdice.forms.scalars import LONGEST_NAME
+from hitdice.names import singular
 from hitdice.rules.core.common_tables import CLASS_OF, CLASS_SPELLINGS
 
 _COUNTS = NUMBERS | {"a pair of": "2", "a couple of": "2", "a trio of": "3", "a dozen": "12"}
@@ -42,13 +43,6 @@ _HP_BESIDE_HD = re.compile(
     rf"\bhp:? ?({_HP_LIST})(?![\dd-])|(?<![\w+-])({_HP_LIST}) ?(?:hp|hit points?)\b(?! per|/)", re.I
 )
 _SEVERAL = r"\d{1,2}(?:(?:,? or | ?, | ?/ ?)(\d{1,2})\b(?! ?hp))+"
-_PLURALS = (
-    (r"(wol|el|dwar|thie)ves$", r"\1f"),
-    (r"\b(m)en$|(?<=[a-z]{3})(m)en$", r"\1\2an"),
-    (r"(mumm|harp|jell|fl|pon|sentr|fair|mercenar)ies$", r"\1y"),
-    (r"(ch|sh|ss|x)es$", r"\1"),
-    (r"([^\Weious]|[^\Whosvx]e)(?<!cyclop)s$", r"\1"),
-)
 
 
 class Toughness(NamedTuple):
@@ -202,7 +196,4 @@ def name_of_one(name: str, several: bool = False) -> str:
     is_reversed = all(each[:1].isupper() and len(each.split()) <= 3 for each in parts)
     name = " ".join(" ".join(reversed(parts) if is_reversed else parts).split())[:LONGEST_NAME]
     name = string.capwords(name) if name.isupper() else name[:1].upper() + name[1:]
-    for plural, one in _PLURALS if several else ():
-        if found := re.search(plural, name, re.I):
-            return name[: found.start()] + found.expand(one)
-    return name
+    return singular(name) if several else name

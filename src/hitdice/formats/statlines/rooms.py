@@ -49,6 +49,12 @@ _TREASURE = re.compile(
     r"|^(?:treasures?|loot)\b|\bgems?\b|\bjewel",
     re.I,
 )
+_POWER = re.compile(
+    r"poison|venom|paraly|petrif|to stone|drain|regenerat|\bbreath|immun|undead|un-dead"
+    r"|\bonly\b.*\b(?:silver|magic)",
+    re.I,
+)
+"""In the paragraph just after a monster's stats, a sentence with such a word is about it."""
 _FARTHEST_STEP = 10
 
 
@@ -198,9 +204,15 @@ def _apart_from_its_room(block: Block, start: _Start) -> Block:
     """A monster keeps the abilities under its stats, and the sentences that name it."""
     title = block.title or start.title
     name, kept, is_listing = stems(read_title(title)[0] or ""), [], True
-    for each in paragraphs(block.text):
+    for at, each in enumerate(paragraphs(block.text)):
         heading = heading_of(each)
         is_the_rooms = _TRAP.search(heading) or _TREASURE.search(heading) or HEADING.match(each)
         is_listing = is_listing and bool(heading) and not is_the_rooms
-        kept += [each] if is_listing else [e for e in sentences(each) if name & stems(e)]
+        if is_listing:
+            kept.append(each)
+            continue
+        of_the_room = sentences(each) if at or is_the_rooms else [*_of_a_trap(each, "")]
+        own = (e for e in sentences(each) if _POWER.search(e) and e not in of_the_room)
+        named = {*own, *(e for e in sentences(each) if name & stems(e))}
+        kept += (e for e in sentences(each) if e in named)
     return replace(block, title=title, text="\n\n".join(kept), shared="", unread=())

@@ -57,7 +57,8 @@ class HarmedOnlyBy(Trait, frozen=True):
 
     def brace(self, dice: Dice, creature: Creature, blow: Blow) -> tuple[Creature, int | None]:
         own = self._tags()
-        is_barred = blow.attack or (blow.tags and all(each in ELEMENTS for each in own))
+        is_weapon = blow.attack or "silver" in blow.tags
+        is_barred = is_weapon or (blow.tags and all(each in ELEMENTS for each in own))
         if not is_barred or any(each in blow.tags for each in own):
             return creature, 0
         dice.say(f"{creature} is not harmed.", creature, public=True)

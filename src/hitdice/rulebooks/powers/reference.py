@@ -19,7 +19,8 @@ _NOTES = {
     "it has a plus. `damage --of` says it of other harm. If its kinds are all elements, such as "
     "`fire/cold`, spells and breath of other kinds do no harm either.",
     "immunities": "`normal-fire` spares it only fire that is not magic, and so for cold, lightning "
-    "and acid. **Ruling**: breath is not magic. `ghoul-paralysis` is any that spares elves.",
+    "and acid. **Ruling**: breath is not magic, and a flaming sword still cuts. "
+    "`ghoul-paralysis` is any that spares elves.",
     "leader": "**Supplied**: the score. **Ruling**: a helpless leader gives none.",
     "magic dice": "**Supplied**: all of it; see `rules rested`.",
     "paralysis": "**Ruling**: that cure then heals nothing.",

@@ -127,7 +127,10 @@ class BySize(Effect, frozen=True):
     large: Effect
 
     def land(self, dice: Dice, target: Creature) -> Creature:
-        return land(dice, target, self.large if target.sheet.large else self.usual)
+        if not target.sheet.large:
+            return land(dice, target, self.usual)
+        dice.say(f"{target} is large, and will tear free sooner.", target)
+        return land(dice, target, self.large)
 
 
 @does("missiles")

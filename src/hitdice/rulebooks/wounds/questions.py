@@ -17,6 +17,7 @@ from hitdice.rulebooks.wounds.system import Wounds
 from hitdice.rulebooks.wounds.track import UNHURT, Wounded
 from hitdice.rules.core import DAY, HitDice, Pace, Roll, Rules, counted, strike
 from hitdice.rules.core.health import sample_creature
+from hitdice.rules.core.powers import house_rules_of
 from hitdice.rules.core.questions import question
 from hitdice.rules.core.sheet import MOST_HIT_DICE, Score
 from hitdice.rules.fight import injury
@@ -80,6 +81,7 @@ def recovery(
     patient = sample_creature(rules, con).with_health(filled=filled)
     track = rules[Wounds]
     grade = track.grade(patient)
+    ruled = " and ".join(each.house_rule for each in house_rules_of(rules))
     return answer_from(
         f"Recovering from a {grade.name} wound" + (" with bed rest" if bed_rest else ""),
         solving.odds(_days_to_mend, patient, "bed rest" if bed_rest else "resting"),
@@ -87,6 +89,7 @@ def recovery(
         means={"days": int},
         notes=[
             f"The patient has Con {con}, is treated at once and does not adventure.",
+            ruled and f"From a wound, it cannot show the effect of {ruled}; give a damage instead.",
             "The wound may cost Con, which slows the mending."
             if grade.scars and track.score_loss
             else "",

@@ -24,16 +24,20 @@ from hitdice.rules.core import (
     Spent,
     Status,
     Summary,
+    TableRules,
     die,
     span,
     weapon_named,
 )
 from hitdice.rules.core.wording import signed
 
+_IN_THE_BOOK = frozenset(TableRules().weapons)
+
 
 class Wounds(Track, frozen=True):
     name: ClassVar[str] = "wounds"
     State: ClassVar[type[Body]] = Body
+    not_in_scenarios: ClassVar[tuple[str, ...]] = ("bed_rest_weeks",)
 
     def make(self, dice: Dice, creature: Creature[None]) -> Body:
         return Body(creature.hit_dice.count)
@@ -42,7 +46,9 @@ class Wounds(Track, frozen=True):
         sized = {fold(name): damage for name, damage in self.weapons.items()}
         names = (attack.name, weapon_named(creature.rules, attack.name)[0])
         listed = next((sized[fold(name)] for name in names if fold(name) in sized), None)
-        return attack.damage or listed or self.other_weapon
+        row = creature.rules[TableRules].weapons.get(names[1])
+        added = row.damage if row and names[1] not in _IN_THE_BOOK else None
+        return attack.damage or listed or added or self.other_weapon
 
     def brace(self, dice: Dice, creature: Wounded, blow: Blow) -> tuple[Wounded, int]:
         return spend(dice, creature, blow, self.advised_risk)

@@ -59,9 +59,9 @@ class Track(Health[Body], frozen=True):
     grades: Annotated[tuple[Grade, ...], Meta(min_length=1, max_length=30)] = GRADES
     """The wound slots from first to last, each with its name, penalty, state and healing."""
     weapons: dict[str, Roll] = field(default_factory=_weapons)
-    """The damage dice of each weapon against wound slots."""
+    """The damage dice of each weapon against wound slots, in place of those of `table.weapons`."""
     other_weapon: Roll = "1d6"
-    """The damage of a weapon that is not listed here and has no dice of its own."""
+    """The damage of a weapon that is not listed here, has no dice and is not one of your own."""
     bleeding_minutes: Positive = 1
     """Minutes in which someone who is down bleeds to death, before adding the Con modifier."""
     stabilise_turns: Positive = 1

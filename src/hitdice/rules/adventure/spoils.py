@@ -72,9 +72,18 @@ def fallen_foes(creatures: Iterable[Creature]) -> Group:
 
 def fled_foes(world: World) -> Group:
     """Those who were foes in a fight that is over, and ran."""
-    counted = (world.first(Spoils) or Spoils()).counted
-    gone = (e for e in world.creatures if e.name in counted and e.sheet.side == "others")
+    gone = (e for e in world.creatures if is_counted(world, e) and e.sheet.side == "others")
     return tuple(each for each in gone if not each.condition("charmed"))
+
+
+def is_counted(world: World, foe: Creature) -> bool:
+    return foe.name in (world.first(Spoils) or Spoils()).counted
+
+
+def as_counted(world: World, foe: Creature) -> World:
+    """With a foe that has come back to the table, whose XP was noted before it left."""
+    old = world.first(Spoils) or Spoils()
+    return _with_spoils(world, replace(old, counted=(*old.counted, foe.name)))
 
 
 def note_defeated(world: World, foes: Iterable[Creature]) -> World:

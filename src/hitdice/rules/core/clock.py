@@ -57,7 +57,7 @@ def age(dice: Dice, creature: Creature, seconds: int, spent: Spent, dawn: bool =
     if dawn and creature.alive:
         for each in creature.traits:
             creature = each.new_day(dice, creature)
-        if spent.downtime:
+        if spent.downtime and "resting" not in spent.tasks:  # That rest's end counts instead.
             creature = _slept(dice, creature)
     return creature
 

@@ -6,6 +6,7 @@ from hitdice.dice import Dice
 from hitdice.rules.core.advantage import EVEN, Edge
 from hitdice.rules.core.ammunition import shot
 from hitdice.rules.core.blow import Blow, Guard
+from hitdice.rules.core.common_tables import TableRules
 from hitdice.rules.core.creature import Creature, Group, H
 from hitdice.rules.core.default_rolls import NORMAL, is_missile
 from hitdice.rules.core.effect import Effect, land
@@ -121,13 +122,17 @@ def strike_all(dice: Dice, targets: Group, blow: Blow) -> Group:
     )
 
 
-def _normal_tags(blow: Blow) -> list[str]:
-    return [] if "magic" in blow.tags else [NORMAL[each] for each in blow.tags if each in NORMAL]
+def _ignorable(target: Creature, blow: Blow) -> list[str]:
+    """The tags by which it can be wholly ignored. A flaming sword is still a sword."""
+    if blow.attack and blow.weapon in target.rules[TableRules].weapons:
+        return [each for each in blow.tags if each not in NORMAL]
+    normal = [NORMAL[each] for each in blow.tags if each in NORMAL and "magic" not in blow.tags]
+    return [*blow.tags, *normal]
 
 
 def braced(dice: Dice, target: Creature, blow: Blow) -> tuple[Creature, int | None]:
     """The target before damage is rolled, and the points it turns aside: None if it gets clear."""
-    if blow.tags and target.ignores(*blow.tags, *_normal_tags(blow)):
+    if blow.tags and target.ignores(*_ignorable(target, blow)):
         dice.say(f"{target} is not harmed.", target, public=True)
         return target, None
     total = 0

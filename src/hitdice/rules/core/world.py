@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.forms.durations import HOUR
-from hitdice.names import fold, look_up, unknown
+from hitdice.names import fold, look_up, singular, unknown
 from hitdice.rules.core.carried_items import BANKED, Pack, money
 from hitdice.rules.core.common_tables import Common
 from hitdice.rules.core.creature import Creature, Group
@@ -158,10 +158,12 @@ class World(Struct, frozen=True, cache_hash=True):
         groups |= {fold(each.name): [each] for each in self.creatures}
         found: dict[str, Creature] = {}
         for name in filter(str.strip, names.split(",")):
-            if fold(name) not in groups:
+            if not (
+                key := next((e for e in (fold(name), singular(fold(name))) if e in groups), "")
+            ):
                 known = [*(each.name for each in self.creatures), "party", "foes"]
                 raise unknown("creature or group called", name.strip(), known)
-            found |= {each.name: each for each in groups[fold(name)]}
+            found |= {each.name: each for each in groups[key]}
         if not found:
             raise Refused(f"There is nobody in {names!r} to act on.")
         return tuple(found.values())

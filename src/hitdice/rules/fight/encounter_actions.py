@@ -25,12 +25,15 @@ from hitdice.rules.adventure.sheet_values import (
     sheet_values,
     written,
 )
+from hitdice.rules.adventure.spoils import as_counted
 from hitdice.rules.core import Common, Creature, Roll, World, action
 from hitdice.rules.core.choices import CASTING, Casting
 from hitdice.rules.fight.encounters import Encounter, Troop, encounter_named, saved_as
+from hitdice.rules.fight.left_behind import LeftBehind, kind_of
 
 MOST_ENCOUNTERS = 400
 PREPARED = 'prepare Den Wolf --count 3 --hd 2+2 --ac 12 --attacks "bite 1d6" --morale 6'
+_MAKES_AFRESH = ("count", "hp", "hd", "class", "level")
 _REVISED = (
     *("class", "level", "hd", "ac", "attack", "save", "movement", "morale", "attacks"),
     *("large", "hidden", "notes", "powers", "spells", "worth", "about"),
@@ -107,14 +110,15 @@ def _bring(dice: Dice, world: World, troop: Troop) -> World:
     return add_creatures(dice, world, troop.sheet, troop.rules(world), troop.count, hp=troop.hp)
 
 
-def _bring_back(dice: Dice, world: World, creature: Creature) -> World:
+def _bring_back(dice: Dice, world: World, left: LeftBehind) -> World:
+    creature = left.at(world.clock)
     if len(world.creatures) >= MOST_CREATURES:
         raise Refused(f"A campaign holds {MOST_CREATURES} creatures at once; `clear` the fallen.")
     if creature.name in world:
-        kind = replace(creature.sheet, name=creature.sheet.group or creature.name)
+        kind = replace(creature.sheet, name=left.kind)
         creature = creature.but(sheet=numbered(world, kind, 1)[0])
     dice.say(f"{creature} is still here ({creature.summary.headline}).", creature)
-    return world.put(creature)
+    return as_counted(world.put(creature), creature) if left.is_counted else world.put(creature)
 
 
 def saved_or_new(world: World, name: str) -> tuple[World, Encounter]:
@@ -180,7 +184,8 @@ def troop_values(troop: Troop) -> dict[str, str]:
 def revise(dice: Dice, world: World, encounter: str, monster: str, key: str, value: str) -> World:
     """Change one kind of monster in a saved encounter. Any that are on the table stay as they are.
 
-    Any that were left behind in a room are made afresh.
+    Any that were left behind in a room keep their wounds, unless count, hp, hd, class or level
+    is changed.
 
     monster: Its name, or its place in the encounter, from 1.
     key: Such as name, count, hd, hp, ac, attacks, morale, powers, spells or notes.
@@ -193,10 +198,12 @@ def revise(dice: Dice, world: World, encounter: str, monster: str, key: str, val
     value = str(absolute(key, value, _number_in_play(world, troop, key)))
     fates, left_behind = saved.fates, []
     for left in saved.left_behind:
-        if (left.creature.sheet.group or left.creature.name) == troop.sheet.name:
+        if left.kind != troop.sheet.name:
+            left_behind.append(left)
+        elif key in _MAKES_AFRESH:
             dice.say(f"{left.creature} will be made afresh.", public=False)
         else:
-            left_behind.append(left)
+            left_behind.append(replace(left, creature=_revised(left.creature, key, value)))
     if key == "count":
         troop = replace(troop, count=read_dice(value), met=0)
         fates = tuple(replace(e, kind="") if e.kind == troop.sheet.name else e for e in fates)
@@ -208,7 +215,7 @@ def revise(dice: Dice, world: World, encounter: str, monster: str, key: str, val
         troop = replace(troop, sheet=replace(troop.sheet, name=name))
         # Their group is how the room knows them, if they die later.
         for member in saved.on_table(world) if saved.is_room else ():
-            if (member.sheet.group or member.name) == was:
+            if kind_of(member) == was:
                 world = world.put(member.with_sheet(group=name))
     else:
         troop = replace(troop, sheet=written(troop.sheet, troop.rules(world), key, value))
@@ -221,6 +228,12 @@ def revise(dice: Dice, world: World, encounter: str, monster: str, key: str, val
         f"{new.name} now has {new}" + (f"; {key} {value}." if key != "count" else "."), public=False
     )
     return world.swap(saved, new)
+
+
+def _revised(creature: Creature, key: str, value: str) -> Creature:
+    if key == "name":
+        return creature.with_sheet(group=read_name(value))
+    return creature.but(sheet=written(creature.sheet, creature.rules, key, value))
 
 
 def _place_of(encounter: Encounter, monster: str) -> int:
@@ -261,16 +274,16 @@ def meet(dice: Dice, world: World, name: str) -> World:
         dice.say(f"The party enters {saved.name}.", public=False)
         if saved.fates:
             dice.say(f"Here {saved.history}.", public=False)
-    first, heads, left_behind = len(world.creatures), {}, saved.left_behind
-    coming = saved.troops if world.overruled else ()
-    if not (is_there or world.overruled):
-        for each in left_behind:
-            world = _bring_back(dice, world, each.at(world.clock))
-        coming, left_behind = saved.not_yet_met(), ()
+    coming = saved.troops if world.overruled else () if is_there else saved.not_yet_met()
+    first, heads = len(world.creatures), {}
+    for each in saved.left_behind:
+        world = _bring_back(dice, world, each)
     for troop in coming:
         before = len(world.creatures)
         world = _bring(dice, world, troop)
         heads[troop] = len(world.creatures) - before
+        if saved.is_room:  # By its group, the room still knows a lone monster that is renamed.
+            world = world.put(world.creatures[-1].with_sheet(group=troop.sheet.name))
     for other in world.all(Encounter):
         if other.visitors and other is not saved:
             world = world.swap(other, replace(other, visitors=()).up_to_date(world))
@@ -278,7 +291,7 @@ def meet(dice: Dice, world: World, name: str) -> World:
         saved,
         troops=tuple(replace(e, met=e.met or heads.get(e, 0)) for e in saved.troops),
         met=True,
-        left_behind=left_behind,
+        left_behind=(),
         members=(*(saved.members or ()), *(each.name for each in world.creatures[first:])),
         visitors=tuple(each.name for each in world.party if each.alive),
         leaves_at=world.clock + world.rules[Common].turn_seconds,

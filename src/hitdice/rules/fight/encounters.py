@@ -11,8 +11,10 @@ from hitdice.dice import Dice, parse
 from hitdice.errors import Refused
 from hitdice.names import fold, look_up
 from hitdice.rules.adventure.characters import hit_point_list, with_hit_dice
+from hitdice.rules.adventure.spoils import is_counted
 from hitdice.rules.core import Common, Group, Ongoing, Panel, Row, Rules, Sheet, Shortcut, World
-from hitdice.rules.fight.left_behind import LeftBehind
+from hitdice.rules.core.clock import may_rise
+from hitdice.rules.fight.left_behind import LeftBehind, kind_of
 from hitdice.rules.fight.lineup import Lineup, typed
 
 _LISTED = 8
@@ -37,13 +39,17 @@ class Troop(Struct, frozen=True, omit_defaults=True):
 
 class Fate(Struct, frozen=True, omit_defaults=True):
     name: str
-    what: Literal["died", "fell", "fled"]
+    what: Literal["died", "fell", "fled", "fell to a charm"]
     kind: str = ""
     """Its troop's name, if it was one of the encounter's monsters."""
     is_final: bool = False
     """It is no longer followed, so its name may now be another's."""
     hp: int | None = None
     """Its hit points as they were listed."""
+
+    @property
+    def has_left(self) -> bool:
+        return self.what not in ("died", "fell")
 
 
 class Encounter(Ongoing, frozen=True, kw_only=True):
@@ -110,16 +116,22 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
 
     def not_yet_met(self) -> tuple[Troop, ...]:
         """Those who are waiting, but for any that were left behind."""
-        sheets = (each.creature.sheet for each in self.left_behind)
-        met = (Fate(e.name, "fled", e.group or e.name, hp=e.hp) for e in sheets)
+        met = (Fate("", "fled", e.kind, hp=e.creature.sheet.hp) for e in self.left_behind)
         return replace(self, fates=(*self.fates, *met)).waiting()
 
     def as_they_stand(self, world: World) -> tuple[Group, tuple[Troop, ...]]:
         """Whom a fight with it would be against: creatures, and troops still to be rolled."""
-        if on_table := self.on_table(world):
-            return on_table, ()
+        on_table, rested = self.on_table(world), (e.at(world.clock) for e in self.left_behind)
+        creatures = (*on_table, *(each for each in rested if not each.out))
+        return creatures, () if on_table else self.not_yet_met()
+
+    def still_here(self, world: World) -> str:
+        """Those that were left behind, as they are now."""
         rested = (each.at(world.clock) for each in self.left_behind)
-        return tuple(each for each in rested if not each.out), self.not_yet_met()
+        return "; ".join(
+            ", ".join((e.name, e.summary.headline, *(each.name for each in e.conditions)))
+            for e in rested
+        )
 
     def on_table(self, world: World) -> Group:
         """Its monsters that are there already, and have not fallen or fled from a room."""
@@ -129,14 +141,17 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
             return tuple(each for each in present if each.name in self.members)
         # Format 1 did not record them at first, so they are known by their kind.
         kinds = {each.sheet.name for each in self.troops}
-        return tuple(each for each in present if (each.sheet.group or each.name) in kinds)
+        return tuple(each for each in present if kind_of(each) in kinds)
 
     def before_removal(self, world: World, creatures: Group) -> Self:
-        leaving = [e for e in self.on_table(world) if e in creatures and not e.in_party]
-        if not (self.is_room and leaving):
+        if not (self.is_room and self.members):
             return self
-        left = (LeftBehind(each, world.clock) for each in leaving)
-        return replace(self, left_behind=(*self.left_behind, *left))
+        rising = [e for e in creatures if e.name in self.members and e.out and may_rise(e)]
+        staying = [e for e in self.on_table(world) if e in creatures and not e.in_party]
+        left = (LeftBehind(e, world.clock, is_counted(world, e)) for e in (*staying, *rising))
+        names = {each.name for each in rising}
+        fates = tuple(each for each in self.fates if each.is_final or each.name not in names)
+        return replace(self, left_behind=(*self.left_behind, *left), fates=fates)
 
     def settle(self, dice: Dice, world: World) -> World:
         if self.members or self.visitors or self.left_behind:
@@ -151,16 +166,19 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
         followed = {each.name: each for each in self.fates if not each.is_final}
         for name in (*members, *visitors):
             creature, place = here[name], fight and fight.place(name)
-            kind = (creature.sheet.group or name) if name in members else ""
+            kind = kind_of(creature) if name in members else ""
             if was := followed.get(name):
                 kind = was.kind  # `revise` may have changed it since.
-            if creature.out and not (was and was.what == "fled"):
+            if creature.out and not (was and was.has_left):
                 followed[name] = Fate(
                     name, "fell" if creature.alive else "died", kind, hp=creature.sheet.hp
                 )
             elif place and place.gone and not was:
-                followed[name] = Fate(name, "fled", kind, hp=creature.sheet.hp)
-            elif was and was.what != "fled":
+                is_charmed = creature.condition("charmed")
+                followed[name] = Fate(
+                    name, "fell to a charm" if is_charmed else "fled", kind, hp=creature.sheet.hp
+                )
+            elif was and (not was.has_left or (place and not place.gone)):
                 del followed[name]
         leaves_at = world.clock + world.rules[Common].turn_seconds if fight else self.leaves_at
         visitors = visitors if world.clock <= leaves_at else ()
@@ -196,8 +214,11 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
         saved = [e for e in world.all(Encounter) if e.is_listed and not (e.is_room and e.visitors)]
         if self.name != saved[0].name or world.first(Lineup):
             return None
-        shown = saved if len(saved) <= _LISTED else [e for e in saved if not e.met][:_LISTED]
-        rows = [Row(each.name, str(each) + ("; met" if each.met else "")) for each in shown]
+        ahead = [each for each in saved if each.left_behind or not each.met]
+        shown = saved if len(saved) <= _LISTED else ahead[:_LISTED]
+        rows = [
+            Row(e.name, e.still_here(world) or str(e) + ("; met" if e.met else "")) for e in shown
+        ]
         if len(shown) < len(saved):
             rows.append(Row(f"and {len(saved) - len(shown)} more"))
         starts = (
@@ -205,7 +226,7 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
             if each.is_room
             else Shortcut(f"Fight {each.name}", f"fight {typed(each.name)}")
             for each in shown
-            if not each.met
+            if each in ahead
         )
         return Panel("Saved encounters", rows=tuple(rows), shortcuts=tuple(starts), urgency=0)
 

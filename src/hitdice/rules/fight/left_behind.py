@@ -1,4 +1,4 @@
-"""A monster that was taken off the table alive, and waits in its room."""
+"""A monster that was taken off the table before it was dead for good, and waits in its room."""
 
 from typing import Self
 
@@ -10,10 +10,20 @@ from hitdice.rules.core import Creature, House, Spent
 from hitdice.rules.core.clock import live
 
 
+def kind_of(monster: Creature) -> str:
+    return monster.sheet.group or monster.name
+
+
 class LeftBehind(Struct, frozen=True):
     creature: Creature
     since: int
     """The clock when it was taken off."""
+    is_counted: bool = False
+    """It was defeated, and gives no XP a second time."""
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.creature)
 
     def at(self, clock: int) -> Creature:
         """As it is after resting until then.

@@ -87,7 +87,9 @@ def take_test(dice: Dice, creature: Creature, test: Test, led: int | None) -> tu
     if nerve in test.held | test.broke:
         return creature, test
     held = holds(dice, creature, test.edge, led)
-    who = f"{creature} and the like" if creature.sheet.group else creature
+    who = (
+        f"{creature} and the like" if creature.sheet.group not in ("", creature.name) else creature
+    )
     dice.say(f"Morale {'holds' if held else 'breaks'}: {who}.", public=False)
     if held:
         return creature, Test(test.edge, test.held | {nerve}, test.broke)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.forms.scalars import read_amount, read_name
+from hitdice.names import fold
 from hitdice.rules.adventure.checks import tally
 from hitdice.rules.core import (
     Among,
@@ -67,6 +68,8 @@ def save(
     if not condition and (for_ or penalty or helpless):
         raise Refused("Name the --condition that a failure brings, such as paralysed.")
     danger = read_name(danger)
+    for each in creatures:
+        world.forbid(each.ignores(fold(danger)) and f"{each} ignores {danger}.")
     held = Condition(read_name(condition), for_, -abs(penalty), helpless) if condition else None
     blow = Blow(read_amount("damage", damage), kind=kind) if damage else None
     halves = on_pass == "half"

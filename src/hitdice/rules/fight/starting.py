@@ -96,7 +96,8 @@ def _named(dice: Dice, world: World, text: str) -> tuple[World, Group]:
     if saved := saved_as(world, text):
         fight = world.first(Fight)
         if idle := [e for e in saved.on_table(world) if not (fight and fight.keeps_up(e.name))]:
-            return meet(dice, world, text) if saved.is_room else world, tuple(idle)
+            met = meet(dice, world, text) if saved.is_room else world
+            return met, (*idle, *met.creatures[len(world.creatures) :])
         met = meet(dice, world, text)
         if len(met.creatures) == len(world.creatures):
             why = f"; {saved.history}" if saved.fates else ""

@@ -40,16 +40,21 @@ function named(table, name, isOpen) {
   const node = make("div", { className: "cells" });
   function add(key, value) {
     const part = editor(value, `${name}: ${words(key)}`);
-    parts.push([key, part]);
-    node.insertBefore(make("div", {}, make("small", { ariaHidden: true }, words(key)), part.node), node.querySelector(":scope > .adding"));
-    return part.node;
+    const [entry, row] = [[key, part], make("div", {}, make("small", { ariaHidden: true }, words(key)), part.node)];
+    parts.push(entry);
+    node.insertBefore(row, node.querySelector(":scope > .adding"));
+    const remove = () => {
+      parts.splice(parts.indexOf(entry), 1);
+      row.remove();
+    };
+    return [row, remove];
   }
   for (const [key, value] of Object.entries(table)) add(key, value);
   if (isOpen) node.append(adder(name, () => parts.map(([key]) => key), (key) => add(key, Object.values(table)[0])));
   return { node, read: () => inline(parts.map(([key, each]) => [key, each.read()])) };
 }
 
-// A box for the name of a new row. `add` makes it as a copy of the first, and gives its node.
+// A box for the name of a new row. `add` makes it as a copy of the first, and gives its node and a way to remove it.
 function adder(name, taken, add) {
   const box = make("input", { placeholder: "a new name", ariaLabel: `${name}: a new name`, size: 14 });
   const button = make("button", { type: "button", ariaLabel: `Add to ${name}` }, "Add");
@@ -61,7 +66,14 @@ function adder(name, taken, add) {
     box.setCustomValidity(isTaken ? `There is already a row called ${key}.` : /^[^."\\]+$/.test(key) ? "" : "Give a name, with no full stop or quotes.");
     if (!box.reportValidity()) return;
     box.value = "";
-    const node = add(key);
+    const [node, remove] = add(key);
+    const less = make("button", { type: "button", className: "quiet", ariaLabel: `Remove ${key}`, title: `Remove ${key}` }, "✕");
+    less.onclick = () => {
+      remove();
+      button.dispatchEvent(new Event("input", { bubbles: true }));
+      box.focus();
+    };
+    node.append(less);
     node.dispatchEvent(new Event("input", { bubbles: true }));
     (node.querySelector("input:not([hidden])") ?? node).focus();
   };
@@ -162,7 +174,8 @@ for (const group of form.querySelectorAll("[data-table]")) {
     const field = make("input", { name: `new:${table}.${key}`, value: first.defaultValue, spellcheck: false });
     const title = make("span", {}, make("span", { className: "unseen" }, `${heading}: `), key);
     const like = tables[first.name.slice("new:".length)];
-    return group.appendChild(like ? tabled(field, title, like, false) : make("label", { className: "field" }, title, field));
+    const row = group.appendChild(like ? tabled(field, title, like, false) : make("label", { className: "field" }, title, field));
+    return [row, () => row.remove()];
   };
   group.after(adder(heading, () => fields().map((each) => each.name.slice(`new:${table}.`.length)), add));
 }

@@ -155,6 +155,8 @@ if (form) {
   // Another way of asking keeps what has been filled in.
   for (const tab of document.querySelectorAll("[data-mode]:not([aria-current])")) {
     tab.addEventListener("click", () => {
+      // So that Back finds the form as it was left.
+      if (`${query()}` !== `${shown}` && !("live" in form.dataset)) remember(`${form.getAttribute("action")}?${query()}&_draft`);
       const own = ([name]) => !/^_(show|running|fractions)/.test(name);
       const given = new URLSearchParams([...query()].filter(own));
       if (form.dataset.asks === "compare") given.set("_ticked", given.getAll("_health").join());

@@ -23,19 +23,12 @@ def find(runner: FindingRunner) -> Finding:
         for weapon in WEAPONS
     }
     enough = {e: next(n for n, p in row.items() if p.value <= RISK) for e, row in falls.items()}
-    duels = runner.run(
-        Sweep,
-        f"sweep duel --health wounds --over Knight.level=3,{LEVEL},9 "
-        f"--over Knight.spend={','.join(HABITS)},best --show party",
-    )
-    wins = {
-        level: {e: duels.answers[level, e].outcomes["party"] for e in duels.axes[1].values}
-        for level in duels.axes[0].values
-    }
-    habit = {level: highest({e: row[e] for e in HABITS})[0] for level, row in wins.items()}
-    gains = [difference(row["best"], row[habit[level]]) for level, row in wins.items()]
-    varied = {name: _best_habits(runner, risk) for name, risk in OGRES.items()}
-    habits = {level: {habit[level], *(each[level] for each in varied.values())} for level in habit}
+    duels = _duels(runner)
+    wins = _wins(duels)
+    varied = [wins, *(_wins(_duels(runner, f" --set advised_risk={e}")) for e in OGRES.values())]
+    rows = [row for each in varied for row in each.values()]
+    gains = [difference(row["best"], row[_best_habit(row)]) for row in rows]
+    habits = {level: {_best_habit(each[level]) for each in varied} for level in wins}
     steady = {level: series(sorted(each), "or") for level, each in habits.items()}
     answer = (
         f"To hold the risk of falling to {RISK:.0%}, spend {_by_weapon(enough)}. In a duel with an "
@@ -64,16 +57,24 @@ def find(runner: FindingRunner) -> Finding:
     return Finding("How many hit dice should you spend on a blow?", answer, body, rests_on)
 
 
-def _best_habits(runner: FindingRunner, risk: float) -> dict[str, str]:
-    duels = runner.run(
+def _duels(runner: FindingRunner, options: str = "") -> Sweep:
+    return runner.run(
         Sweep,
-        f"sweep duel --health wounds --set advised_risk={risk} --over Knight.level=3,{LEVEL},9 "
-        f"--over Knight.spend={','.join(HABITS)} --show party",
+        f"sweep duel --health wounds{options} --over Knight.level=3,{LEVEL},9 "
+        f"--over Knight.spend={','.join(HABITS)},best --show party",
     )
+
+
+def _wins(duels: Sweep) -> dict[str, dict[str, Figure]]:
+    """By level, and then by habit."""
     return {
-        level: highest({e: duels.answers[level, e].outcomes["party"] for e in HABITS})[0]
+        level: {e: duels.answers[level, e].outcomes["party"] for e in duels.axes[1].values}
         for level in duels.axes[0].values
     }
+
+
+def _best_habit(wins: dict[str, Figure]) -> str:
+    return highest({each: wins[each] for each in HABITS})[0]
 
 
 def _grouped(picks: dict[str, str]) -> dict[str, list[str]]:
