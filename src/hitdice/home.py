@@ -4,8 +4,11 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
+
+from hitdice.errors import Refused
 
 SUFFIX = ".hitdice"
 NAMED_IN_QUESTIONS = ("variants", "scenarios", "bestiary")
@@ -35,6 +38,15 @@ def folder(name: str) -> Path:
 
     root = user_config_path if name in ("rules", "variants", "scenarios") else user_data_path
     return root("hitdice", appauthor=False) / name
+
+
+def remove(path: Path) -> Path:
+    """Give a file an ending that is not listed, so that nothing is lost. Returns its new path."""
+    names = (path.with_suffix(f".removed{n if n > 1 else ''}") for n in count(1))
+    try:
+        return path.replace(next(each for each in names if not each.exists()))
+    except OSError as error:
+        raise Refused(f"{path} cannot be removed: {error.strerror}.") from None
 
 
 @contextmanager

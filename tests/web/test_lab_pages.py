@@ -291,3 +291,22 @@ def test_a_campaign_offers_only_what_can_be_fought(served):
     assert "game/Larder" not in served.get("/lab/odds/fight").text
     sides = {"party": "campaign:game", "foes": "campaign:game"}
     assert "choose a saved encounter" in refusal(served, "solve/fight", **sides)
+
+
+@pytest.mark.parametrize("text", ['based_on = "wounds"\n', "not TOML"])
+def test_a_removed_variant_is_unlisted_and_its_file_is_kept(served, text):
+    folder("variants").mkdir(parents=True, exist_ok=True)
+    for kept in ("grim.removed", "grim.removed2"):
+        (folder("variants") / "grim.toml").write_text(text)
+        assert 'aria-label="Remove grim"' in served.get("/lab/variants").text
+        after = served.post("/lab/remove-variant", data={"name": "grim"}, follow_redirects=True)
+        assert kept in after.text
+        assert 'aria-label="Remove grim"' not in after.text
+        assert (folder("variants") / kept).read_text() == text
+
+
+@pytest.mark.parametrize("name", ["wounds", "five-slots"])
+def test_a_variant_that_comes_with_hitdice_is_not_removed(served, name):
+    refused = served.post("/lab/remove-variant", data={"name": name}, headers={"Parts": "yes"})
+    assert "variant of your own" in refused.text
+    assert f'aria-label="Copy {name}"' in served.get("/lab/variants").text

@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
-from itertools import count
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from textwrap import shorten
@@ -274,6 +273,4 @@ def store(book: str, monsters: Iterable[Monster]) -> Stored:
 
 def remove(book: str) -> Path:
     """Take a book out of the library. Returns where its file is now."""
-    path = look_up("book of your own called", book, _paths())
-    names = (path.with_suffix(f".removed{n if n > 1 else ''}") for n in count(1))
-    return path.replace(next(each for each in names if not each.exists()))
+    return home.remove(look_up("book of your own called", book, _paths()))

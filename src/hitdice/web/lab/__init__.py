@@ -14,6 +14,7 @@ ROUTES = [
     route("/variants", variants.listing),
     route("/variant", variants.form),
     route("/variant", variants.save, "POST"),
+    route("/remove-variant", variants.remove, "POST"),
     route("/job", results.progress),
     route("/charts", results.charts),
     route("/cancel", results.cancel, "POST"),

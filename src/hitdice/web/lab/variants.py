@@ -1,4 +1,4 @@
-"""Copying a variant, changing it in a form, and saving it in the user's own folder."""
+"""Copying a variant, changing it in a form, and keeping it in the user's own folder."""
 
 import re
 from pathlib import Path
@@ -43,8 +43,13 @@ def listing(visit: PageRequest) -> Response:
             e.name: _changes(variants[e.name], variants.get(e.parent)) for e in known if e.usable
         },
         saved=visit["saved"] if visit["saved"] in variants else "",
+        removed=visit["removed"] if visit["removed"] in _removed_files() else "",
         folder=home.folder("variants"),
     )
+
+
+def _removed_files() -> list[str]:
+    return [each.name for each in home.folder("variants").glob("*.removed*")]
 
 
 def _changes(variant: Variant, parent: Variant | None) -> dict[str, str]:
@@ -100,6 +105,12 @@ def save(visit: PageRequest) -> Response:
     house_of(parse_variant(text, name))  # Only what reads back is saved.
     _write(path, text, replacing)
     return visit.go("/lab/variants?" + urlencode({"saved": path.name.partition(".")[0]}))
+
+
+def remove(visit: PageRequest) -> Response:
+    own = {e.name: e.path for e in list_variants() if e.source == "yours" and e.path}
+    kept = home.remove(look_up("variant of your own called", visit["name"], own))
+    return visit.go("/lab/variants?" + urlencode({"removed": kept.name}))
 
 
 def _has_comments(variant: Listed) -> bool:
