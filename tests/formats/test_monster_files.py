@@ -207,7 +207,24 @@ def test_a_list_of_headed_abilities_is_not_cut_at_its_commas():
         (["Bite (+2, 1d6)", "2 claws (+2, 1d4)"], ["1d6", "1d4"], ["1d6", "1d4", "1d4"], 1),
     ],
 )
-def test_a_list_of_attacks_in_words(attacks, damage, usual, doubts):
-    monster = one(attacks=attacks, damage=damage)
+@pytest.mark.parametrize("ac", [14, "5 [14]"])
+def test_a_list_of_attacks_in_words(attacks, damage, usual, doubts, ac):
+    monster = one(attacks=attacks, damage=damage, ac=ac)
+    assert not any(each.bonus for each in monster.attacks)
     assert [each.damage for each in monster.attacks] == usual
     assert (monster.attack_bonus, len(monster.doubts)) == (2, doubts)
+
+
+@pytest.mark.parametrize(
+    ("attacks", "whole", "is_in_doubt"),
+    [
+        ("horn (+4, 1d8)", 4, False),
+        ("horn +4 (1d8)", 6, True),
+        ("horn (1d8, +4 to hit)", 6, False),
+        ("sword +1 (1d8+1)", 3, False),
+    ],
+)
+def test_an_attacks_bonus_where_the_monster_has_none_printed(attacks, whole, is_in_doubt):
+    monster = one(ac="5 [14]", attacks=attacks, damage="")  # 3 HD attack at +2.
+    assert monster.attack_bonus + monster.attacks[0].bonus == whole
+    assert bool(monster.doubts) == is_in_doubt

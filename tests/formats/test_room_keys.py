@@ -129,7 +129,7 @@ def test_pregenerated_characters_tell_of_no_regeneration():
 @pytest.mark.parametrize("heading", ["> [!example] Treasure", "**Treasure:**", "#### Treasure\n"])
 def test_a_list_under_treasure_is_all_treasure(heading):
     text = f"## 1. Study\n{heading}\n* A tin cup.\n* A book of songs.\n\nDust.\n## 2. Hall\nBare."
-    assert read_source(text).rooms[0].treasure == "Treasure: A tin cup. A book of songs."
+    assert read_source(text).rooms[0].treasure == "A tin cup. A book of songs."
 
 
 @pytest.mark.parametrize(

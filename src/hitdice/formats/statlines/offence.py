@@ -31,6 +31,8 @@ _DEED_DIE = re.compile(r" ?\+ ?deed die")
 """A warrior's, in DCC. It stays in the kept text too."""
 _INNER_LABEL = re.compile(r"(?<=\()(?:TH|Att) (?=[-+]\d)|(?<=\d, )Dmg:? ")
 """As in `Bite (TH +2, Dmg 1d6)`."""
+_WHOLE_BONUS = re.compile(rf"[-+]\d+ (?:{WAYS})|\(\+\d+, ?\d*d\d")
+"""In any game, `+2 melee` and `(+2, 1d6)` are all that is added to the roll."""
 _BONUS_AND_TIMES = re.compile(r"[-+]\d{1,2} ?x ?([2-9])")
 _SEVERAL = re.compile(
     r"\bmulti-?attack|\bmakes? (?:two|three|four|[2-4]) (?:[\w-]+ )?attacks|\battacks twice", re.I
@@ -67,9 +69,11 @@ def read_offence(block: Block, dialect: Dialect | None) -> tuple[Offence, Bonus]
     routines, extras, more = read_attacks(attacks, block.get("damage"))
     doubts += more
     routines, extras = _with_usual_round(routines, extras, block.text)
-    is_whole = (dialect and dialect.whole_bonus) or re.search(rf"[-+]\d+ (?:{WAYS})", attacks)
+    is_whole = (dialect and dialect.whole_bonus) or _WHOLE_BONUS.search(attacks)
     if is_whole and bonus.number is None and routines:
         bonus, routines = _with_whole_bonus(routines, attacks)
+    elif bonus.number is None and routines and "to hit" not in attacks:
+        doubts += _bonuses_in_doubt(routines[0])
     if dialect == WB:
         before, routines = routines, [tuple(map(_as_in_white_box, each)) for each in routines]
         if before != routines and re.search(r"\dd\d[-+\d]* (?:\w+ ){0,3}damage", block.text):
@@ -132,6 +136,14 @@ def _with_whole_bonus(routines: list[Routine], printed: str) -> tuple[Bonus, lis
     return Bonus(whole), [
         tuple(replace(e, bonus=e.bonus - whole) if has_own(e) else e for e in routine)
         for routine in routines
+    ]
+
+
+def _bonuses_in_doubt(routine: Routine) -> list[str]:
+    """A weapon's plus is its magic, but that of a bite may be the monster's whole bonus."""
+    own = dict.fromkeys(each for each in routine if each.bonus > 0 and not _is_wielded(each))
+    return [
+        f"The {e.bonus:+} of its {e.name or 'attack'} is added to its attack bonus" for e in own
     ]
 
 

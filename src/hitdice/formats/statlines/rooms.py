@@ -34,6 +34,7 @@ _SECTION = re.compile(
 """A line that ends the room above it."""
 _LIST = re.compile(r"^(?:#+ )?(Treasures?|Loot|Traps?):?\n+((?:(?!#|Trap|Treasure).+\n?)+)", re.M)
 """A heading on a line of its own, and the lines below it."""
+_LABEL = re.compile(r"^(?:treasures?|loot|traps?): ", re.I)
 _TRAP = re.compile(
     r"\btrap(?!\s?door|p?ing|per|ped (?:in|be|under|with?in|here|there))|\bpit\b(?! for| of)"
     r"|pressure plate|trip ?wire|poison(?:ed)? (?:needle|dart|gas)|deadfall|^hazard\b",
@@ -185,8 +186,13 @@ def _room(start: _Start, body: str) -> tuple[Room, list[Block]]:
     trap = [e for at, each in enumerate(own) for e in _of_a_trap(each, "" if at else start.title)]
     said = [(heading_of(each), e) for each in own for e in sentences(each)]
     treasure = [e for heading, e in said if _TREASURE.search(e) or _TREASURE.search(heading)]
-    room = Room(start.number, start.title, "\n".join(own), " ".join(trap), " ".join(treasure))
+    room = Room(start.number, start.title, "\n".join(own), _joined(trap), _joined(treasure))
     return room, [_apart_from_its_room(each, start) for each in blocks]
+
+
+def _joined(told: list[str]) -> str:
+    """Without the key's own label, since a room is shown with ours."""
+    return " ".join(_LABEL.sub("", each) for each in told)
 
 
 def _of_a_trap(paragraph: str, title: str) -> Iterator[str]:
