@@ -145,6 +145,7 @@ def test_a_wandering_table_above_a_small_key_leaves_it_a_key():
     table = f"## Wandering monsters\n2 Grubs: {STATS}\n3 Rooks: {STATS}\n"
     source = read_source(f"{table}## Key\n### 1. Gate\nRust.\n### 2. Hall\nBare.")
     assert [each.number for each in source.rooms] == ["", "1", "2"]
+    assert source.rooms[0].title == "Wandering monsters"
 
 
 def test_a_line_that_only_names_its_stats_leaves_the_rooms_text():

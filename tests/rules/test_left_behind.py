@@ -40,6 +40,14 @@ def test_they_are_found_again_with_their_wounds(table):
     assert hit_points(table.world.creatures) == {"Wolf 2": 5, "Wolf 3": 14}
 
 
+def test_the_rooms_panel_shows_them_and_leads_back_to_them(table):
+    table.do("clear", "remove foes")
+    panel = table.world.first(Encounter).panel(table.world)
+    assert "Still here: Wolf 2, 5 HP; Wolf 3, 14 HP" in str(panel.rows)
+    table.do(panel.shortcuts[0].line)
+    assert hit_points(table.world.creatures) == {"Wolf 2": 5, "Wolf 3": 14}
+
+
 def test_they_rest_while_the_party_is_away(table):
     table.do("clear", "condition wolf3 asleep --for 3turns", "remove foes", "wait 8days")
     table.do("encounter 1")

@@ -128,6 +128,15 @@ def test_under_olog_the_sample_has_a_medic_who_can_sit_with_others(served):
     assert "<option selected>Mira" in served.get("/c/game/form?line=bedside-manner&who=Mira").text
 
 
+def test_a_campaigns_tile_opens_it_and_only_its_own_link_saves_a_copy(page, served):
+    served.start()
+    page.goto("/")
+    with page.expect_download():
+        page.get_by_label("Save a copy of game").click()
+    page.locator(".tiles li").click(position={"x": 250, "y": 20})
+    expect(page.get_by_role("article", name="Wick")).to_be_visible()
+
+
 def test_a_campaign_is_renamed_deleted_and_restored(page, served):
     served.start("classic", "damage Wick 20")
     page.goto("/")

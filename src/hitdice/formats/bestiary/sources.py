@@ -160,7 +160,7 @@ def _is_a_key(key: RoomKey) -> bool:
     above = sum(
         len(blocks)
         for room, blocks in key[:1]
-        if not (room.number or re.search(WANDERING, room.text))
+        if not (room.number or re.search(WANDERING, f"{room.title} {room.text}"))
     )
     is_spread = 4 * sum(map(bool, counts)) >= sum(counts) >= above
     return len(rooms) > 1 and 2 * described >= len(rooms) and is_spread

@@ -95,6 +95,9 @@ def find_rooms(text: str, is_key: bool = False) -> list[tuple[Room, list[Block]]
         if room.number or room.text or blocks:
             rooms.append((room, blocks))
     above = "\n".join(lines[: starts[0].line]).strip() if starts else ""
+    title, _, below = above.lstrip("# ").partition("\n")
+    if re.match(WANDERING, title) and _SECTION.fullmatch(title):
+        return [_room(_Start(0, "", title, ""), below), *rooms]
     return [_room(_Start(0, "", "Introduction", ""), above), *rooms] if above else rooms
 
 

@@ -235,9 +235,14 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
         rows = [Row(label + text) for label, text in told.items() if text]
         if self.fates:
             rows.append(Row(self.history))
-        if not (here := self.on_table(world)) or world.first(Lineup):
+        if self.left_behind:
+            rows.append(Row(f"Still here: {self.still_here(world)}"))
+        here, fight = self.on_table(world), Shortcut("Fight", f"fight {typed(self.name)}")
+        if world.first(Lineup) or not (here or self.left_behind):
             return Panel(self.name, rows=tuple(rows), urgency=4)
-        fight = Shortcut("Fight", f"fight {typed(self.name)}")
+        if not here:
+            back = Shortcut("Go back in", f"encounter {typed(self.name)}", at_once=True)
+            return Panel(self.name, rows=tuple(rows), shortcuts=(back,), urgency=4)
         names = typed(",".join(each.name for each in here))
         leave = Shortcut("Leave them here", f"remove {names}", at_once=True)
         return Panel(self.name, rows=tuple(rows), shortcuts=(fight, leave), urgency=6)
