@@ -17,7 +17,7 @@ from hitdice.dice import parse
 from hitdice.errors import Refused
 from hitdice.formats.bestiary.sources import read_source
 from hitdice.formats.statlines.monster import hit_dice_of
-from hitdice.formats.statlines.offence import is_weapon
+from hitdice.formats.statlines.weapons import is_weapon
 
 POWERS = (
     *("poison", "paralysis", "petrification", "drain", "regeneration"),

@@ -288,3 +288,33 @@ def test_the_lab_loads_the_environments_rules_and_sleeps_once_a_night(tmp_path):
     env = os.environ | {"HITDICE_RULES": str(rule)}
     done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
     assert done.stdout.strip() == "6.0", done.stderr
+
+
+CURSED = """
+class Cursed(Trait, frozen=True):
+    "Checks and parleys are at -5."
+    house_rule: ClassVar[str] = "cursed"
+
+    def modifier(self, creature, on):
+        return -5 if on in ("check", "parley") else 0
+"""
+
+
+def test_house_rules_reach_a_rest_an_operation_and_a_parley(tmp_path):
+    (rule := tmp_path / "mine.py").write_text(NAP + CURSED)
+    code = """
+from hitdice import lab
+def ask(*args, **options): return lab.odds(*args, set="house_rules=nap,cursed", **options)
+talk = {"resistance": 5, "listener": 11}
+print([
+    ask("long-rest", hit_dice=2, hp=1).means["hp"],
+    ask("surgery").outcomes["cured"],
+    ask("parley", speaker=13, **talk).outcomes["persuaded"],
+    lab.odds("parley", speaker=8, **talk).outcomes["persuaded"],
+])
+"""
+    env = os.environ | {"HITDICE_RULES": str(rule)}
+    done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    hp, cured, cursed, weaker = json.loads(done.stdout)
+    assert (hp, cured, cursed) == pytest.approx((7 + 1, 0.55 - 0.25, weaker))

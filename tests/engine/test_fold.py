@@ -120,3 +120,30 @@ def test_a_step_may_roll():
     for *faces, high, low in product((1, 2), repeat=4):
         expected[faces.count(2) * high + faces.count(1) * low] += Fraction(1, 16)
     assert dict(odds(rule)) == expected
+
+
+def test_a_step_may_fold():
+    def total(dice):
+        return dice.fold(lambda so_far, face, count: so_far + face * count, 0, "1d2")
+
+    def rule(dice):
+        return dice.fold(lambda so_far, face, count: so_far + count * total(dice), 0, "1d2")
+
+    assert dict(odds(rule)) == {1: Fraction(1, 2), 2: Fraction(1, 2)}
+
+
+@pytest.mark.parametrize("in_a_call", [False, True])
+def test_best_play_follows_a_choice_in_a_step(in_a_call):
+    def keep(dice, face):
+        return dice.roll("1d6") if dice.choose("Reroll?", ["no", "yes"]) == "yes" else face
+
+    def rule(dice, state):
+        def step(kept, face, count):
+            if not count:
+                return kept
+            return dice.call(keep, face) if in_a_call else keep(dice, face)
+
+        return dice.fold(step, 0, "1d6")
+
+    best = best_play(rule, "start", lambda state: state != "start", payoff=float)
+    assert best.value == pytest.approx((3 * 3.5 + 4 + 5 + 6) / 6)

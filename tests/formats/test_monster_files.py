@@ -220,7 +220,11 @@ def test_a_list_of_attacks_in_words(attacks, damage, usual, doubts, ac):
     [
         ("horn (+4, 1d8)", 4, False),
         ("horn +4 (1d8)", 6, True),
-        ("horn (1d8, +4 to hit)", 6, False),
+        ("horn (1d8, +4 to hit)", 6, True),
+        ("club (+4 to hit, 1d10)", 6, True),
+        ([{"name": "maul", "to_hit": 7, "damage": "1d10"}], 7, False),
+        ([{"name": "maul", "attackBonus": 0, "damage": "1d10"}], 0, False),
+        ([{"name": "maul", "bonus": 7, "damage": "1d10"}], 9, True),
         ("sword +1 (1d8+1)", 3, False),
     ],
 )
@@ -228,3 +232,13 @@ def test_an_attacks_bonus_where_the_monster_has_none_printed(attacks, whole, is_
     monster = one(ac="5 [14]", attacks=attacks, damage="")  # 3 HD attack at +2.
     assert monster.attack_bonus + monster.attacks[0].bonus == whole
     assert bool(monster.doubts) == is_in_doubt
+
+
+def test_a_listed_attack_has_its_damage_bonus():
+    monster = one(attacks=[{"name": "maul", "damage": "1d10", "damage_bonus": 2}], damage="")
+    assert monster.attacks[0].damage == "1d10+2"
+
+
+def test_a_bare_number_under_attack_may_have_lost_its_plus():
+    assert "not for a bonus" in one(attack="5").doubts[0]
+    assert not one(attacks="5").doubts

@@ -255,3 +255,22 @@ def test_what_plays_leaves_out_the_figures_that_were_fixed():
     assert not [each for each in plan.plays if each.startswith(("Hit dice", "AC "))]
     with pytest.raises(Refused, match="for a descending 5 give 14"):
         plans(monsters, by_the_book("classic"), read_fixes("ac=5", monsters))
+
+
+@pytest.mark.parametrize(
+    ("name", "special", "power"),
+    [
+        ("Ghoul", "SA paralysis", "paralysis spares=elf"),
+        ("Gloam", "SA paralysis as ghoul", "paralysis spares=elf"),
+        ("Gloam", "SD immune to fire (non-magical only)", "immunities normal-fire"),
+        ("Gloam", "SD immune to fire (normal or magical)", "immunities fire"),
+    ],
+)
+def test_a_power_of_a_narrower_kind(name, special, power):
+    [monster] = read_monsters(f"{name}: AC 5 [14]; HD 2; #AT 1; D 1-6; {special}")
+    assert power in monster.powers
+
+
+def test_poison_that_names_none_of_several_attacks_is_to_be_checked():
+    [monster] = read_monsters("Gloam: AC 5 [14]; HD 7; #AT 2; D 2-16/1-6; SA poison")
+    assert "Its poison is put on all of its attacks" in monster.doubts

@@ -167,3 +167,8 @@ def test_powers_just_after_a_monsters_stats_are_its_own_and_a_trap_is_not():
     told = "Only harmed by silver or magic weapons. The lid has a poison needle: save or die."
     [monster] = read_source(f"{GATE}2. TOMB: Cold.\nGloam: {STATS}\n{told}", rooms=True).monsters
     assert (monster.powers, monster.notes) == (("harmed only by silver/magic",), ())
+
+
+def test_a_key_may_say_little_of_its_rooms():
+    text = f"## 1. Gate\nRust.\n4 Grubs: {STATS}\n\n## 2. Den\nBones.\nRook: {STATS}"
+    assert [each.number for each in read_source(text).rooms] == ["1", "2"]

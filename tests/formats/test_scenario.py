@@ -79,10 +79,10 @@ def test_a_lone_armour_class_is_never_guessed():
     assert staged(f'stat_ac = "descending"\n{told}').setting.foes[0].sheet.ac == 14
 
 
-def test_dice_for_a_head_count_are_rolled_in_an_expedition_and_averaged_in_a_fight():
-    fight = staged(f'{HERO}{FOE}count = "2d4"\n')
-    assert len(fight.setting.foes) == 5
-    assert "Dice for a head count give their average." in fight.notes
+def test_dice_for_a_head_count_are_rolled_for_foes_and_averaged_for_the_party():
+    fight = staged(f'{HERO}count = "1d4"\n{FOE}count = "2d4"\n')
+    assert (len(fight.setting.foes), fight.setting.head_counts) == (8, ("2d4",))
+    assert "A party's size is not rolled, so 1d4 × Ann is 3." in fight.notes
     trip = staged(f'{HERO}[[encounters]]\nhd = 1\ncount = "2d4"\nweight = 3\n').setting
     assert (trip.encounters[0].bands[0].count, trip.encounters[0].weight) == ("2d4", 3)
 

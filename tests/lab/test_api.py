@@ -26,6 +26,37 @@ def wins(ours, theirs):
     return ours / (1 - (1 - ours) * (1 - theirs))
 
 
+def test_a_rolled_head_count_is_rolled_in_every_fight():
+    def duel(*counts):
+        rats = [DUEL["foes"][0] | {"name": f"Rat{at}", "count": e} for at, e in enumerate(counts)]
+        return lab.odds(DUEL | {"foes": rats, "morale": False}, trials=40_000).outcomes["party"]
+
+    # The hero hits half the time, and then each rat that is left misses three times in four.
+    chance = [1.0]
+    for rats in range(1, 5):
+        fells, lives = 0.5 * 0.75 ** (rats - 1) * chance[-1], 0.5 * 0.75**rats
+        chance.append(fells / (1 - lives))
+    assert duel("1d4") == pytest.approx(sum(chance[1:]) / 4, abs=0.01)
+    assert duel("1d2-1", "1d2-1") == pytest.approx((1 + 2 * chance[1] + chance[2]) / 4, abs=0.01)
+    with pytest.raises(Refused, match="rolled head count"):
+        lab.odds(DUEL, set="Rat.count=1d2", fractions=True)
+
+
+def test_dice_for_hit_points_are_rolled():
+    # With 2 hit points the rat must be hit, strike back in vain, and be hit again.
+    once = wins(Fraction(1, 2), Fraction(1, 4))
+    twice = once * Fraction(3, 4) * once
+    answer = lab.odds(DUEL | {"morale": False}, set=["Rat.hp=1d2", "Rat.hd=1"], fractions=True)
+    assert answer.fractions["party"] == (once + twice) / 2
+
+
+def test_a_built_party_meets_each_scenario_compared():
+    found = lab.compare("duel", DUEL, party=[DUEL["party"][0] | {"attack": 5}], trials=20_000)
+    ogre, rat = found.cases.values()
+    assert ogre.outcomes["party"] < 0.01
+    assert rat.outcomes["party"] == pytest.approx(wins(0.75, 0.25), abs=0.01)
+
+
 def test_a_scenario_built_in_python():
     for scenario in (DUEL, lab.scenario(**DUEL)):
         answer = lab.odds("fight", scenario=scenario, fractions=True)

@@ -153,3 +153,37 @@ def test_a_charmed_monster_has_not_fled():
     table = lair('set Ada spells "charm person"', "set Ogre save 30")
     table.do('cast "charm person" Ogre --caster Ada --overrule')
     assert table.world.first(Encounter).history == "Ogre fell to a charm"
+
+
+def test_a_revision_reaches_those_on_the_table(table):
+    table.do("revise Den Wolf ac 18", "clear", "remove foes", "encounter 1")
+    assert (table["Wolf 2"].ac, table["Wolf 2"].health.hp) == (18, 5)
+
+
+def test_a_new_count_is_the_whole_of_the_room(table):
+    table.do("revise Den Wolf count 4", "clear", "remove foes", "encounter 1")
+    assert len(hit_points(table.world.creatures)) == 4
+
+
+def cave(health, *lines):
+    return Table(
+        health,
+        'add Zed --class magic-user --spells "charm person"',
+        "room Cave --number 5",
+        "prepare Cave Brute --hd 4 --hp 20",
+        *lines,
+    )
+
+
+@pytest.mark.parametrize(("lifted", "waits"), [(["lift Brute charmed"], True), ([], False)])
+def test_one_that_is_free_of_a_charm_waits_in_its_room(lifted, waits):
+    table = cave("classic", "fight 5", 'cast Zed "charm person" Brute --rolls 1 --overrule')
+    table.do(*lifted, "remove Brute", "encounter 5")
+    foes = [each.name for each in table.world.creatures if each.sheet.side == "foes"]
+    assert foes == (["Brute"] if waits else [])
+
+
+def test_they_sleep_at_night_where_only_that_heals():
+    table = cave("rested", "encounter 5", "set Brute hp 1", "remove Brute", "wait 2days")
+    table.do("encounter 5")
+    assert table["Brute"].health.hp >= 4  # The least that four hit dice roll.

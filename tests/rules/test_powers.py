@@ -451,6 +451,12 @@ def test_a_leader_on_the_table_counts_out_of_a_fight_too():
         ("harmed only by fire/cold", "damage Beast 2", True),
         ("immunities fire", 'attack Ann Beast --weapon "flaming sword 1d8" --rolls 12', True),
         ("harmed only by magic", "damage Beast 2 --of silver", False),
+        ("harmed only by magic", 'damage Beast 2 --weapon "sword +1"', True),
+        ("harmed only by magic", 'damage Beast 2 --weapon "+1 sword"', True),
+        ("immunities normal fire", "damage Beast 2 --of fire", False),
+        ("immunities fire", "damage Beast 2 --of normal-fire", False),
+        ("immunities fire", "save Beast breath --damage 4 --of fire --rolls 1", False),
+        ("immunities fire", "save Beast breath --damage 4 --of cold --rolls 1", True),
         ("harmed only by silver", 'cast "magic missile" Beast --caster Ann', True),
     ],
 )
@@ -470,3 +476,18 @@ def test_a_monster_may_be_spared_only_a_ghouls_paralysis(power, is_held):
 def test_a_save_against_what_it_ignores_is_refused():
     with pytest.raises(Refused, match="Beast ignores poison"):
         facing("classic", "undead", "save Beast poison --death")
+
+
+@pytest.mark.parametrize(
+    ("powers", "threat"),
+    [
+        ("undead", "poison --death"),
+        ("undead", '"arcane magic" --condition asleep --helpless'),
+        ("immunities drain", '"energy drain" --death'),
+        ("immunities paralyzation", "paralysis --condition paralysed --helpless"),
+    ],
+)
+def test_the_rest_of_a_group_save_without_the_immune(powers, threat):
+    table = facing("classic", powers, f"save Beast,Ann {threat} --rolls 1")
+    assert table["Ann"].unable
+    assert not table["Beast"].unable

@@ -8,10 +8,12 @@ from gm import Table
 
 from hitdice.campaign import perform, read_line
 from hitdice.errors import Refused
+from hitdice.formats.scenario.building import stage
+from hitdice.formats.scenario.file import Scenario
 from hitdice.rulebooks.table import reference
 from hitdice.rulebooks.table.spells import Spellbook
 from hitdice.rules.core import WEEK, Attack, by_the_book, systems, vary
-from hitdice.rules.fight.encounters import Encounter, encounter_named, foes_of
+from hitdice.rules.fight.encounters import Encounter, encounter_named
 from hitdice.rules.fight.state import Fight
 
 TENS = "--scores 10,10,10,10,10,10"
@@ -56,13 +58,13 @@ def test_an_encounter_named_after_its_monster_is_not_brought_on_twice():
 
 def test_the_sheets_of_an_encounter_follow_the_rules_in_force():
     table = Table("wounds", ANN, *ROOM, "setting monsters classic")
-    foes = foes_of(encounter_named(table.world, "guard room"), table.world)
-    assert [(sheet.name, sheet.hp) for sheet, _ in foes[-3:]] == [
-        ("Goblin 4", 2),
-        ("Goblin 5", 5),
+    foes = stage(Scenario(), (), table.world, "guard room").setting.foes
+    assert [(each.sheet.name, each.sheet.hp) for each in foes[-3:]] == [
+        ("Goblin 7", 5),
+        ("Goblin 8", 2),
         ("Ogre", None),
     ]
-    assert {rules.name for _, rules in foes} == {"classic"}
+    assert {each.rules.name for each in foes} == {"classic"}
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from math import lcm
+from operator import length_hint
 from typing import Any, TypeVar, TypeVarTuple
 
 from hitdice.dice import Dice, Notation
@@ -49,6 +50,16 @@ class _StepUsesDice(BaseException):
     """A fold's step rolls or chooses, so each throw must be followed. No rule may catch this."""
 
 
+class _NoForks(Iterator[Fork]):
+    """The forks ahead while a fold is merged. Every use of the dice looks there first."""
+
+    def __next__(self) -> Fork:
+        raise _StepUsesDice
+
+    def __length_hint__(self) -> int:
+        return 1
+
+
 class Explorer(Dice):
     """Dice that fall every way in turn."""
 
@@ -63,7 +74,6 @@ class Explorer(Dice):
         self._signature = advised if policy is advised else object()
         self._memo = Memo() if memo is None else memo
         self._choices = 0
-        self._is_folding = False
         self._failure: Exception | None = None
         self._rechecks: dict[object, int] = {}
         self._levels: list[tuple[tuple[Any, ...], list[Fork]]] = []
@@ -142,8 +152,6 @@ class Explorer(Dice):
             fork.value = fork.values[at]
 
     def _fork(self, kind: object, ways: Branches) -> Any:
-        if self._is_folding:
-            raise _StepUsesDice
         trail = self._trail
         fork = Fork(kind, ways, trail[-1] if trail else None)
         trail.append(fork)
@@ -232,17 +240,17 @@ class Explorer(Dice):
         return self._fork(CALL, ways)
 
     def _fold(self, folding: Fold) -> Any:
-        for fork in self._ahead:
-            return _replayed(fork, CALL)
-        if self.script.left or getattr(folding.by, "average", False):
+        # A fold is one fork, as a `call` is, so `call` replays it.
+        if length_hint(self._ahead) or self.script.left or getattr(folding.by, "average", False):
             return super()._fold(folding)
-        self._is_folding = True
+        next(self._ahead, None)  # Once it has ended, it will not yield the fork that is added.
+        ahead, self._ahead = self._ahead, _NoForks()
         try:
             ways = self._folded(folding)
         except _StepUsesDice:
             ways = None
         finally:
-            self._is_folding = False
+            self._ahead = ahead
         return self._fork(CALL, ways) if ways else super()._fold(folding)
 
     def _folded(self, folding: Fold) -> Branches:

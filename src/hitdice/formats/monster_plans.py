@@ -15,9 +15,10 @@ from hitdice.formats.monster_fixes import as_stored, without_outdated
 from hitdice.formats.statlines import DIALECTS, Attack, Monster
 from hitdice.formats.statlines.games import LIKE_BX, attack_bonus_in
 from hitdice.formats.statlines.name_and_hit_dice import name_of_one
-from hitdice.formats.statlines.offence import in_words, is_weapon
+from hitdice.formats.statlines.offence import in_words
 from hitdice.formats.statlines.records import Routine
 from hitdice.formats.statlines.rider_powers import attack_name
+from hitdice.formats.statlines.weapons import is_weapon
 from hitdice.forms.changes import absolute
 from hitdice.names import fold, look_up
 from hitdice.rules.adventure.characters import hit_point_list

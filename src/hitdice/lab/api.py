@@ -57,6 +57,9 @@ def compare(
     built: dict[str, Scenario] = {}
     if len(subjects) > 1:
         names = _names_of(subjects)
+        if party := _built_party(options.get("party")):
+            subjects = [_with_party(each, party) for each in subjects]
+            del options["party"]
         built = {e: own for e, own in zip(names, subjects, strict=True) if type(own) is Scenario}
         subjects = [", ".join(names)]
     request = _request("compare", name, subjects, options)
@@ -168,9 +171,8 @@ def _request(mode: Mode, name: Any, args: Iterable[Any], keywords: dict[str, Any
         request = replace(request, scenario=_built(given.pop("scenario")))
     if party := _built_party(given.get("party")):
         name = given.pop("scenario", fields["scenario"].default)
-        was = request.scenario or (find_scenario(str(name)) if name else Scenario(folder=Path()))
-        joined = replace(was, party=party, title="", given=was.given | {"party"})
-        request = replace(request, scenario=joined)
+        was = request.scenario or name or Scenario(folder=Path())
+        request = replace(request, scenario=_with_party(was, party))
         del given["party"]
     if any(isinstance(each, Scenario | Mapping) for each in given.values()):
         raise Refused("Only `scenario` and `party` take a scenario; give a name or a number.")
@@ -187,6 +189,11 @@ def _built_party(given: Any) -> tuple[Entry, ...] | None:
     if isinstance(given, list | tuple) and any(isinstance(each, Mapping) for each in given):
         given = {"party": given}
     return found.party if isinstance(found := _built(given), Scenario) else None
+
+
+def _with_party(given: object, party: tuple[Entry, ...]) -> Scenario:
+    was = given if isinstance(given, Scenario) else find_scenario(str(given))
+    return replace(was, party=party, title="", given=was.given | {"party"})
 
 
 def _is_several(value: Any) -> bool:

@@ -26,6 +26,8 @@ class Fresh(Struct, frozen=True):
     sheet: Sheet
     rules: Rules
     pack: Pack = Pack()
+    hp: str = ""
+    """Dice for its hit points, in place of its hit dice."""
 
 
 Fighter = Creature | Fresh
@@ -49,6 +51,8 @@ class Fight(Struct, frozen=True):
     kit: Pack = Pack((Item(SUPPLIES, 6), Item(BANDAGES, 6)))
     """What there is to tend each party member with afterwards."""
     under_way: UnderWay | None = None
+    head_counts: tuple[str, ...] = ()
+    """If any is dice, that of each kind of foe in turn. `foes` then has the most of each."""
 
     def __post_init__(self) -> None:
         _check_side("the party", len(self.party))

@@ -13,10 +13,10 @@ from hitdice.formats.spreadsheet import is_date, is_formula_error
 from hitdice.formats.statlines.description import heading_of
 from hitdice.formats.statlines.games import UNARMOURED
 from hitdice.formats.statlines.labels import KEYS, VITAL
-from hitdice.formats.statlines.offence import WIELDED
 from hitdice.formats.statlines.printed_dice import ROLL
 from hitdice.formats.statlines.records import Block, Field, squeeze
 from hitdice.formats.statlines.tidy import tidy
+from hitdice.formats.statlines.weapons import WIELDED
 
 Record = dict[str, Any]
 
@@ -49,6 +49,7 @@ _FOR_DISPLAY = re.compile(
 _WHOLE_AS_DECIMAL = re.compile(r"-?\d{1,9}\.00?|-?\d(?:\.\d{1,15})?[eE]\+\d\d?")
 _NUMBERED = re.compile(r"(attack|atk|damage|dmg)#?([1-9])")
 _NESTED = ("statblock", "stats", "statistics")
+_TO_HIT = ("tohit", "attackbonus", "hitbonus", "ab")
 _DEEPEST = 4
 
 
@@ -258,6 +259,7 @@ def _attack_list(attacks: list[Record]) -> tuple[str, list[Field]]:
     typed, is_whole = [], True
     for each in attacks:
         by_key = {_squeezed(key): _words(value) for key, value in each.items() if value}
+        to_hit = next((_signed(e) for key, e in each.items() if _squeezed(key) in _TO_HIT), "")
         times = next((by_key.pop(e) for e in ("count", "number", "times") if e in by_key), "1")
         dice = next((by_key.pop(e) for e in ("damage", "dmg", "dice", "desc") if e in by_key), "")
         name, effect = by_key.pop("name", ""), by_key.pop("effect", "") or by_key.pop("special", "")
@@ -269,11 +271,20 @@ def _attack_list(attacks: list[Record]) -> tuple[str, list[Field]]:
         # An action's text may open with the roll to hit and the average damage.
         if roll := next((e for e in ROLL.finditer(dice) if not e[0].lower().endswith("d20")), None):
             dice = roll[0] + re.sub(r"[()]", "", dice[roll.end() :])
-        typed.append(f"{name} ({' + '.join(filter(None, (dice, effect))) or 'special'})")
+        if roll and not re.search(r"[-+]", roll[0]):
+            dice = roll[0] + _signed(by_key.pop("damagebonus", "")) + dice[len(roll[0]) :]
+        name = f"{name} {_signed(by_key.pop('bonus', ''))}".strip()
+        harm = " + ".join(filter(None, (dice, effect))) or "special"
+        typed.append(f"{name} ({to_hit}, {harm})" if to_hit and roll else f"{name} ({harm})")
         is_whole = is_whole and not by_key
     return _one_line(", ".join(typed)), [] if is_whole else [
         Field("aside", "Listed", _words(attacks))
     ]
+
+
+def _signed(value: Any) -> str:
+    text = _words(value).strip()
+    return f"{int(text):+}" if re.fullmatch(r"[-+]?\d\d?", text) else ""
 
 
 def with_one_direction(blocks: list[Block]) -> list[Block]:

@@ -19,6 +19,7 @@ from hitdice.formats.statlines import (
     read_monsters,
     tidied,
 )
+from hitdice.formats.statlines.attack_lists import stems
 from hitdice.formats.statlines.records import Block
 from hitdice.formats.statlines.rooms import WANDERING, Room, find_rooms
 from hitdice.formats.text import decode, read_bytes
@@ -155,7 +156,7 @@ def _of_fields(found: structured.Found, ac: Direction | None, dialect: str) -> S
 def _is_a_key(key: RoomKey) -> bool:
     """A numbered list of monsters is not, nor is a list within a monster's description."""
     rooms = [(room, blocks) for room, blocks in key if room.number]
-    described = sum(len(room.text.split()) > 5 * len(blocks) for room, blocks in rooms)
+    described = sum(_is_described(room, blocks) for room, blocks in rooms)
     counts = [len(blocks) for _, blocks in rooms]
     above = sum(
         len(blocks)
@@ -164,6 +165,13 @@ def _is_a_key(key: RoomKey) -> bool:
     )
     is_spread = 4 * sum(map(bool, counts)) >= sum(counts) >= above
     return len(rooms) > 1 and 2 * described >= len(rooms) and is_spread
+
+
+def _is_described(room: Room, blocks: list[Block]) -> bool:
+    """A few words are enough under a heading that is not its monster's name."""
+    own = stems(room.title)
+    is_a_place = own and not any(own & stems(each.title) for each in blocks)
+    return len(room.text.split()) > (0 if is_a_place else 5 * len(blocks))
 
 
 def _of_rooms(key: RoomKey, ac: Direction | None, dialect: str) -> Source:

@@ -8,7 +8,6 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitdice.dice import parse
 from hitdice.engine.answer import Answer
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused, Unknown
@@ -16,7 +15,7 @@ from hitdice.formats import rule_changes
 from hitdice.formats.scenario.carrying import KIT, with_count
 from hitdice.formats.scenario.changes import applied, creature_change, why_no_effect
 from hitdice.formats.scenario.creature_keys import name_of, spec_of
-from hitdice.formats.scenario.creatures import Spec, bands, fighters
+from hitdice.formats.scenario.creatures import Spec, bands, fight_between, fighters
 from hitdice.formats.scenario.entries import Entry, text_of
 from hitdice.formats.scenario.file import HEALTH, KEYS, Scenario, blaming, with_key
 from hitdice.formats.scenario.from_campaign import (
@@ -321,7 +320,7 @@ def _setting(
     if scenario.encounters is None:
         if unused := scenario.given & {"days", "fights_a_day", *Plan.__struct_fields__}:
             raise Refused(f"{min(unused)} is for an expedition, which lists [[encounters]].")
-        setting = Fight(fighters(party), fighters(rows[0]), scenario.tactics)
+        setting = fight_between(party, rows[0], scenario.tactics)
     else:
         encounters = tuple(
             Encounter(met, row.weight, row.name or " and ".join(e.foe.sheet.name for e in met))
@@ -355,9 +354,8 @@ def _notes(
         yield f"The campaign's party, {'made afresh' if afresh else 'as they stand'}."
     for each in (*party, *foes):
         yield from each.notes
-    averaged = [*party, *foes] if isinstance(setting, Fight) else party
-    if any(each.count and parse(each.count).pools for each in averaged):
-        yield "Dice for a head count give their average."
+    for each in (e for e in party if e.is_count_rolled):
+        yield f"A party's size is not rolled, so {each.count} × {each.name} is {len(each.heads())}."
     for fighter in (*setting.party, *setting.foes):
         yield from _unlisted_weapons(fighter)
         if why := past_top_level(fighter.sheet, fighter.rules):

@@ -1,6 +1,7 @@
 """Creatures of one kind, from a scenario or a campaign, and the fighters that they make."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import cycle
 from typing import Self
 
 from msgspec import Struct
@@ -10,12 +11,14 @@ from hitdice.dice import parse
 from hitdice.errors import Refused
 from hitdice.formats.scenario.entries import STATE
 from hitdice.forms.changes import Change
+from hitdice.rules.adventure.characters import hit_point_list, uses_hit_points, with_hit_dice
 from hitdice.rules.adventure.sheet_values import edited
-from hitdice.rules.core import Creature, House, Sheet, Side, World
-from hitdice.rules.fight.encounters import Encounter, Troop, foes_of
-from hitdice.rules.fight.tactics import MOST_A_SIDE
+from hitdice.rules.core import Creature, Side
+from hitdice.rules.fight.tactics import MOST_A_SIDE, Tactics
 from hitdice.solvers.fight.fighters import typical
-from hitdice.solvers.scenario import Band, Fighter, most
+from hitdice.solvers.scenario import Band, Fight, Fighter, Fresh, most
+
+_FULL = f"A side holds at most {MOST_A_SIDE} creatures."
 
 
 class Spec(Struct, frozen=True):
@@ -42,27 +45,47 @@ class Spec(Struct, frozen=True):
     def noting(self, note: str) -> Self:
         return replace(self, notes=(*self.notes, note))
 
-    def sheets(self, earlier: Iterable[Sheet] = ()) -> list[Sheet]:
-        """One for each head, numbered after any `earlier` of its kind. Dice give their average."""
-        sheet, rules = self.fighter.sheet, self.fighter.rules
-        if not (self.count or self.hp):
-            return [sheet]
-        if not most(self.count or "1", "creatures"):
-            return []
-        before = [Troop(replace(each, name=each.group), health=rules.name) for each in earlier]
-        troops = (*before, Troop(sheet, self.count or "1", self.hp, rules.name))
-        made = foes_of(Encounter(name="", troops=troops), World(House(rules.variant)))
-        heads = [replace(each, side=self.side) for each, _ in made[len(before) :]]
-        return heads if self.count else [replace(heads[0], name=sheet.name, group=sheet.group)]
+    @property
+    def is_count_rolled(self) -> bool:
+        return bool(self.count and parse(self.count).pools)
+
+    def heads(self, earlier: int = 0) -> list[Fighter]:
+        """Each, numbered after so many `earlier` of its kind, and before any `state`.
+
+        Dice give the most foes that there can be, but the average number of party members.
+        """
+        listed = hit_point_list(self.hp, self.count or "1")
+        if not self.count:
+            return [self._with_hit_points(listed[0]) if self.hp else self.fighter]
+        number = most(self.count, "creatures")
+        if number and self.side == "party":
+            number = max(1, (2 * parse(self.count).mean() + 1) // 2)
+        if number > MOST_A_SIDE:
+            raise Refused(f"{_FULL} {self.name} can come to {number:,}.")
+        heads = []
+        for place, hp in zip(range(earlier + 1, earlier + number + 1), cycle(listed), strict=False):
+            name = f"{self.name} {place}" if earlier + number > 1 else self.name
+            heads.append(self.with_sheet(name=name, group=self.name)._with_hit_points(hp))
+        return heads
+
+    def _with_hit_points(self, hp: str) -> Fighter:
+        sheet, rules = replace(self.fighter.sheet, hp=None), self.fighter.rules
+        is_rolled = bool(hp and parse(hp).pools)
+        if hp and not is_rolled:
+            sheet = with_hit_dice(replace(sheet, hp=parse(hp).high), rules)
+        fighter = replace(self.fighter, sheet=replace(sheet, side=self.side))
+        # A roll that makes no difference would only add states.
+        if is_rolled and (uses_hit_points(rules) or not (sheet.hd or sheet.level)):
+            assert isinstance(fighter, Fresh)
+            return replace(fighter, hp=hp)
+        return fighter
 
     def example(self) -> Creature:
         """The first of them as it stands, or as made on average dice, before any `state`."""
-        first = replace(self, count="1" if self.count else "").sheets()[0]
-        return typical(replace(self.fighter, sheet=first))
+        return typical(replace(self, count="1" if self.count else "").heads()[0])
 
-    def in_state(self, sheet: Sheet) -> Fighter:
+    def in_state(self, fighter: Fighter) -> Fighter:
         """With a `state`, its health is made once, on average dice, and then set by hand."""
-        fighter = replace(self.fighter, sheet=sheet)
         for key, text in self.state:
             fighter = edited(typical(fighter), key.removeprefix(STATE), text)
         return fighter
@@ -71,15 +94,23 @@ class Spec(Struct, frozen=True):
 def fighters(specs: Sequence[Spec]) -> tuple[Fighter, ...]:
     found: list[Fighter] = []
     for spec in specs:
-        found += map(spec.in_state, spec.sheets(each.sheet for each in found))
+        earlier = sum(each.sheet.group == spec.name for each in found)
+        found += map(spec.in_state, spec.heads(earlier))
         if len(found) > MOST_A_SIDE:
-            raise Refused(f"A side holds at most {MOST_A_SIDE} creatures.")
+            raise Refused(_FULL)
     return tuple(found)
+
+
+def fight_between(party: Sequence[Spec], foes: Sequence[Spec], tactics: Tactics) -> Fight:
+    is_rolled = any(each.is_count_rolled for each in foes)
+    head_counts = tuple(each.count or "1" for each in foes) if is_rolled else ()
+    return Fight(fighters(party), fighters(foes), tactics, head_counts=head_counts)
 
 
 def bands(spec: Spec) -> list[Band]:
     """Foes for an encounter table, where dice for a head count are rolled each time."""
-    sheets = spec.sheets()
-    if parse(spec.count).pools or len({each.hp for each in sheets}) == 1:
-        return [Band(spec.in_state(replace(sheets[0], name=spec.name)), spec.count)]
-    return [Band(spec.in_state(each)) for each in sheets]
+    heads = spec.heads()
+    unnumbered = [replace(each, sheet=replace(each.sheet, name=spec.name)) for each in heads]
+    if heads and (spec.is_count_rolled or len(set(unnumbered)) == 1):
+        return [Band(spec.in_state(unnumbered[0]), spec.count)]
+    return [Band(spec.in_state(each)) for each in heads]

@@ -84,7 +84,8 @@ _AN_ELEMENT = r"(?:fire|cold|heat|flame|lightning)s?\b"
 _NORMAL = re.compile(
     r"(?<!magical and )(?<!magic and )(?<!magical or )"
     r"(?:non-?\s?magical|normal|mundane|ordinary|natural) "
-    rf"{_AN_ELEMENT}(?:(?:, {_AN_ELEMENT})*,? (?:and|or) {_AN_ELEMENT})?(?! (?:and|or) magic)",
+    rf"{_AN_ELEMENT}(?:(?:, {_AN_ELEMENT})*,? (?:and|or) {_AN_ELEMENT})?(?! (?:and|or) magic)"
+    rf"|{_AN_ELEMENT} \((?:non-?\s?magical|normal)(?! (?:and|or) )",
     re.I,
 )
 _OF_GHOULS = re.compile(r"ghoul\S* paraly\w+|paraly\w+ (?:\w+ ){1,2}ghouls", re.I)

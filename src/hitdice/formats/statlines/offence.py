@@ -1,16 +1,20 @@
-"""A block's attacks and attack bonus, and how sure their dice are."""
+"""A block's attacks, and how sure their dice are."""
 
 import re
 from itertools import groupby
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hitdice.formats.statlines.attack_lists import WAYS, is_by_weapon
+from hitdice.formats.statlines.attack_bonuses import (
+    Bonus,
+    printed_bonus,
+    unused_bonuses,
+    with_own_bonuses,
+)
+from hitdice.formats.statlines.attack_lists import is_by_weapon
 from hitdice.formats.statlines.attacks import Offence, read_attacks
 from hitdice.formats.statlines.games import (
     ACKS,
-    BX,
     CASTLES,
     GLOG,
     HACK,
@@ -21,7 +25,7 @@ from hitdice.formats.statlines.games import (
 )
 from hitdice.formats.statlines.power_reading import first, has
 from hitdice.formats.statlines.records import Attack, Block, Routine
-from hitdice.rules.core import DEFAULT_SYSTEM, TableRules, by_the_book, weapon_named
+from hitdice.formats.statlines.weapons import is_weapon, is_wielded
 
 # The GLOG's `Attack 13` is a target, where `10 tentacles` and `12 x bite` are counts.
 _ROLL_UNDER = re.compile(r"(\d\d)(?:$|, ?| (?!x |to |[a-z]+s\b)| (?=[A-Z]))")
@@ -31,8 +35,6 @@ _DEED_DIE = re.compile(r" ?\+ ?deed die")
 """A warrior's, in DCC. It stays in the kept text too."""
 _INNER_LABEL = re.compile(r"(?<=\()(?:TH|Att) (?=[-+]\d)|(?<=\d, )Dmg:? ")
 """As in `Bite (TH +2, Dmg 1d6)`."""
-_WHOLE_BONUS = re.compile(rf"[-+]\d+ (?:{WAYS})|\(\+\d+, ?\d*d\d")
-"""In any game, `+2 melee` and `(+2, 1d6)` are all that is added to the roll."""
 _BONUS_AND_TIMES = re.compile(r"[-+]\d{1,2} ?x ?([2-9])")
 _SEVERAL = re.compile(
     r"\bmulti-?attack|\bmakes? (?:two|three|four|[2-4]) (?:[\w-]+ )?attacks|\battacks twice", re.I
@@ -47,17 +49,11 @@ _ODD_NOTE = re.compile(
 VAGUE = re.compile(
     r"\W*(?:(?:special|spec|unknown|varies|variable|see|below|text|description|and|or)\b\W*)*", re.I
 )
-WIELDED = re.compile(r"weapon|club|rock|boulder|sword|axe|spear|dagger|staff|mace|bow\b", re.I)
 _NO_BLOW = re.compile(r"gaze|song|spell|scream|shriek|wail|howl|roar|charm|touch|aura", re.I)
 
 
-class Bonus(NamedTuple):
-    number: int | None
-    printed: str = ""
-
-
 def read_offence(block: Block, dialect: Dialect | None) -> tuple[Offence, Bonus]:
-    attacks, bonus, doubts = block.get("attacks"), _printed_bonus(block, dialect), []
+    attacks, bonus, doubts = block.get("attacks"), printed_bonus(block, dialect), []
     if whole := re.match(r"([-+]\d{1,2})(?: to hit)?(?:$|, ?| ?x ?(\d)$)", attacks):
         bonus, attacks = Bonus(int(whole[1])), whole[2] or attacks[whole.end() :]
     elif dialect in (GLOG, HACK, None) and (under := _ROLL_UNDER.match(attacks)):
@@ -69,11 +65,9 @@ def read_offence(block: Block, dialect: Dialect | None) -> tuple[Offence, Bonus]
     routines, extras, more = read_attacks(attacks, block.get("damage"))
     doubts += more
     routines, extras = _with_usual_round(routines, extras, block.text)
-    is_whole = (dialect and dialect.whole_bonus) or _WHOLE_BONUS.search(attacks)
-    if is_whole and bonus.number is None and routines:
-        bonus, routines = _with_whole_bonus(routines, attacks)
-    elif bonus.number is None and routines and "to hit" not in attacks:
-        doubts += _bonuses_in_doubt(routines[0])
+    if routines:
+        bonus, routines, more = with_own_bonuses(block, dialect, bonus, routines, attacks)
+        doubts += more
     if dialect == WB:
         before, routines = routines, [tuple(map(_as_in_white_box, each)) for each in routines]
         if before != routines and re.search(r"\dd\d[-+\d]* (?:\w+ ){0,3}damage", block.text):
@@ -90,7 +84,7 @@ def read_offence(block: Block, dialect: Dialect | None) -> tuple[Offence, Bonus]
     if not doubts and routines and not _is_sure(routines[0], extras, dialect):
         printed = " for ".join(filter(None, (attacks, block.get("damage"))))
         doubts.append(f'Its attacks are taken from "{printed[:160]}"')
-    return Offence(routines, extras, doubts), bonus
+    return Offence(routines, extras, [*doubts, *unused_bonuses(block, bonus)]), bonus
 
 
 def _with_usual_round(
@@ -122,31 +116,6 @@ def _is_on_a_condition(attack: Attack, main: Attack, description: str) -> bool:
     )
 
 
-def _with_whole_bonus(routines: list[Routine], printed: str) -> tuple[Bonus, list[Routine]]:
-    """The first attack's is the monster's, and the others have what they differ from it by."""
-
-    def has_own(attack: Attack) -> bool:
-        zero = rf"{re.escape(attack.name or '')}[ (]+[-+]0\b"
-        return bool(attack.bonus or re.search(zero, printed))
-
-    main = next((each for each in routines[0] if has_own(each) or each.damage), None)
-    if not (main and has_own(main)):
-        return Bonus(None), routines
-    whole = main.bonus
-    return Bonus(whole), [
-        tuple(replace(e, bonus=e.bonus - whole) if has_own(e) else e for e in routine)
-        for routine in routines
-    ]
-
-
-def _bonuses_in_doubt(routine: Routine) -> list[str]:
-    """A weapon's plus is its magic, but that of a bite may be the monster's whole bonus."""
-    own = dict.fromkeys(each for each in routine if each.bonus > 0 and not _is_wielded(each))
-    return [
-        f"The {e.bonus:+} of its {e.name or 'attack'} is added to its attack bonus" for e in own
-    ]
-
-
 def _repeats(block: Block) -> int:
     """How many times an attack is made, if that is told elsewhere and is more than once."""
     times = sum(int(each) for each in re.findall(r"\b(\d)d\d\d", block.get("actions")))
@@ -156,13 +125,9 @@ def _repeats(block: Block) -> int:
 
 
 def _is_sure(routine: Routine, extras: list[Attack], dialect: Dialect | None) -> bool:
-    if dialect == CASTLES and len(set(routine)) > 1 and any(map(_is_wielded, routine)):
+    if dialect == CASTLES and len(set(routine)) > 1 and any(map(is_wielded, routine)):
         return False  # It lists a choice with commas, as it does a round.
     return all(map(_is_plain, routine)) and not any(map(is_by_weapon, extras))
-
-
-def _is_wielded(attack: Attack) -> bool:
-    return is_weapon(attack) or bool(WIELDED.search(attack.name or ""))
 
 
 def _is_plain(attack: Attack) -> bool:
@@ -179,31 +144,8 @@ def _as_in_white_box(attack: Attack) -> Attack:
     return replace(attack, damage="1d6") if is_plain and not is_vague(attack.name) else attack
 
 
-def _printed_bonus(block: Block, dialect: Dialect | None) -> Bonus:
-    if printed := block.get("bonus"):
-        number = re.match(r"[-+]?\d{1,2}\b", printed)
-        return Bonus(int(number[0]) if number else None, f"Attack bonus {printed}")
-    if thac0 := block.get("thac0"):
-        if both := re.search(r"\[ ?([-+]?\d{1,2})\b", thac0):
-            return Bonus(int(both[1]), f"THAC0 {thac0}")
-        number = re.match(r"-?\d{1,2}\b", thac0)
-        return Bonus((dialect or BX).base - int(number[0]) if number else None, f"THAC0 {thac0}")
-    beside_hd = re.match(
-        r"[^(]*\((?:AB:? ?)?(\+\d{1,2})\)", block.get("hd")
-    )  # Basic Fantasy's 9 (+8)
-    is_the_least = beside_hd and not re.search(r" (?:to|or) |,", beside_hd[0])
-    return Bonus(int(beside_hd[1]) if beside_hd and is_the_least else None)
-
-
 def is_vague(words: str | None) -> bool:
     return bool(VAGUE.fullmatch(words or ""))
-
-
-def is_weapon(attack: Attack) -> bool:
-    """Whether the weapon tables give its damage."""
-    rules = by_the_book(DEFAULT_SYSTEM)
-    name, _ = weapon_named(rules, attack.name or "")
-    return is_by_weapon(attack) or name in rules[TableRules].weapons
 
 
 def lacks_dice(attack: Attack) -> bool:

@@ -142,7 +142,7 @@ def surgery(
         f"{' by someone untrained' if untrained else ''}"
         f"{' without anaesthetic' if no_anaesthetic else ''} with {strain} strain"
         + (f", after {counted(failures, 'failure')}" if failures else ""),
-        solving.odds(operate, patient, None, plan),
+        solving.odds(operate, patient, _orc(rules, "The surgeon"), plan),
         label=label,
         labels=("cured", "not cured"),
         means={

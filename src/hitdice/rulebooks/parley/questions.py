@@ -22,6 +22,7 @@ from hitdice.rulebooks.parley.exchange import (
     with_tactic,
 )
 from hitdice.rules.core import Rules, Score, counted
+from hitdice.rules.core.health import sample_creature
 from hitdice.rules.core.questions import question
 
 S = TypeVar("S")
@@ -93,7 +94,9 @@ def parley(
     if tactics == PLAIN and (cha or open_to or proof_against):
         raise Refused("--cha, --open-to and --proof-against matter only with --tactics best.")
     taken = stances(rules, open_to, proof_against) if tactics == "best" else {}
-    course = Course(rules, Voice("The speaker", speaker), Voice("The listener", listener))
+    # As at the table, house rules bear on the speaker but not on a listener who is only a score.
+    score = max(1, speaker + sample_creature(rules).penalty("parley"))
+    course = Course(rules, Voice("The speaker", score), Voice("The listener", listener))
     starts = tuple((each, rounds) for each in range(1, rules[Parley].refuses_at))
     try:
         # Exact whatever is asked for, since a simulation could not tell that it is endless.

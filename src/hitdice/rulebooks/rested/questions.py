@@ -14,7 +14,9 @@ from hitdice.rulebooks.rested import healing
 from hitdice.rulebooks.rested.advice import foresight
 from hitdice.rulebooks.rested.pool import MOST_LUXURIES, Luxury, Sleeper
 from hitdice.rulebooks.rested.system import Rested
-from hitdice.rules.core import Count, HitDice, Rules, counted
+from hitdice.rules.adventure.resting_alone import hours_of_rest, take_rest
+from hitdice.rules.core import Count, HitDice, Rest, Rules, counted
+from hitdice.rules.core.clock import after_sleep
 from hitdice.rules.core.health import sample_creature
 from hitdice.rules.core.questions import question
 from hitdice.rules.core.sheet import MOST_HIT_DICE
@@ -99,7 +101,9 @@ def long_rest(
 
 
 def _slept(dice: Dice, sleeper: Sleeper) -> tuple[int, bool]:
-    after = healing.long_rest(dice, sleeper.rules[Rested], sleeper, asked=False).health
+    sleeper = dice.call(hours_of_rest, sleeper, Rest("night"), "in camp")
+    sleeper = healing.long_rest(dice, sleeper.rules[Rested], sleeper, asked=False)
+    after = after_sleep(dice, sleeper).health
     return after.hp, bool(after.bad_day)
 
 
@@ -129,4 +133,5 @@ def short_rest(
 
 
 def _napped(dice: Dice, sleeper: Sleeper) -> int:
-    return healing.short_rest(dice, sleeper.rules[Rested], sleeper).health.hp
+    rested: Sleeper = take_rest(dice, sleeper, Rest("short"), "in camp")
+    return rested.health.hp

@@ -192,10 +192,7 @@ def add_creatures(
     if hp and not uses_hit_points(rules):
         dice.say(f"The {hp} hit points count for nothing under {rules.name}.", public=False)
     for each, points in zip(numbered(world, sheet, number), cycle(listed), strict=False):
-        if hp:
-            each = replace(
-                each, hp=max(1, dice.roll(points, by=each, why="hit points", good="high"))
-            )
+        each = with_hit_points(dice, each, points) if hp else each
         if roll_scores and rules.health.has_scores:
             roll = rules[Common].score_dice
             rolled = [dice.roll(roll, by=each, why=a.title(), good="high") for a in ABILITIES]
@@ -205,6 +202,10 @@ def add_creatures(
         dice.say(f"{creature} joins the {each.side} ({rules.name}: {headline}).", creature)
         world = world.put(creature)
     return world
+
+
+def with_hit_points(dice: Dice, sheet: Sheet, points: str) -> Sheet:
+    return replace(sheet, hp=max(1, dice.roll(points, by=sheet, why="hit points", good="high")))
 
 
 def hit_point_list(hp: str, count: int | str) -> list[str]:

@@ -8,15 +8,21 @@ from hitdice.rules.core import DAY, HOUR, Common, Creature, Pace, Rest, Spent, e
 def take_rest(
     dice: Dice, creature: Creature, rest: Rest, pace: Pace, taken: bool = True
 ) -> Creature:
-    """The hours of a rest, whether or not it is `taken`. A night ends at dawn."""
+    creature = hours_of_rest(dice, creature, rest, pace, taken)
+    return end_rest(dice, creature, rest) if taken and creature.alive else creature
+
+
+def hours_of_rest(
+    dice: Dice, creature: Creature, rest: Rest, pace: Pace, taken: bool = True
+) -> Creature:
+    """They pass whether or not it is `taken`. A night ends at dawn."""
     system, seconds = creature.system, rest_length(creature, rest)
     dawn = creature.rules[Common].day_starts_hour * HOUR
     clock = dawn + DAY - seconds if rest.kind == "night" else None
     if not taken:
         return live(dice, creature, seconds, Spent(pace), clock)
     asleep = Spent(pace, frozenset([Resting.doing]))
-    creature = live(dice, system.begin_rest(creature, rest), seconds, asleep, clock)
-    return end_rest(dice, creature, rest) if creature.alive else creature
+    return live(dice, system.begin_rest(creature, rest), seconds, asleep, clock)
 
 
 def day_in_bed(dice: Dice, creature: Creature) -> Creature:

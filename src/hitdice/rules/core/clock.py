@@ -58,7 +58,7 @@ def age(dice: Dice, creature: Creature, seconds: int, spent: Spent, dawn: bool =
         for each in creature.traits:
             creature = each.new_day(dice, creature)
         if spent.downtime and "resting" not in spent.tasks:  # That rest's end counts instead.
-            creature = _slept(dice, creature)
+            creature = after_sleep(dice, creature)
     return creature
 
 
@@ -75,10 +75,10 @@ def _trait_aged(dice: Dice, creature: Creature, trait: Trait, seconds: int) -> C
 
 def end_rest(dice: Dice, creature: Creature, rest: Rest) -> Creature:
     creature = dice.call(creature.system.end_rest, creature, rest)
-    return _slept(dice, creature) if rest.kind == "night" else creature
+    return after_sleep(dice, creature) if rest.kind == "night" else creature
 
 
-def _slept(dice: Dice, creature: Creature) -> Creature:
+def after_sleep(dice: Dice, creature: Creature) -> Creature:
     for each in creature.traits:
         creature = each.slept(dice, creature)
     return creature

@@ -35,6 +35,16 @@ _TAGS = (
     *NORMAL.values(),
     *("sleep", "charm", "hold", "poison", "paralysis", OF_GHOULS, "petrification", "drain"),
 )
+_SPELLINGS = {
+    **WEAPON_TAGS,
+    **{each: each for each in _TAGS},
+    **dict.fromkeys(("paralyzation", "paralysation", "paralysed", "paralyzed"), "paralysis"),
+    **dict.fromkeys(("energy-drain", "level-drain"), "drain"),
+    "asleep": "sleep",
+    "charmed": "charm",
+    "petrified": "petrification",
+    "electricity": "lightning",
+}
 
 
 @lru_cache(maxsize=1024)
@@ -194,9 +204,20 @@ def has_reach(creature: Creature, attack: Attack) -> bool:
 
 
 @lru_cache(maxsize=256)
+def tag_for(words: str) -> str:
+    """The tag that a danger or a condition stands for, such as `drain` for `energy drain`."""
+    return _SPELLINGS.get(fold(words), words.lower())
+
+
+def read_tags(text: str) -> tuple[str, ...]:
+    """Those of some harm. Whether an element is normal goes by whether `magic` is among them."""
+    words = text.replace(",", " ").split()
+    return tuple(read_tag(each).removeprefix("normal-") for each in words if each != "normal")
+
+
 def read_tag(word: str) -> str:
     """A GM's own tags are welcome, but not one that is nearly a known one."""
-    tag = WEAPON_TAGS.get(word.lower(), word.lower())
+    tag = tag_for(word)
     if near := misspelt(tag, _TAGS):
         raise Refused(f"Nothing here is called {word!r}; did you mean {near}?")
     return tag

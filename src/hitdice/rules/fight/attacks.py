@@ -32,7 +32,7 @@ from hitdice.rules.core import (
     weapon_named,
 )
 from hitdice.rules.core.ammunition import lacking
-from hitdice.rules.core.default_rolls import read_tag, tags_of
+from hitdice.rules.core.default_rolls import read_tags, tags_of
 from hitdice.rules.fight import at_table, sequence
 from hitdice.rules.fight.attack_steps import Routine, usable
 from hitdice.rules.fight.outline import Outline
@@ -160,8 +160,9 @@ def damage(
     read_amount("damage", amount)
     if dead := [each for each in targets if not each.alive and not due(each, Spent())]:
         raise Refused(f"{dead[0]} is already dead.")
-    name, row = weapon_named(targets[0].rules, weapon)
+    used = read_attacks(weapon)[0] if "+" in weapon else Attack(weapon)
+    name, row = weapon_named(targets[0].rules, used.name)
     usual: Kind = row.kind if weapon else "crushing"
     blow = Blow(amount, weapon=name, kind=kind or usual, attack=bool(weapon))
-    tags = tags_of(Attack(weapon)) + tuple(map(read_tag, of.replace(",", " ").split()))
+    tags = tags_of(used) + read_tags(of)
     return strike_all(dice, targets, replace(blow, nonlethal=nonlethal, shoddy=shoddy, tags=tags))

@@ -182,10 +182,11 @@ def troop_values(troop: Troop) -> dict[str, str]:
 
 @action(example=(PREPARED, "revise Den Wolf count 1d4+1"))
 def revise(dice: Dice, world: World, encounter: str, monster: str, key: str, value: str) -> World:
-    """Change one kind of monster in a saved encounter. Any that are on the table stay as they are.
+    """Change one kind of monster in a saved encounter.
 
-    Any that were left behind in a room keep their wounds, unless count, hp, hd, class or level
-    is changed.
+    A room's monsters that have been met change too, and keep their wounds. But a new count, hp,
+    hd, class or level makes afresh any that were left behind, and does not reach those on the
+    table. After a new count, those on the table are no longer the room's.
 
     monster: Its name, or its place in the encounter, from 1.
     key: Such as name, count, hd, hp, ac, attacks, morale, powers, spells or notes.
@@ -204,7 +205,12 @@ def revise(dice: Dice, world: World, encounter: str, monster: str, key: str, val
             dice.say(f"{left.creature} will be made afresh.", public=False)
         else:
             left_behind.append(replace(left, creature=_revised(left.creature, key, value)))
+    members = saved.members
+    here = [e for e in saved.on_table(world) if saved.is_room and kind_of(e) == troop.sheet.name]
+    if key not in _MAKES_AFRESH:
+        world = world.put(*(_revised(each, key, value) for each in here))
     if key == "count":
+        members = members and tuple(e for e in members if all(e != one.name for one in here))
         troop = replace(troop, count=read_dice(value), met=0)
         fates = tuple(replace(e, kind="") if e.kind == troop.sheet.name else e for e in fates)
     elif key == "hp":
@@ -213,17 +219,13 @@ def revise(dice: Dice, world: World, encounter: str, monster: str, key: str, val
         was, name = troop.sheet.name, read_name(value)
         fates = tuple(replace(e, kind=name) if e.kind == was else e for e in fates)
         troop = replace(troop, sheet=replace(troop.sheet, name=name))
-        # Their group is how the room knows them, if they die later.
-        for member in saved.on_table(world) if saved.is_room else ():
-            if kind_of(member) == was:
-                world = world.put(member.with_sheet(group=name))
     else:
         troop = replace(troop, sheet=written(troop.sheet, troop.rules(world), key, value))
     kept = () if troop.count == "0" else (troop,)
     for each in kept:
         _try_out(world, each)
     new = replace(saved, troops=(*saved.troops[:at], *kept, *saved.troops[at + 1 :]), fates=fates)
-    new = replace(new, left_behind=tuple(left_behind))
+    new = replace(new, left_behind=tuple(left_behind), members=members)
     dice.say(
         f"{new.name} now has {new}" + (f"; {key} {value}." if key != "count" else "."), public=False
     )
@@ -231,7 +233,7 @@ def revise(dice: Dice, world: World, encounter: str, monster: str, key: str, val
 
 
 def _revised(creature: Creature, key: str, value: str) -> Creature:
-    if key == "name":
+    if key == "name":  # Its group is how the room knows it.
         return creature.with_sheet(group=read_name(value))
     return creature.but(sheet=written(creature.sheet, creature.rules, key, value))
 

@@ -1,16 +1,15 @@
 """Saved encounters and rooms: off the table, and secret until they are met."""
 
 from collections import Counter
-from itertools import cycle
 from typing import ClassVar, Literal, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitdice.dice import Dice, parse
+from hitdice.dice import Dice
 from hitdice.errors import Refused
 from hitdice.names import fold, look_up
-from hitdice.rules.adventure.characters import hit_point_list, with_hit_dice
+from hitdice.rules.adventure.characters import hit_point_list
 from hitdice.rules.adventure.spoils import is_counted
 from hitdice.rules.core import Common, Group, Ongoing, Panel, Row, Rules, Sheet, Shortcut, World
 from hitdice.rules.core.clock import may_rise
@@ -148,8 +147,16 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
             return self
         rising = [e for e in creatures if e.name in self.members and e.out and may_rise(e)]
         staying = [e for e in self.on_table(world) if e in creatures and not e.in_party]
-        left = (LeftBehind(e, world.clock, is_counted(world, e)) for e in (*staying, *rising))
-        names = {each.name for each in rising}
+        charmed = {e.name for e in self.fates if e.what == "fell to a charm" and not e.is_final}
+        freed = [
+            each.with_sheet(side="foes")
+            for each in creatures
+            if each.name in charmed and not (each.out or each.in_party or each.condition("charmed"))
+        ]
+        left = (
+            LeftBehind(e, world.clock, is_counted(world, e)) for e in (*staying, *rising, *freed)
+        )
+        names = {each.name for each in (*rising, *freed)}
         fates = tuple(each for each in self.fates if each.is_final or each.name not in names)
         return replace(self, left_behind=(*self.left_behind, *left), fates=fates)
 
@@ -269,22 +276,3 @@ def saved_as(world: World, name: str) -> Encounter | None:
     if not named and len(numbered) > 1:
         raise Refused(f"Which {name}: {' or '.join(each.name for each in numbered)}?")
     return next(iter(named or numbered), None)
-
-
-def foes_of(encounter: Encounter, world: World) -> list[tuple[Sheet, Rules]]:
-    """A sheet and its rules for each monster. Dice for a head count or HP give their average."""
-    foes: list[tuple[Sheet, Rules]] = []
-    for troop in encounter.troops:
-        rules, count = troop.rules(world), _average(troop.count)
-        for _, hp in zip(range(count), cycle(hit_point_list(troop.hp, troop.count)), strict=False):
-            alike = sum(each.group == troop.sheet.name for each, _ in foes)
-            name = troop.sheet.name + (f" {alike + 1}" if count > 1 or alike > 0 else "")
-            sheet = replace(troop.sheet, name=name, group=troop.sheet.name)
-            sheet = replace(sheet, hp=_average(hp) if hp else None)
-            foes.append((with_hit_dice(sheet, rules), rules))
-    return foes
-
-
-def _average(notation: str) -> int:
-    """Halves are rounded up."""
-    return max(1, (2 * parse(notation).mean() + 1) // 2)

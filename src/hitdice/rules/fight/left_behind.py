@@ -5,13 +5,23 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitdice.engine import play
-from hitdice.rules.core import Creature, House, Spent
+from hitdice.dice import Dice
+from hitdice.engine import advised, play
+from hitdice.rules.adventure.resting_alone import day_in_bed
+from hitdice.rules.core import DAY, WEEK, Creature, House, Spent
 from hitdice.rules.core.clock import live
 
 
 def kind_of(monster: Creature) -> str:
     return monster.sheet.group or monster.name
+
+
+def _waited(dice: Dice, monster: Creature, seconds: int, clock: int) -> Creature:
+    """Some systems heal only in a night's rest. After a week of those, downtime does as well."""
+    for _ in range(min(seconds, WEEK) // DAY):
+        if monster.alive:
+            monster, seconds = day_in_bed(dice, monster), seconds - DAY
+    return live(dice, monster, seconds, Spent("resting"), clock)
 
 
 class LeftBehind(Struct, frozen=True):
@@ -33,7 +43,7 @@ class LeftBehind(Struct, frozen=True):
         """
         seed = self.since + sum(map(ord, self.creature.name))
         seconds = max(0, clock - self.since)
-        return play(live, self.creature, seconds, Spent("resting"), self.since, seed=seed).result
+        return play(_waited, self.creature, seconds, self.since, seed=seed, policy=advised).result
 
     def under(self, house: House) -> Self:
         """With any change that has been made to its rules."""

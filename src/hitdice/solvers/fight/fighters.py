@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from hitdice.dice import Dice
 from hitdice.engine import advised, play
+from hitdice.rules.adventure.characters import with_hit_dice, with_hit_points
 from hitdice.rules.core import Condition, Creature, Pack, create, moves_of
 from hitdice.rules.fight.aftermath import Sketch
 from hitdice.rules.fight.circumstances import SIDES
@@ -24,7 +25,10 @@ def nameless(fighter: Fighter, side: int) -> Fighter:
 def make_fighter(dice: Dice, fighter: Fighter) -> Creature:
     if isinstance(fighter, Creature):
         return fighter
-    creature = create(dice, fighter.sheet, fighter.rules)
+    sheet = fighter.sheet
+    if fighter.hp:
+        sheet = with_hit_dice(with_hit_points(dice, sheet, fighter.hp), fighter.rules)
+    creature = create(dice, sheet, fighter.rules)
     for item in fighter.pack.items:
         creature = creature.but(pack=creature.pack.add(item.name, item.count))
     return creature

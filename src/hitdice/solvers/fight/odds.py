@@ -42,7 +42,9 @@ def answer(fight: Fight, solving: SolveOptions) -> Answer:
         )
     bare, most = prepared(fight), TRIALS_UNDER_WAY if fight.under_way else TRIALS
     solving = solving.sized(most, len(fight.party + fight.foes))
-    if not solving.trials:
+    if solving.fractions and fight.head_counts:
+        raise Refused("A rolled head count is simulated; drop --fractions, or give a number.")
+    if not (solving.trials or fight.head_counts):
         try:
             with uncollected():
                 return _solved(fight, bare, solving)

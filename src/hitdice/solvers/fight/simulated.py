@@ -6,9 +6,10 @@ from functools import partial
 import numpy as np
 
 from hitdice import plugins
+from hitdice.dice import Dice
 from hitdice.engine.bulk.batches import Trials, in_batches, run_batch
 from hitdice.engine.bulk.ids import Ints
-from hitdice.engine.bulk.lookup_table import RandomStream
+from hitdice.engine.bulk.lookup_table import LookupTable, RandomStream
 from hitdice.engine.bulk.tally import Tally
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.forms.durations import HOUR
@@ -20,7 +21,7 @@ from hitdice.solvers.fight.long_conditions import QuickFirst
 from hitdice.solvers.fight.recovery_tables import RecoveryTables
 from hitdice.solvers.fight.report import ROUT, SLAUGHTER
 from hitdice.solvers.fight.setup import Setup
-from hitdice.solvers.scenario import Fight
+from hitdice.solvers.scenario import Fight, most
 
 _CREATURES_A_BATCH = 1 << 20
 _WORLDS_A_BATCH = 1 << 15
@@ -122,10 +123,24 @@ class _Case:
         self._recovery = RecoveryTables.after(self.tables) if aftermath else None
         kinds, self._join = self.tables.joining()
         self._kinds = np.array([*map(kinds.add, (*fight.party, *fight.foes))])
+        self._head_count = LookupTable(Dice.roll, [fight.head_counts], int)
 
     def sides(self, stream: RandomStream, count: int) -> list[Ints]:
         everyone = self._join(stream, self._kinds.repeat(count)).reshape(-1, count)
-        return np.split(everyone, [len(self._fight.party)])
+        party, foes = np.split(everyone, [len(self._fight.party)])
+        return [party, self._those_met(stream, foes) if self._fight.head_counts else foes]
+
+    def _those_met(self, stream: RandomStream, foes: Ints) -> Ints:
+        """In each world, as many of each kind as are rolled. The empty places come last."""
+        is_absent = np.vstack(
+            [
+                np.arange(most(roll, "foes"))[:, None]
+                >= self._head_count(stream, np.full(foes.shape[1], kind))
+                for kind, roll in enumerate(self._fight.head_counts)
+            ]
+        )
+        order = np.argsort(is_absent, axis=0, kind="stable")
+        return np.take_along_axis(np.where(is_absent, 0, foes), order, axis=0)
 
     def tally(self, stream: RandomStream, fought: ArrayFights) -> Tally:
         tally = Tally()
