@@ -261,6 +261,7 @@ def test_what_plays_leaves_out_the_figures_that_were_fixed():
     ("name", "special", "power"),
     [
         ("Ghoul", "SA paralysis", "paralysis spares=elf"),
+        ("Ghoul", "SA paralysis for 1d4 rounds", "paralysis lasts=1d4rounds"),
         ("Gloam", "SA paralysis as ghoul", "paralysis spares=elf"),
         ("Gloam", "SD immune to fire (non-magical only)", "immunities normal-fire"),
         ("Gloam", "SD immune to fire (normal or magical)", "immunities fire"),

@@ -281,7 +281,9 @@ def _poison(text: str, evidence: Evidence) -> tuple[dict[str, str], str]:
 def _paralysis(text: str, evidence: Evidence) -> tuple[dict[str, str], str]:
     lasts = time_after(r"for|lasts|lasting|after|off (?:\w+ )?in|paralysis|paraly[sz]ed", text)
     spares = evidence.saying(r"\belves\b[^.;]* (?:immune|unaffected|not affected)|except elves")
-    is_a_ghouls = has(r"\b[gt]houls?$", evidence.name) or has(r"(?:as|like) (?:\w+ )?ghoul", text)
+    # A ghoul whose paralysis is described in full may be of a game in which it holds elves too.
+    is_named = has(r"^[gt]houls?$", evidence.name) and not lasts
+    is_a_ghouls = is_named or has(r"(?:as|like) (?:\w+ )?ghoul", text)
     options = {"lasts": lasts, "spares": "elf" if spares or is_a_ghouls else ""}
     return options, "" if lasts else "how long it lasts"
 
