@@ -279,15 +279,20 @@ class Nap(Trait, frozen=True):
 """
 
 
+def printed_under(rules, code, folder):
+    (rule := folder / "mine.py").write_text(rules)
+    env = os.environ | {"HITDICE_RULES": str(rule)}
+    done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
 def test_the_lab_loads_the_environments_rules_and_sleeps_once_a_night(tmp_path):
-    (rule := tmp_path / "nap.py").write_text(NAP)
     code = (
         "from hitdice import lab; print(lab.odds('recovery', damage=6, hp=10, health='classic', "
         "set=['day_of_rest=0', 'house_rules=nap']).means['days'])"
     )
-    env = os.environ | {"HITDICE_RULES": str(rule)}
-    done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
-    assert done.stdout.strip() == "6.0", done.stderr
+    assert printed_under(NAP, code, tmp_path) == "6.0"
 
 
 CURSED = """
@@ -301,7 +306,6 @@ class Cursed(Trait, frozen=True):
 
 
 def test_house_rules_reach_a_rest_an_operation_and_a_parley(tmp_path):
-    (rule := tmp_path / "mine.py").write_text(NAP + CURSED)
     code = """
 from hitdice import lab
 def ask(*args, **options): return lab.odds(*args, set="house_rules=nap,cursed", **options)
@@ -313,8 +317,5 @@ print([
     lab.odds("parley", speaker=8, **talk).outcomes["persuaded"],
 ])
 """
-    env = os.environ | {"HITDICE_RULES": str(rule)}
-    done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    hp, cured, cursed, weaker = json.loads(done.stdout)
+    hp, cured, cursed, weaker = json.loads(printed_under(NAP + CURSED, code, tmp_path))
     assert (hp, cured, cursed) == pytest.approx((7 + 1, 0.55 - 0.25, weaker))

@@ -154,7 +154,7 @@ def _scenario_case(request: LabRequest, args: dict[str, str], changes: list[Chan
         staged = staged.as_career(Career(level, told["delves"], told["treasure"]))
         if not told["level"] and request.mode in ("sweep", "solve"):
             lead = f"The level to reach is {_LEVELS_TO_GAIN} above the party's best."
-    kinds = Counter(each.sheet.group or each.sheet.name for each in staged.setting.foes)
+    kinds = Counter(each.sheet.kind for each in staged.setting.foes)
     are_on_table = scenario.foes is None and not encounter
     commonest = "" if are_on_table else kinds.most_common(1)[0][0]
     case = partial(_leading, lead, staged.answer)

@@ -111,7 +111,7 @@ def foes_in(world: World, house: House, encounter: str, recounted: bool = False)
 def _by_kind(specs: Sequence[Spec]) -> Iterator[Spec]:
     kinds: dict[str, list[Fighter]] = {}
     for each in specs:
-        kinds.setdefault(each.fighter.sheet.group or each.name, []).append(each.fighter)
+        kinds.setdefault(each.fighter.sheet.kind, []).append(each.fighter)
     for name, alike in kinds.items():
         fresh = Fresh(replace(alike[0].sheet, name=name, group="", hp=None), alike[0].rules)
         hp = ",".join(str(each.sheet.hp) for each in alike if each.sheet.hp)

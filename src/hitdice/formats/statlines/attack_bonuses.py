@@ -99,7 +99,7 @@ def _bonuses_in_doubt(routine: Routine, printed: str) -> list[str]:
     ]
 
 
-def unused_bonuses(block: Block, bonus: Bonus) -> Iterator[str]:
+def other_bonus_doubts(block: Block, bonus: Bonus) -> Iterator[str]:
     """Doubts of whatever else may tell how well it hits."""
     if bonus.printed.startswith("THAC0") and block.get("bonus"):
         yield f"To hit {block.get('bonus')} is taken for a THAC0"

@@ -212,7 +212,7 @@ def _with_powers(monster: Monster, block: Block, offence: Offence) -> Monster:
             doubts="The effect after the last damage is taken for that attack's alone"
         )
     usual = dict.fromkeys(monster.attacks or ())
-    is_on_all = any(each.name == "poison" and "on=" not in str(each) for each in powers)
+    is_on_all = any(each.name == "poison" and not each.options.get("on") for each in powers)
     if is_on_all and len(usual) > 1 and not all(has(NAMED["poison"], e.note) for e in usual):
         monster = monster.plus(doubts="Its poison is put on all of its attacks")
     used = {source for each in found for source in each.sources}

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from hitdice.formats.statlines.attack_bonuses import (
     Bonus,
+    other_bonus_doubts,
     printed_bonus,
-    unused_bonuses,
     with_own_bonuses,
 )
 from hitdice.formats.statlines.attack_lists import is_by_weapon
@@ -84,7 +84,7 @@ def read_offence(block: Block, dialect: Dialect | None) -> tuple[Offence, Bonus]
     if not doubts and routines and not _is_sure(routines[0], extras, dialect):
         printed = " for ".join(filter(None, (attacks, block.get("damage"))))
         doubts.append(f'Its attacks are taken from "{printed[:160]}"')
-    return Offence(routines, extras, [*doubts, *unused_bonuses(block, bonus)]), bonus
+    return Offence(routines, extras, [*doubts, *other_bonus_doubts(block, bonus)]), bonus
 
 
 def _with_usual_round(

@@ -11,7 +11,7 @@ from hitdice.engine import BestPlay, Distribution, Endless, best_play
 from hitdice.engine.answer import Answer, Figure, ResultTable, Series, answer_from
 from hitdice.engine.solve_options import Ended, SolveOptions
 from hitdice.errors import Refused
-from hitdice.rulebooks.parley.actions import Rounds, Tactic
+from hitdice.rulebooks.parley.actions import Rounds, Tactic, voice
 from hitdice.rulebooks.parley.exchange import (
     Course,
     Parley,
@@ -95,8 +95,8 @@ def parley(
         raise Refused("--cha, --open-to and --proof-against matter only with --tactics best.")
     taken = stances(rules, open_to, proof_against) if tactics == "best" else {}
     # As at the table, house rules bear on the speaker but not on a listener who is only a score.
-    score = max(1, speaker + sample_creature(rules).penalty("parley"))
-    course = Course(rules, Voice("The speaker", score), Voice("The listener", listener))
+    talker = sample_creature(rules).with_sheet(name="The speaker").with_score("cha", speaker)
+    course = Course(rules, voice(talker, "cha"), Voice("The listener", listener))
     starts = tuple((each, rounds) for each in range(1, rules[Parley].refuses_at))
     try:
         # Exact whatever is asked for, since a simulation could not tell that it is endless.

@@ -94,7 +94,7 @@ def note_defeated(world: World, foes: Iterable[Creature]) -> World:
         return world
     rows = {each.kind: each for each in old.defeated}
     for each in new:
-        kind = each.sheet.group or each.name
+        kind = each.sheet.kind
         was = rows.get(kind, Defeated(kind, 0, 0))
         rows[kind] = Defeated(kind, was.count + 1, was.xp + monster_xp(each))
     counted = (*old.counted, *(each.name for each in new))

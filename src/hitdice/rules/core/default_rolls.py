@@ -203,7 +203,6 @@ def has_reach(creature: Creature, attack: Attack) -> bool:
     return fold(attack.name).endswith(creature.rules[TableRules].reach)
 
 
-@lru_cache(maxsize=256)
 def tag_for(words: str) -> str:
     """The tag that a danger or a condition stands for, such as `drain` for `energy drain`."""
     return _SPELLINGS.get(fold(words), words.lower())
@@ -215,6 +214,7 @@ def read_tags(text: str) -> tuple[str, ...]:
     return tuple(read_tag(each).removeprefix("normal-") for each in words if each != "normal")
 
 
+@lru_cache(maxsize=256)
 def read_tag(word: str) -> str:
     """A GM's own tags are welcome, but not one that is nearly a known one."""
     tag = tag_for(word)

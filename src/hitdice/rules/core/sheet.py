@@ -155,6 +155,11 @@ class Sheet(Struct, frozen=True, cache_hash=True, omit_defaults=True, rename={"c
     real_dice: bool = False
     """Its player is asked for each of its rolls."""
 
+    @property
+    def kind(self) -> str:
+        """What several like it are called: Orc, of Orc 2."""
+        return self.group or self.name
+
     def for_odds(self) -> "Sheet":
         """Without whatever cannot alter a fight or a recovery."""
         return Sheet(**{name: e for name, e in asdict(self).items() if name not in _NOT_IN_ODDS})

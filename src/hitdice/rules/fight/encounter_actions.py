@@ -29,7 +29,7 @@ from hitdice.rules.adventure.spoils import as_counted
 from hitdice.rules.core import Common, Creature, Roll, World, action
 from hitdice.rules.core.choices import CASTING, Casting
 from hitdice.rules.fight.encounters import Encounter, Troop, encounter_named, saved_as
-from hitdice.rules.fight.left_behind import LeftBehind, kind_of
+from hitdice.rules.fight.left_behind import LeftBehind
 
 MOST_ENCOUNTERS = 400
 PREPARED = 'prepare Den Wolf --count 3 --hd 2+2 --ac 12 --attacks "bite 1d6" --morale 6'
@@ -206,11 +206,12 @@ def revise(dice: Dice, world: World, encounter: str, monster: str, key: str, val
         else:
             left_behind.append(replace(left, creature=_revised(left.creature, key, value)))
     members = saved.members
-    here = [e for e in saved.on_table(world) if saved.is_room and kind_of(e) == troop.sheet.name]
+    here = [e for e in saved.on_table(world) if saved.is_room and e.sheet.kind == troop.sheet.name]
     if key not in _MAKES_AFRESH:
         world = world.put(*(_revised(each, key, value) for each in here))
     if key == "count":
-        members = members and tuple(e for e in members if all(e != one.name for one in here))
+        released = {each.name for each in here}
+        members = members and tuple(each for each in members if each not in released)
         troop = replace(troop, count=read_dice(value), met=0)
         fates = tuple(replace(e, kind="") if e.kind == troop.sheet.name else e for e in fates)
     elif key == "hp":

@@ -13,7 +13,7 @@ from hitdice.rules.adventure.characters import hit_point_list
 from hitdice.rules.adventure.spoils import is_counted
 from hitdice.rules.core import Common, Group, Ongoing, Panel, Row, Rules, Sheet, Shortcut, World
 from hitdice.rules.core.clock import may_rise
-from hitdice.rules.fight.left_behind import LeftBehind, kind_of
+from hitdice.rules.fight.left_behind import LeftBehind
 from hitdice.rules.fight.lineup import Lineup, typed
 
 _LISTED = 8
@@ -140,7 +140,7 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
             return tuple(each for each in present if each.name in self.members)
         # Format 1 did not record them at first, so they are known by their kind.
         kinds = {each.sheet.name for each in self.troops}
-        return tuple(each for each in present if kind_of(each) in kinds)
+        return tuple(each for each in present if each.sheet.kind in kinds)
 
     def before_removal(self, world: World, creatures: Group) -> Self:
         if not (self.is_room and self.members):
@@ -173,7 +173,7 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
         followed = {each.name: each for each in self.fates if not each.is_final}
         for name in (*members, *visitors):
             creature, place = here[name], fight and fight.place(name)
-            kind = kind_of(creature) if name in members else ""
+            kind = creature.sheet.kind if name in members else ""
             if was := followed.get(name):
                 kind = was.kind  # `revise` may have changed it since.
             if creature.out and not (was and was.has_left):
@@ -244,12 +244,13 @@ class Encounter(Ongoing, frozen=True, kw_only=True):
             rows.append(Row(self.history))
         if self.left_behind:
             rows.append(Row(f"Still here: {self.still_here(world)}"))
-        here, fight = self.on_table(world), Shortcut("Fight", f"fight {typed(self.name)}")
+        here = self.on_table(world)
         if world.first(Lineup) or not (here or self.left_behind):
             return Panel(self.name, rows=tuple(rows), urgency=4)
         if not here:
             back = Shortcut("Go back in", f"encounter {typed(self.name)}", at_once=True)
             return Panel(self.name, rows=tuple(rows), shortcuts=(back,), urgency=4)
+        fight = Shortcut("Fight", f"fight {typed(self.name)}")
         names = typed(",".join(each.name for each in here))
         leave = Shortcut("Leave them here", f"remove {names}", at_once=True)
         return Panel(self.name, rows=tuple(rows), shortcuts=(fight, leave), urgency=6)

@@ -12,10 +12,6 @@ from hitdice.rules.core import DAY, WEEK, Creature, House, Spent
 from hitdice.rules.core.clock import live
 
 
-def kind_of(monster: Creature) -> str:
-    return monster.sheet.group or monster.name
-
-
 def _waited(dice: Dice, monster: Creature, seconds: int, clock: int) -> Creature:
     """Some systems heal only in a night's rest. After a week of those, downtime does as well."""
     for _ in range(min(seconds, WEEK) // DAY):
@@ -33,7 +29,7 @@ class LeftBehind(Struct, frozen=True):
 
     @property
     def kind(self) -> str:
-        return kind_of(self.creature)
+        return self.creature.sheet.kind
 
     def at(self, clock: int) -> Creature:
         """As it is after resting until then.

@@ -73,7 +73,7 @@ def left_out(fighters: Sequence[Fighter]) -> tuple[str, ...]:
     """What each kind has that plays no part, such as `Wight: only hit by silver`."""
     unplayed = cache(lambda fighter: "; ".join(typical(fighter).unplayed))
     lines = (
-        f"{each.sheet.group or each.sheet.name}: {text}"
+        f"{each.sheet.kind}: {text}"
         for each in fighters
         if (text := unplayed(replace(each, sheet=replace(each.sheet, name=""))))
     )

@@ -84,7 +84,7 @@ def listed(side: Sequence[Fighter]) -> str:
     """`Brakka, Mira and 3 × Guard`."""
     kinds: dict[str, list[str]] = {}
     for each in side:
-        kinds.setdefault(each.sheet.group or each.sheet.name, []).append(each.sheet.name)
+        kinds.setdefault(each.sheet.kind, []).append(each.sheet.name)
     names = [f"{len(e)} × {kind}" if len(e) > 1 else e[0] for kind, e in kinds.items()]
     if len(names) > 5:
         return f"{names[0]} and {len(side) - len(next(iter(kinds.values())))} others"
