@@ -53,3 +53,27 @@ def test_the_style_makes_no_difference(style):
     assert (cat.name, cat.ac, cat.hd, cat.xp) == ("Bog Cat", 15, "4+1", 240)
     assert [each.damage for each in cat.attacks] == ["1d3", "1d3", "2d4"]
     assert [each.split()[0] for each in cat.powers] == ["poison"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Bog Cat AC 5/HD 4+1/hp 20/Dam 1d3/1d3/ML 8",
+        "Bog Cat (AC5/HD4+1/MV 60'/120'/#AT2/D1-3/1-3/ML8)",
+        "Bog Cat AC 5/HD 4+1, D 1-3/1-3",
+        "Bog Cat (5AC/4HD+1/15THAC0/60'/2xClaw 1d3)",
+    ],
+)
+def test_fields_may_be_parted_by_bare_slashes(line):
+    [cat] = read_source(line, ac="descending").monsters
+    assert (cat.name, cat.ac, cat.hd) == ("Bog Cat", 14, "4+1")
+    assert [each.damage for each in cat.attacks] == ["1d3", "1d3"]
+
+
+@pytest.mark.parametrize(
+    ("gear", "weapons"), [("shield, mace +1, rope", ["mace"]), ("magic weapons only", [])]
+)
+def test_a_weapon_that_is_only_named_is_its_attack(gear, weapons):
+    [guard] = read_source(f"Guard: HD 2, AC 4 [15], {gear}").monsters
+    assert [each.name for each in guard.attacks or ()] == weapons
+    assert guard.doubts

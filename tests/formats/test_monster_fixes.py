@@ -32,3 +32,9 @@ def test_a_fix_settles_the_doubts_about_its_own_field_alone():
     text = "Grue: AC 5 [14], HD 1½, Att 1 × claw (1d6)"
     assert not fixed("hd=1+4", text).monster.doubts
     assert fixed("ac=15", text).monster.doubts
+
+
+def test_a_head_count_that_may_come_to_nobody_is_asked_for():
+    assert fixed("", f"1d4-1 {GRUE}").needs == ["count"]
+    plan = fixed("count=2", f"1d4-1 {GRUE}")
+    assert (plan.needs, plan.args["count"], plan.monster.doubts) == ([], "2", ())

@@ -516,7 +516,7 @@ def test_a_sign_of_a_monster_is_not_the_monster(row, is_a_monster):
 
 
 def test_rows_that_do_not_fill_their_die_are_listed():
-    source = read_source(f"Wanderers (d4)\n1. Fog   3. Ogre\n2. Rain   4. Troll\n{KEY}")
+    source = read_source(f"Wanderers (d4)\n1. Fog\n2. Rain\nOn more, an ogre.\n{KEY}")
     assert source.skipped == ("Wanderers (d4) may have more rows; those read are for 1d2.",)
 
 
@@ -590,3 +590,22 @@ def test_a_table_keeps_its_order_when_a_monster_is_taken_out():
     table = saved(f"Wanderers\n1. 2 orcs\n2. Fog\n3. 2 ghouls\n{KEY}")
     table.do('revise "The dungeon" Orc count 0')
     assert "Fog" in table.do("wander --rolls 1")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "| 1-2 | Fog | 6 | Hail |\n| 3 | Rain | 7-8 | Snow |\n| 4-5 | Wind | | |",
+        "1-2. Fog      6. Hail\n3. Rain      7-8. Snow\n4-5. Wind",
+    ],
+)
+def test_a_table_may_be_printed_in_two_columns(rows):
+    [table] = (e for e in read_source(f"Wanderers (d8)\n{rows}\n\n{KEY}").rooms if e.rows)
+    assert table.written_rows == ["1-2. Fog", "3. Rain", "4-5. Wind", "6. Hail", "7-8. Snow"]
+
+
+def test_a_prisoner_is_to_be_checked():
+    key = f"{GATE}2. CELL: Straw.\nA prisoner ({STATS}) weeps. 2 orcs ({STATS}) watch."
+    prisoner, orcs = read_source(key).monsters
+    assert "no foe" in " ".join(prisoner.doubts)
+    assert not orcs.doubts

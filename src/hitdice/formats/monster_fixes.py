@@ -25,7 +25,7 @@ _READ_AS = {
 """How the lines of a reading start that a fix to that field outdates."""
 _DOUBTED_AS = {
     "name": r"No name|Its name",
-    "count": r"Its head count",
+    "count": r"Its head count|The count must",
     "spells": r"Its spells",
     "ac": r"(?:No |Its )?AC\b",
     "hd": r"(?:Of )?HD\b|No hit dice",

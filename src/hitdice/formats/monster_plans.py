@@ -21,7 +21,7 @@ from hitdice.formats.statlines.rider_powers import attack_name
 from hitdice.formats.statlines.weapons import is_weapon
 from hitdice.forms.changes import absolute
 from hitdice.names import fold, look_up
-from hitdice.rules.adventure.characters import hit_point_list
+from hitdice.rules.adventure.characters import check_head_count, hit_point_list
 from hitdice.rules.adventure.sheet_values import ITEM_READERS, new_sheet
 from hitdice.rules.core import HitDice, Rules, counted, weapon_named
 from hitdice.rules.core.health import sample_creature
@@ -45,7 +45,12 @@ BY_SIZE = ("hp", "attack", "worth")
 """Those that new hit dice change."""
 _ALSO_FIXED = ("class", "level", "save", "movement", "large", "casting", "about")
 _NUMBERS = ("hd", "ac", "attack", "morale", "worth", "level", "save", "movement")
-_NEEDS = {"ac": "its AC, ascending", "hd": "its hit dice", "attacks": "its attacks"}
+_NEEDS = {
+    "ac": "its AC, ascending",
+    "hd": "its hit dice",
+    "attacks": "its attacks",
+    "count": "how many there are",
+}
 _MISSILE = re.compile(
     r"bow\b|sling|javelin|\bdarts?\b|\brocks?\b|boulder|thrown|spikes?\b|\bshots?\b", re.I
 )
@@ -146,7 +151,7 @@ def _leading(leader: Monster, monsters: Sequence[Monster]) -> list[str]:
 def plan(
     monster: Monster, rules: Rules, fixes: Mapping[str, str] = {}, more_powers: Sequence[str] = ()
 ) -> Plan:
-    monster = _asking_for_refused_attacks(monster, rules)
+    monster = _asking_for_refused_values(monster, rules)
     args = _args(monster, rules, more_powers)
     known = {each: each for each in (*FIELDS, *_ALSO_FIXED)} | {"xp": "worth"}
     fixes = {key: as_stored(key, each) for key, each in fixes.items()}
@@ -170,12 +175,16 @@ def plan(
     return Plan(without_outdated(monster, fixed), args, fixed, (*one.unplayed, *notes))
 
 
-def _asking_for_refused_attacks(monster: Monster, rules: Rules) -> Monster:
+def _asking_for_refused_values(monster: Monster, rules: Rules) -> Monster:
     """One monster that no sheet can hold does not stop a whole book from being read."""
     try:
         new_sheet("Someone", "foes", rules, {"attacks": _with_missiles(monster, rules)[0]})
     except Refused as error:
-        return monster.plus(doubts=str(error).rstrip("."), missing="attacks")
+        monster = monster.plus(doubts=str(error).rstrip("."), missing="attacks")
+    try:
+        check_head_count(monster.count or 1)
+    except Refused as error:
+        monster = monster.plus(doubts=str(error).rstrip("."), missing="count")
     return monster
 
 
@@ -207,7 +216,7 @@ def _args(monster: Monster, rules: Rules, more_powers: Sequence[str]) -> dict[st
         {
             "name": name_of_one(monster.name or "Monster", several=str(count or 1) != "1")
             or "Monster",
-            "count": count,
+            "count": None if "count" in monster.missing else count,
             "class": kind,
             "level": monster.level if kind else None,
             "scores": typed_scores() if kind else None,

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from hitdice.formats.statlines.description import heading_of, paragraphs
 from hitdice.formats.statlines.printed_dice import NUMBERS, ROLL
-from hitdice.formats.statlines.records import Block, Field
+from hitdice.formats.statlines.records import Attack, Block, Field
+from hitdice.formats.statlines.weapons import is_weapon
 
 _WITHIN_LINES = 4
 _NAME = r"[A-Za-z][A-Za-z'/ -]{1,30}?"
@@ -33,6 +34,7 @@ _FOR_DAMAGE = re.compile(
     r"(?P<name>(?:\b(?!(?:attacks?|with|by|and|or|an?)\b)[a-z-]+ ){1,3})"
     rf"(?:for|that (?:deal|deliver|do|inflict)\w*) (?P<dice>{_DICE}|\d) (?:points? of )?damage"
 )
+_WEAPON = re.compile(r"(?:\+[1-5] ?)?(?P<name>(?!.*weapon)[A-Za-z -]{2,25}?)(?: ?\+[1-5])?")
 _A_ROUND = re.compile(r"\(?(\d) ?(?:/|per |a )round\)?", re.I)
 
 
@@ -43,7 +45,7 @@ def with_described_attacks(block: Block) -> Block:
     if block.get("damage") or (attacks and not _A_ROUND.fullmatch(attacks)):
         return block
     found = _in_terse_lines(block) or _under_headings(block.text, int(times[1]) if times else 1)
-    found = found or _in_sentences(block.text)
+    found = found or _in_sentences(block.text) or _named_weapons(block)
     if not found:
         return block
     fields = (Field("attacks", "Attacks", found), *(_as_aside(each) for each in block.fields))
@@ -67,6 +69,13 @@ def _in_terse_lines(block: Block) -> str:
         lines = listed[1].split("\n")
     found = filter(None, map(_TERSE.match, lines))
     return " or ".join(f"{e['name']} {e['bonus']} melee ({e['dice']})" for e in found)
+
+
+def _named_weapons(block: Block) -> str:
+    """Those of `AC 5, shield, +1 axe, short bow`, as a choice."""
+    items = (e.strip() for field in block.fields for e in re.split("[,;]| and | or ", field.rest))
+    named = filter(None, map(_WEAPON.fullmatch, items))
+    return " or ".join(each[0] for each in named if is_weapon(Attack(each["name"])))
 
 
 def _in_sentences(text: str) -> str:

@@ -20,7 +20,8 @@ _ONE_NUMBER = ("ac", "hd", "level", "thac0", "morale")
 _MINOR = {"aside", "special", "appearing", "xp", "treasure", "size", "spells", "powers"}
 # A word or two and then dice, after the value proper: `AC leather Claws 1d6/1d6`.
 _BARE_ATTACK = re.compile(
-    r"(?:^|(?<=[ ,]))(?:[1-9] ?x? )?(?:(?!(?i:as|or|and|with|hp|hd|leather|chain|plate|shield|none"
+    r"(?:^|(?<=[ ,]))(?:[1-9] ?x? |[1-9]x)?"
+    r"(?:(?!(?i:as|or|and|with|hp|hd|leather|chain|plate|shield|none"
     r"|unarmou?red|normal|fast|slow)\b)[A-Za-z/-]{3,20} ){1,2}(?:x ?\d )?"
     r"(?:[-+]\d{1,2} )?\(?(?=\d{0,2}d\d)"
 )

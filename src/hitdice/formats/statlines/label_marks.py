@@ -22,6 +22,9 @@ _STYLES = [
 ]
 _DASH_AFTER = re.compile(rf"(?<![\w'])((?=[A-Z#%])(?i:{ANY_LABEL})) - ")
 _MARK_BEFORE = re.compile(rf"( [-/] )(?=[A-Z#%])(?=(?i:{ANY_LABEL})[ :])")
+_NUMBER_THEN_LABEL = re.compile(r"(?<=[/(])(\d[-+\d]{0,4})(HD|HP|AC|THAC[0O]|ML)([-+]\d)?(?=[/(])")
+_SLASH_THEN_STAT = re.compile(rf"/((?=[A-Z#]|hp)(?i:{ANY_LABEL})):? ?(?=[-+]?\d)")
+_SLASH_AFTER_STAT = re.compile(r"(\b(?:HD|THAC[0O]) \d[-+\d]*(?!/[24]\b)|\d')/(?!\d+['\"]|[Ff]ly)")
 _BULLETS = re.compile(
     r"^(\**(?:Special(?: \w+)?|Abilities|Powers)\**:\**) *((?:\n[-*+] [^\n:.]{1,60}$)+)", re.M
 )
@@ -47,7 +50,17 @@ def _without_dashes(paragraph: str) -> str:
     """A dash before the hit dice is no minus, so neither is one after any other label."""
     if re.search(r"\b(?:HD|Hit Dice) - \d", paragraph):
         paragraph = _DASH_AFTER.sub(r"\1: ", paragraph)
-    return "\n".join(map(_with_semicolons, paragraph.split("\n")))
+    return "\n".join(_with_semicolons(_without_bare_slashes(e)) for e in paragraph.split("\n"))
+
+
+def _without_bare_slashes(line: str) -> str:
+    """`AC7/HD 1/hp 4` and `AC8/2HD/18THAC0/60'/1xClaw 1d8`, but not `D 1-3/1-3`."""
+    if "/" not in line or not re.search(r"AC ?\d|\dAC", line):
+        return line
+    turned = _NUMBER_THEN_LABEL.sub(r"\2 \1\3", line)
+    parted, count = _SLASH_THEN_STAT.subn(r"; \1 ", turned)
+    is_parted_so = count >= _A_STYLE - 1 or re.search(r"AC ?\d+/HD|\d/AC ?\d", turned)
+    return _SLASH_AFTER_STAT.sub(r"\1; ", parted) if is_parted_so else line
 
 
 def _with_semicolons(line: str) -> str:

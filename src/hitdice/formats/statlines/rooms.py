@@ -15,7 +15,12 @@ from hitdice.formats.statlines.records import Block
 from hitdice.formats.statlines.room_starts import Start, find_starts, is_only_key
 from hitdice.formats.statlines.titles import HEADING
 from hitdice.formats.statlines.wandering_checks import in_words
-from hitdice.formats.statlines.wandering_tables import Row, read_table, with_rows_apart
+from hitdice.formats.statlines.wandering_tables import (
+    Row,
+    in_one_column,
+    read_table,
+    with_rows_apart,
+)
 
 _LIST = re.compile(r"^(?:#+ )?(Treasures?|Loot|Traps?):?\n+((?:(?!#|Trap|Treasure).+\n?)+)", re.M)
 """A heading on a line of its own, and the lines below it."""
@@ -41,6 +46,7 @@ _POWER = re.compile(
     re.I,
 )
 """In the paragraph just after a monster's stats, a sentence with such a word is about it."""
+_CAPTIVE = re.compile(r"\b(?:prisoners?|captives?|hostages?|imprisoned|shackled|friendly)\b", re.I)
 
 
 class Room(NamedTuple):
@@ -69,7 +75,7 @@ class Room(NamedTuple):
 
 def find_rooms(text: str, is_key: bool = False) -> list[tuple[Room, list[Block]]]:
     """The rooms of a tidied text. Text outside them is kept as rooms with no number."""
-    lines = [*with_rows_apart(text.split("\n"))]
+    lines = [*with_rows_apart([*in_one_column(text.split("\n"))])]
     starts = find_starts(lines, is_key)
     ends = [*(each.line for each in starts[1:]), len(lines)]
     next_ranks = [*(each.rank for each in starts[1:]), 0]
@@ -147,6 +153,8 @@ def _apart_from_its_room(block: Block, start: Start) -> Block:
     if title.lower() in ("", "stats", "statistics") or (start.title and _names_nobody(block)):
         title = start.title
         doubts += (f'Its name is taken from the heading "{title}"',) if title else ()
+    if _CAPTIVE.search(title):
+        doubts += ("It may be no foe; a count of 0 leaves it out",)
     name, kept, is_listing = stems(read_title(title)[0] or ""), [], True
     for at, each in enumerate(paragraphs(block.text)):
         heading = heading_of(each)

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect
+from collections import deque
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -31,6 +32,8 @@ _ROLLS_IN_A_LINE = re.compile(
     r"(?:^|(?<=[:,;.]) )\(?(?P<first>\d\d?)(?:-(?P<last>\d\d?))?"
     r"(?:[.:,)] | - |-(?=[A-Z]))(?=\w)"
 )
+_A_ROW = r"(\d\d?(?:-\d\d?)?)(?:[.:)]\s| \| |\t)([^|\t]{1,200}?)"
+_ROWS_ABREAST = re.compile(rf"(?:\| )?{_A_ROW}(?:(?:\t| \| ){_A_ROW})?[ \t|]*")
 _MOST_DICE = 3
 _FEWEST_SIDES = 3
 _MOST_ROWS = 100
@@ -78,6 +81,23 @@ def with_rows_apart(lines: list[str]) -> Iterator[str]:
         for each, end in zip(labels, [*(e.start() for e in labels[1:]), len(line)], strict=True):
             rolls = "-".join(filter(None, each.groups()))
             yield f"{rolls}. {line[each.end() : end].rstrip(',;')}"
+
+
+def in_one_column(lines: list[str]) -> Iterator[str]:
+    """A table whose later rolls are printed beside its first ones gets a line for each row."""
+    above: deque[str] = deque(maxlen=_LONGEST_LEAD)
+    for is_row, group in groupby(lines, key=lambda line: bool(_ROWS_ABREAST.fullmatch(line))):
+        some = [*group]
+        found = [*filter(None, map(_ROWS_ABREAST.fullmatch, some))] if is_row else []
+        later = [e.group(3, 4) for e in found if e[3]]
+        rows = [*(e.group(1, 2) for e in found), *later]
+        ends = [[*map(int, rolls.split("-"))] for rolls, _ in rows]
+        counts_on = len(later) > 1 and all(a[-1] + 1 == b[0] for a, b in pairwise(ends))
+        if counts_on and any(map(_is_loose_heading, above)):
+            yield from (f"{rolls}. {text}" for rolls, text in rows)
+        else:
+            yield from some
+        above += some
 
 
 def _is_loose_heading(line: str) -> bool:

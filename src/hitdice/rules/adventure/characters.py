@@ -180,9 +180,7 @@ def add_creatures(
     hp: str = "",
 ) -> World:
     """Add creatures from one sheet. Several, or more of a kind of foe, are numbered."""
-    reach = parse(str(count))
-    if reach.chance or (reach.low or 0) < 1:
-        raise Refused(f"The count must come to 1 or more, and {count} may not.")
+    check_head_count(count)
     number = dice.roll(count, why=f"how many of {sheet.name}", secret=True)
     if len(world.creatures) + number > MOST_CREATURES:
         raise Refused(f"A campaign holds {MOST_CREATURES} creatures at once; `clear` the fallen.")
@@ -202,6 +200,12 @@ def add_creatures(
         dice.say(f"{creature} joins the {each.side} ({rules.name}: {headline}).", creature)
         world = world.put(creature)
     return world
+
+
+def check_head_count(count: int | str) -> None:
+    reach = parse(str(count))
+    if reach.chance or (reach.low or 0) < 1:
+        raise Refused(f"The count must come to 1 or more, and {count} may not.")
 
 
 def with_hit_points(dice: Dice, sheet: Sheet, points: str) -> Sheet:
