@@ -77,3 +77,70 @@ def test_a_weapon_that_is_only_named_is_its_attack(gear, weapons):
     [guard] = read_source(f"Guard: HD 2, AC 4 [15], {gear}").monsters
     assert [each.name for each in guard.attacks or ()] == weapons
     assert guard.doubts
+
+
+@pytest.mark.parametrize("section", ["Combat", "Base Stats", "Game Information", "Bog Cat stats"])
+def test_a_sections_heading_is_not_the_name(section):
+    [cat] = read_source(f"{NAME}## {section}\n\n{PLAIN}").monsters
+    assert cat.name == "Bog Cat"
+
+
+@pytest.mark.parametrize("toughness", ["HD", "Level"])
+def test_a_strange_row_of_a_padded_table_stays_apart_from_its_neighbours(toughness):
+    fields = {toughness: 3, "AC": 14, "HP": 9, "Move": "30'", "d20 Bonus": "+2", "# Attacks": 2}
+    [cat] = read_source(
+        NAME + rows("| {:<10} | {:>4} |", fields=[*fields.items(), ("Damage", "d4")])
+    ).monsters
+    assert (cat.hd, cat.movement, cat.attack_bonus, len(cat.attacks)) == ("3", "30'", 2, 2)
+
+
+@pytest.mark.parametrize(
+    ("row", "doubted"),
+    [
+        ("Prowess: +3", ["attack bonus"]),
+        ("Nerve: 7", ["morale"]),
+        ("Nerve: 7\nMorale: 8", []),
+        ("Dexterity: +3", []),
+        ("Stealth skill: +3", []),
+    ],
+)
+def test_a_number_under_a_strange_label_is_checked_if_a_stat_like_it_is_lacking(row, doubted):
+    [cat] = read_source(f"{NAME}AC: 14\nHD: 3\n{row}\nDamage: 1d6").monsters
+    assert [each.partition("may be its ")[2] for each in cat.doubts] == doubted
+
+
+CLAW, BITE = "- Claw\n\t- +3 to attack\n\t- d4 damage", "- Bite\n\t- +3 to attack\n\t- d8 damage"
+
+
+@pytest.mark.parametrize(
+    ("below", "dice"),
+    [
+        ("Claw: +3 to hit, 1d4 damage.", ["1d4"]),
+        ("## Actions\n**Claw.** Melee: +3 to hit, reach 5 ft. Hit: 3 (1d4+1) damage.", ["1d4+1"]),
+        (f"## Attacks\n{CLAW}\n{BITE}", ["1d4"]),
+        (
+            f"## Attacks\nIt makes two claw attacks and a bite attack.\n\n{CLAW}\n{BITE}",
+            ["1d4", "1d4", "1d8"],
+        ),
+        ("## Attacks\n- Claw (1d4)\n- Bite (1d8)", ["1d4"]),
+    ],
+)
+def test_attacks_that_are_set_out_under_the_stats_are_read_and_checked(below, dice):
+    [cat] = read_source(f"{NAME}AC: 14\nHD: 1\nMorale: 8\n\n{below}").monsters
+    assert [each.damage for each in cat.attacks] == dice
+    assert cat.attack_bonus == 3 or "+3" not in below
+    assert "from its description" in cat.doubts[0]
+
+
+@pytest.mark.parametrize(
+    ("special", "powers"),
+    [
+        ("Normal weapon immunity.", ("harmed only by magic",)),
+        ("Immune to sleep, fire & cold.", ("immunities fire/cold/sleep",)),
+        ("Hold breath, swimmer.", ()),
+    ],
+)
+def test_a_terse_list_of_specials(special, powers):
+    table = f"| Monster | AC | HD | Special |\n|-|-|-|-|\n| Bog Cat | 14 | 3 | {special} |"
+    [cat] = read_source(table).monsters
+    assert cat.powers == powers

@@ -23,7 +23,7 @@ _A_DAY = r"\b(once|twice|thrice|\w+(?= times)|\d(?=/day))(?: times)?(?: per | a 
 def breath(evidence: Evidence) -> Power | None:
     """Only one that deals damage is a power."""
     listed = [each for each in evidence.extras if has(r"\bbreath", f"{each.name} {each.note}")]
-    titled = evidence.headed(r"\bbreath(?:es?)?\b(?! water| air| under)")
+    titled = evidence.headed(r"(?<!hold )(?<!holds )\bbreath(?:es?)?\b(?! water| air| under)")
     said = [each for each in evidence.statements if has(_TOLD_OF, _NO_WEAPON.sub("", each.text))]
     is_dragon = has(r"dragon\b", evidence.name)
     if is_dragon:

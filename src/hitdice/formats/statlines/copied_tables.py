@@ -118,7 +118,8 @@ def _whole_rows(lines: list[str]) -> Iterator[str]:
 def _rest_of_row(lines: list[str], gaps: int, has_labels: bool) -> list[str]:
     """The first line, with any that it needs to have as many gaps as the row above."""
     row, found = lines[:1], lines[0].strip().count("\t")
-    if gaps < 2 or not found or (has_labels and found == gaps):
+    is_padded = "|" in lines[0]  # Its gaps are only there to line up the rules.
+    if is_padded or gaps < 2 or not found or (has_labels and found == gaps):
         return row
     for line in lines[1:]:
         more = line.strip().count("\t")

@@ -116,6 +116,7 @@ _ONLY_BY = (
     r"|mundane, [\w, ]{1,40} damage|non-?magical or non-?silver)"
     r"|immun\w+(?::| to| \()(?:(?!\bbut |\bhalf )[^().;])*?(?:non-?silver|non-?magical|normal"
     r"|mundane) weapons"
+    r"|(?:non-?magical|normal|mundane) weapons? immunity"
     r"|immun[^.;]*\bweapons? (?:(?:<|less than|below) \+\d|\+\d or less)"
     r"|immune to [^.;]*weapons?\b[^.;]* (?:unless|except) [^.;]*(?:magic|silver|\+\d)"
     r"|immune to (?:all )?weapons (?:(?:that|which) are )?not [^.;]{0,20}(?:magic|silver)"

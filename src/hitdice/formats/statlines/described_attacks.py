@@ -18,6 +18,14 @@ _TERSE = re.compile(
     rf"(?P<dice>{_DICE}|\d(?=$| [a-z]+ing\b))",
     re.I,
 )
+# `Tusk: +3 to hit, reach 5 ft, 1d6 damage`, on one line or on three
+_TO_HIT = re.compile(
+    rf"^(?P<name>{_NAME})[:.,]?\s(?:(?:Melee|Ranged)[\w ]{{0,20}}: )?(?P<bonus>[-+]\d{{1,2}}) to "
+    rf"(?:hit|(?:\w+ )?attack)\b\D{{0,20}}(?:\d+ ?(?:ft|')\D{{0,30}})?(?:\d+ \()?(?P<dice>{_DICE})",
+    re.I | re.M,
+)
+_SO_MANY = rf"\b(?:makes?|and) (an?|{'|'.join(NUMBERS)})"
+_UNDER_ATTACKS = re.compile(r"^#* ?(?:Attacks?|Actions):?\n+((?:[^#\n].*\n*){1,8})", re.M)
 _BLOW = re.compile(r"\b(?:attacks?|bites|strikes|hits)\b", re.I)
 _IN_BRACKETS = re.compile(rf"\(({_DICE})\)", re.I)
 # `longsword [specialized; +3 "to hit"; 1d8+1 damage]`
@@ -45,6 +53,7 @@ def with_described_attacks(block: Block) -> Block:
     if block.get("damage") or (attacks and not _A_ROUND.fullmatch(attacks)):
         return block
     found = _in_terse_lines(block) or _under_headings(block.text, int(times[1]) if times else 1)
+    found = found or _with_rolls_to_hit(block) or _listed_with_dice(block.text)
     found = found or _in_sentences(block.text) or _named_weapons(block)
     if not found:
         return block
@@ -69,6 +78,24 @@ def _in_terse_lines(block: Block) -> str:
         lines = listed[1].split("\n")
     found = filter(None, map(_TERSE.match, lines))
     return " or ".join(f"{e['name']} {e['bonus']} melee ({e['dice']})" for e in found)
+
+
+def _with_rolls_to_hit(block: Block) -> str:
+    """A choice, but for those that a sentence counts: `two claw attacks and a bite attack`."""
+    counted, others = [], []
+    for each in _TO_HIT.finditer("\n".join((*(e.rest for e in block.fields), block.text))):
+        attack = f"{each['name']} {each['bonus']} melee ({each['dice']})"
+        if often := re.search(rf"{_SO_MANY} {re.escape(each['name'])} attack", block.text, re.I):
+            counted.append(f"{NUMBERS.get(often[1].lower(), 1)} x {attack}")
+        else:
+            others.append(attack)
+    return " or ".join(filter(None, (", ".join(counted), *others)))
+
+
+def _listed_with_dice(text: str) -> str:
+    """A choice of lines such as `Tusk (1d6)`, under a heading."""
+    listed = _UNDER_ATTACKS.search(text)
+    return " or ".join(re.findall(rf"(?m)^{_NAME} \({_DICE}\)$", listed[1] if listed else ""))
 
 
 def _named_weapons(block: Block) -> str:

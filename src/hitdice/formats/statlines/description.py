@@ -83,6 +83,7 @@ def _items(text: str) -> list[str]:
     """`Immune to cold, poison` is one."""
     found: list[str] = []
     text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text)  # a database's `EnergyDrain`
+    text = text.removesuffix(".")
     for each in filter(None, map(str.strip, _ITEM.split(text))):
         if (
             found

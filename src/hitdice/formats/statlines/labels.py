@@ -95,7 +95,7 @@ _TELLING_WORDS = {
     "xp": r"\b[xe]\.?p\b|\bexp(?:erience|\b)",
     "morale": r"morale",
     "thac0": r"thac",
-    "bonus": r"(?:attack|hit) bonus|to.hit",
+    "bonus": r"(?:attack|hit|d20|combat|fighting|melee) (?:bonus|mod)|to.hit",
     "damage": r"damage|\bdmg",
     "special": r"^spec(?:ial|\.) (?:trait|qualit|power|feature|rule|abilit|att|def)",
     "attacks": r"^(?!special).*(?:attacks|\batks?\b)",

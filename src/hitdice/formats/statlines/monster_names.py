@@ -61,7 +61,7 @@ def read_title(title: str) -> tuple[str | None, str | None]:
     if after := _COUNT_AFTER.search(title):
         count = after[1] or after[2]
         title = title[: after.start()] + title[after.end() :]
-    title = re.sub(r"(?i)^(?:name|monster) ?[:|] ?", "", title)
+    title = re.sub(r"(?i)^(?:name|monster) ?[:|] ?| (?:stats|statistics|stat ?block)$", "", title)
     title = re.sub(r"^([A-Z].+[a-z])\1$", r"\1", title)  # a page's shadowed heading, as copied
     title = re.sub(r" ?\([^()]*\)?", "", title).rpartition(": ")[2]
     title = re.sub(r",? (?:wearing|wielding) .*| level \d+(?: with .*)?$", "", title)

@@ -30,7 +30,7 @@ def regeneration(evidence: Evidence) -> Power | None:
         rf"({AMOUNT}) ?(?:hp|hit points?|points?|damage)\b[^.;]{{0,25}}?(?:per|each|every|an?|/) ?"
         r"(?:combat |melee )?round"
     )
-    titled = evidence.headed(r"(?<!eye )(?<!limb )(?<!head )\bregenerat")
+    titled = evidence.headed(r"(?<!eye )(?<!limb )(?<!head )\bregen(?:erat|$)")
     said = evidence.saying(r"regenerat")
     said += [
         e for e in evidence.saying(rf"\b(?:regains?|heals?|recovers?) {rate}") if e not in said

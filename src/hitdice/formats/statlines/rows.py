@@ -36,6 +36,7 @@ _SECOND_ROW = re.compile(
 )
 _TWO_PAIRS = re.compile(r"([A-Z][^|]{1,30}?):? \| ([^|]+) \| ([A-Z][^|]+ \| [^|]+)")
 OWN_LABEL = re.compile(r"([A-Z][\w /%.'-]{0,30}):\s*(.*)")
+_RULED_ROW = re.compile(r"([^\W\d][^|]{1,30}) \| ([^|]+)")
 _UNKNOWN_ROW = re.compile(
     r"(?!Name|Monster)([A-Z][\w /%()'-]{0,30}):[ \t|]*([^:]{1,200}(?<![.!?]))"
 )
@@ -159,8 +160,10 @@ def _with_wrapped_lines(lines: list[str], rows: list[tuple[int, Field]]) -> Tabl
     fields: list[Field] = []
     for (at, field), stop in zip(rows, [*(at for at, _ in rows[1:]), end], strict=True):
         fields.append(field)
+        is_ruled = lines[at].count("|") == 1
         for line in filter(None, lines[at + 1 : stop]):
-            if (own := OWN_LABEL.fullmatch(line)) and (fields[-1].value or _is_a_field(line)):
+            own = OWN_LABEL.fullmatch(line) or (is_ruled and _RULED_ROW.fullmatch(line))
+            if own and (fields[-1].value or _is_a_field(line)):
                 fields.append(Field("aside", own[1], own[2]))
             else:
                 fields[-1] = fields[-1]._replace(value=f"{fields[-1].value}\n{line}".strip())
@@ -188,7 +191,9 @@ def _is_block(table: Table) -> bool:
         or any(e.printed for e in find_labels(each.value[:200]) if e.key not in (each.key, "hp"))
         for each in vital
     )
-    return len(table.fields) >= 3 and len({each.key for each in vital}) == 2 and not is_wrapped
+    keys = {each.key for each in table.fields}
+    has_toughness = "hd" in keys or {"level", "hp"} <= keys
+    return len(table.fields) >= 3 and "ac" in keys and has_toughness and not is_wrapped
 
 
 def count_columns(table: Table) -> int:

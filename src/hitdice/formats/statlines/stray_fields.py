@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec.structs import replace
 
-from hitdice.formats.statlines.labels import likely_key
+from hitdice.formats.statlines.labels import KEYS, likely_key
 from hitdice.formats.statlines.records import Block, Field
 from hitdice.formats.statlines.rows import OWN_LABEL, fields_of_row
 
@@ -14,6 +15,16 @@ _LONGEST = 80
 _ONE_VALUE = re.compile(rf"(?!(?:\W?\d+ ){{3}})(?:\W?\d|d\d)[^\t|]{{0,{_LONGEST}}}")
 """Not a row of a table of ages."""
 _LONGEST_LABEL = 4
+_BY_DEFAULT = {
+    "attack bonus": (("bonus", "thac0"), r"[-+]\d\d?"),
+    "morale": (("morale",), r"[2-9]|1[0-2]"),
+}
+"""The fields that give each, and what its value looks like."""
+_OF_OTHER_THINGS = re.compile(
+    r"\b(?:str|dex|con(?:st\w+)?\b|int|wis|cha|init|sav|fort|ref|will|skill|prof|page|level|cr\b)"
+    r"|HD|%",
+    re.I,
+)
 _WANTED = ("attacks", "damage", "morale", "xp", "thac0", "bonus")
 
 
@@ -26,7 +37,17 @@ def with_stray_fields(block: Block) -> Block:
             fields = block.fields if block.kin else (*block.fields, field)
             doubts = (*block.doubts, f'"{field.label}: {field.value}" {what}')
             block = replace(block, fields=fields, doubts=doubts)
-    return block
+    return replace(block, doubts=(*block.doubts, *_unused_numbers(block)))
+
+
+def _unused_numbers(block: Block) -> Iterator[str]:
+    """A number under a strange label may be a stat that would otherwise go by default."""
+    strange = [e for e in _candidates(block) if not (e.key or _OF_OTHER_THINGS.search(e.label))]
+    for stat, (keys, shape) in _BY_DEFAULT.items():
+        if not any(map(block.get, keys)):
+            alike = (e for e in strange if e.spelling not in KEYS and re.fullmatch(shape, e.value))
+            for each in islice(alike, 1):
+                yield f'"{each.label}: {each.value}" is not used, and may be its {stat}'
 
 
 def _candidates(block: Block) -> Iterator[Field]:

@@ -17,8 +17,13 @@ _TABLE_HEAD = re.compile(
     r"(?: \| \w+)?:?",
     re.I,
 )
+_OF_ANY_MONSTER = (
+    r"(?:overview|description|summary|appearance|stats?|statistics|(?:stat)?(?:block|line)|base"
+    r"|basics?|core|main|key|vital|general|quick|game|combat|battle|info(?:rmation)?|details|data"
+    r"|mechanics|rules|profile|numbers|attributes|defen[cs]es?|in|and|&|for|OSR|OSE|B/?X)"
+)
 _SECTION = re.compile(
-    rf"#+ (?:overview|description|summary|appearance)|#\w+(?: #[\w/-]+)*|(?:{_TABLE_HEAD.pattern})"
+    rf"#+(?: {_OF_ANY_MONSTER})+:?|#\w+(?: #[\w/-]+)*|(?:{_TABLE_HEAD.pattern})"
     r"(?: \| .+)?",
     re.I,
 )
