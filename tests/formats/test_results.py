@@ -204,3 +204,11 @@ def test_a_caption_is_two_lines_and_a_note_goes_with_its_measure():
 
 def test_every_setting_is_explained():
     assert [key for key, text in setting_helps().items() if not text] == []
+
+
+def test_one_cases_thin_tail_does_not_set_the_scale_of_a_chart():
+    # Under wounds, one in twenty takes weeks. Under classic, hardly anyone takes ten days.
+    args = {"damage": "2d6", "level": "3"}
+    request = LabRequest("recovery", args, mode="compare", health="classic,wounds")
+    said = texts(render(answering.answer(request), "svg", View()))
+    assert 8 <= max(int(each) for each in said if each.isdecimal()) <= 20

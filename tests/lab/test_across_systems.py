@@ -185,3 +185,28 @@ def test_solve_takes_a_range_in_an_option():
     found = lab.solve("blows", damage=1, hp="1..9", health="classic", until="blows=4")
     assert found.value == 4
     assert lab.solve("blows", damage=1, hp="1..9", health="classic", match="hp=3").value == 3
+
+
+def test_the_friend_in_a_recovery_staunches_as_an_ally_does():
+    with_ally, alone = (lab.odds("dismemberment", below=5, ally=e).outcomes for e in (True, False))
+    chances = lab.odds("recovery", damage=10, hp=5, health="olog").chances
+    assert chances["dies"] == pytest.approx(with_ally["dead"]) and with_ally["dead"] < alone["dead"]
+    assert chances["lasting harm"] == pytest.approx(with_ally["maimed"])
+
+
+@pytest.mark.parametrize(("con", "days", "lasting"), [(5, 0, 1), (6, 3, 0)])
+def test_a_pool_that_never_refills_is_lasting_harm_and_not_a_year_in_bed(con, days, lasting):
+    # The lethal pool refills by 2 and the Con modifier.
+    answer = lab.odds("recovery", damage=3, con=con, health="ostravia")
+    assert (answer.means["days"], answer.chances["lasting harm"]) == (days, lasting)
+
+
+def test_the_target_may_be_of_any_class():
+    # A magic-user's d4 of hit points is at most a d6 of damage in 18 of 24 ways.
+    answer = lab.odds("blow", damage="d6", class_="magic-user", health="classic")
+    assert answer.outcomes["dead"] == 18 / 24
+
+
+@pytest.mark.parametrize("question", ["blow", "blows", "recovery"])
+def test_they_say_that_some_numbers_are_supplied(question):
+    assert "supplied" in " ".join(lab.odds(question, damage=3, health="ostravia").notes)

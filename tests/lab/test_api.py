@@ -310,11 +310,6 @@ def test_a_setting_that_makes_no_difference_is_named():
     ]
 
 
-def test_a_setting_for_what_no_scenario_does_is_refused():
-    with pytest.raises(Refused, match="nobody does in a simulated career"):
-        lab.odds("career", health="wounds", set="bed_rest_weeks=20", trials=10)
-
-
 def test_recovery_from_a_wound_names_the_house_rules_that_it_leaves_out():
     notes = lab.odds("recovery", wound="light", set="house_rules=splinter").notes
     assert any("cannot show the effect of splinter" in each for each in notes)

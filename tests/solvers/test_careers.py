@@ -142,3 +142,28 @@ def test_compared_careers_have_one_goal_and_give_their_curves():
     assert "to level 4" in found.title
     rows = {(e["case"], e["measure"]): e["value"] for e in found.rows()}
     assert rows["unchanged", "Survival on the way to the level: delve 1"] == 1
+
+
+def test_a_player_who_is_past_the_level_only_comes_along():
+    party = [ADA | {"level": 6}, ADA | {"name": "Bea"}]
+    answer = career(party, trials=5, level=3, treasure=2000)
+    assert (answer.outcomes["reach the level"], answer.means["delves to get there"]) == (1, 4)
+    assert any("so not Ada" in each for each in answer.notes)
+
+
+def test_someone_whom_rest_cannot_heal_is_healed_in_town():
+    # Every fight costs her lethal points, and none comes back by itself.
+    foe = DUMMY | {"attacks": "pin 2 @+40"}
+    keys, changes = {"health": "ostravia", "surprise": "party"}, {"ostravia.degree": 0}
+    answer = career([ADA | {"con": 5}], foe, 50, keys, set=changes, treasure=1000)
+    assert answer.outcomes["reach the level"] > 0.8 and answer.means["weeks in bed"] < 1
+
+
+def test_the_weeks_of_bed_rest_count_in_a_career_alone():
+    def weeks(roll):
+        changes = {"bed_rest_weeks": roll}
+        return lab.odds("career", "warren", health="wounds", trials=60, delves=2, set=changes)
+
+    assert weeks("20").means["weeks in bed"] > 2 * weeks("1").means["weeks in bed"]
+    with pytest.raises(Refused, match="nobody does in a simulated fight"):
+        lab.odds("fight", "duel", health="wounds", set={"bed_rest_weeks": "1"})

@@ -310,3 +310,11 @@ def test_a_variant_that_comes_with_hitdice_is_not_removed(served, name):
     refused = served.post("/lab/remove-variant", data={"name": name}, headers={"Parts": "yes"})
     assert "variant of your own" in refused.text
     assert f'aria-label="Copy {name}"' in served.get("/lab/variants").text
+
+
+def test_compare_ticks_only_the_rules_that_can_take_the_options(served):
+    def ticked(**given):
+        page = served.get("/lab/compare/blow", params={"damage": "d6", "_draft": 1} | given).text
+        return re.findall(r'name="_health" value="([\w-]+)"[^>]* checked', page)
+
+    assert (ticked(spend=1), len(ticked())) == (["wounds"], 5)

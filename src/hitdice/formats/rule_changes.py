@@ -50,7 +50,8 @@ def why_unused(
     """Why a setting can have no effect, or nothing if it can. `book` is the question's rulebook."""
     name = section_of(variant, key)
     section = SECTIONS[name]
-    if question and fold(key.rpartition(".")[2]) in map(fold, section.not_in_scenarios):
+    is_for_careers = fold(key.rpartition(".")[2]) in map(fold, section.only_in_careers)
+    if is_for_careers and question not in ("", "career"):
         return f"It is for something that nobody does in a simulated {question}."
     if section.is_health:
         is_used = any(isinstance(each.health, section) for each in in_use)

@@ -49,6 +49,7 @@ from hitdice.rules.core import (
     weapon_named,
 )
 from hitdice.rules.core.sheet import Attack
+from hitdice.rules.core.wording import SUPPLIED
 from hitdice.rules.fight.at_table import tactics_at
 from hitdice.rules.fight.encounters import Encounter as Saved
 from hitdice.rules.fight.encounters import encounter_named
@@ -58,7 +59,6 @@ from hitdice.solvers.scenario import Career, Encounter, Expedition, Fight, Fight
 
 HOUSE_RULES = "Under the campaign's house rules."
 BY_THE_BOOK = "Rules are named, so the campaign's house rules play no part."
-_SUPPLIED = 'Numbers that the authors do not give are supplied; "hitdice rules" marks them.'
 _COMMONEST = ("level", "hp", "hd", "ac", "attack", "damage", "count", *CHOICES)
 _OVERRIDES = {
     "table.initiative": ("initiative",),
@@ -108,7 +108,7 @@ class Staged(Struct, frozen=True):
         seed = solving.seed if answer.estimated else None
         everyone = (*self.setting.party, *self.setting.foes)
         answer = answer.but(left_out=left_out([*map(without_bookkeeping, everyone)]))
-        return answer.but(title="".join(self.title), seed=seed).noting(*self.notes, _SUPPLIED)
+        return answer.but(title="".join(self.title), seed=seed).noting(*self.notes, SUPPLIED)
 
 
 def stage(

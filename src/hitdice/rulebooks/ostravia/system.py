@@ -188,9 +188,19 @@ class Ostravia(OstraviaSettings, frozen=True):
             return f"{creature} is bleeding, and will die without First Aid."
         if pools.untreated:
             return f"{creature}'s wound ({pools.untreated[0].name}) will not heal until treated."
-        if pools.lethal < pools.max_lethal and not self.refills(creature)[0]:
+        if self._never_refills(creature):
             return f"{creature}'s lethal pool refills by 0 a day, so only healing restores it."
         return ""
+
+    def _never_refills(self, creature: Mortal) -> bool:
+        pools = creature.health
+        return pools.lethal < pools.max_lethal and not self.refills(creature)[0]
+
+    def needs_healing(self, creature: Mortal) -> bool:
+        pools = creature.health
+        if not self._never_refills(creature) or pools.bleeding is not None:
+            return False
+        return self.hale(creature.with_health(lethal=pools.max_lethal))
 
     def hale(self, creature: Mortal) -> bool:
         pools = creature.health

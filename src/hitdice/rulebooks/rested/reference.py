@@ -56,6 +56,9 @@ above what the hit dice could show. Downtime never lowers HP. Its days may be ta
 damage, or a new day begun on the adventure, starts the count again. It rolls nothing on the way, \
 so use `rest` for a night in town.
 
+**Supplied**: for the odds, someone who has been hurt is back to ordinary health at the mean of \
+their hit dice, rounded down.
+
 ## Rerolls
 
 **Ruling**: you see the dice, pick one to reroll or `stop`, and keep the new face. The same die \

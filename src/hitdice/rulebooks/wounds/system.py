@@ -37,7 +37,7 @@ _IN_THE_BOOK = frozenset(TableRules().weapons)
 class Wounds(Track, frozen=True):
     name: ClassVar[str] = "wounds"
     State: ClassVar[type[Body]] = Body
-    not_in_scenarios: ClassVar[tuple[str, ...]] = ("bed_rest_weeks",)
+    only_in_careers: ClassVar[tuple[str, ...]] = ("bed_rest_weeks",)
 
     def make(self, dice: Dice, creature: Creature[None]) -> Body:
         return Body(creature.hit_dice.count)

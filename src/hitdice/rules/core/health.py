@@ -198,9 +198,13 @@ class Health(Rolls[H], frozen=True):
         return False
 
     def hale(self, creature: Creature[H]) -> bool:
-        """Whether it has nothing left to recover from that rest can mend."""
+        """Whether it has nothing left to recover from, but for lasting harm."""
         now, full = self.vigour(creature)
         return creature.standing and now >= full
+
+    def needs_healing(self, creature: Creature[H]) -> bool:
+        """Whether all that it has left to recover from is something that only `heal` can mend."""
+        return False
 
     def maimed(self, creature: Creature[H]) -> bool:
         """Whether it bears lasting harm."""

@@ -57,9 +57,9 @@ class Question(Struct, frozen=True):
         return by_the_book(self.health or DEFAULT_SYSTEM)
 
     def fits(self, rules: Rules) -> bool:
-        return self.crosses_systems or self._is_own(rules)
+        return self.crosses_systems or self.is_own(rules)
 
-    def _is_own(self, rules: Rules) -> bool:
+    def is_own(self, rules: Rules) -> bool:
         return not self.health or isinstance(rules.health, systems()[self.health])
 
     def form_for(self, args: Args, rules: Rules) -> Form:
@@ -68,13 +68,13 @@ class Question(Struct, frozen=True):
             return self.own
         is_ready = all(each.name in args for each in self.own.fields.values() if each.required)
         is_wanted = (self.way or self.way_for(args, [rules])) == "own"
-        return self.own if is_ready and is_wanted and self._is_own(rules) else self.general
+        return self.own if is_ready and is_wanted and self.is_own(rules) else self.general
 
     def way_for(self, options: Collection[str], every: Iterable[Rules]) -> Way:
         """Its own if an option is for that alone, or if it suits all the options and rules."""
         if not self.general or any(each in options for each in self.own_options):
             return "own"
-        suits = all(each in self.own.fields for each in options) and all(map(self._is_own, every))
+        suits = all(each in self.own.fields for each in options) and all(map(self.is_own, every))
         return "own" if suits else "general"
 
     def unused(self, args: Args, rules: Rules) -> dict[tuple[str, str], str]:

@@ -28,8 +28,8 @@ class Settings(Data, frozen=True):
     is_health: ClassVar[bool] = False
     in_fights: ClassVar[bool] = False
     """It bears on fights, though its rulebook is no health system."""
-    not_in_scenarios: ClassVar[tuple[str, ...]] = ()
-    """Its settings for things that nobody does in the lab's fights, expeditions and careers."""
+    only_in_careers: ClassVar[tuple[str, ...]] = ()
+    """Its settings for things that nobody does in the lab's fights and expeditions."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from hitdice.rules.core.shipped import is_shipped
 
+SUPPLIED = 'Numbers that the authors do not give are supplied; "hitdice rules" marks them.'
+
 
 class Bookkeeping(str):
     """A line of the story that keeps count, and that a play report can do without."""

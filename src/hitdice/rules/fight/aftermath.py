@@ -140,7 +140,10 @@ STAGES = (LEAVE, WAIT, TEND, GO_HOME)
 
 def mending(creature: Creature) -> bool:
     is_pending = any(each.left for each in creature.held)
-    return creature.alive and (is_pending or not creature.system.hale(creature))
+    system = creature.system
+    return creature.alive and (
+        is_pending or not (system.hale(creature) or system.needs_healing(creature))
+    )
 
 
 def convalesce(dice: Dice, creature: Creature, pace: Pace = "resting") -> Creature:
@@ -157,7 +160,10 @@ def is_stuck(creature: Creature) -> bool:
 
 def maimed(creature: Creature) -> bool:
     """Whether it lives, with harm that rest will not mend."""
-    return creature.alive and (is_stuck(creature) or creature.system.maimed(creature))
+    system = creature.system
+    return creature.alive and (
+        is_stuck(creature) or system.maimed(creature) or system.needs_healing(creature)
+    )
 
 
 def at_hand(kit: Pack) -> Pack:

@@ -14,7 +14,7 @@ from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
 from hitdice.forms.scalars import read_amount
 from hitdice.rules.adventure.characters import past_top_level, uses_hit_points
-from hitdice.rules.adventure.sheet_values import new_sheet
+from hitdice.rules.adventure.sheet_values import CLASSES, new_sheet
 from hitdice.rules.core import (
     BANDAGES,
     SUPPLIES,
@@ -28,16 +28,21 @@ from hitdice.rules.core import (
     Rules,
     Sheet,
     Trait,
+    World,
     create,
     strike,
 )
 from hitdice.rules.core.health import sample_creature
 from hitdice.rules.core.powers import house_rules_of
+from hitdice.rules.core.settings import House
 from hitdice.rules.core.sheet import MOST_HIT_DICE, Score
-from hitdice.rules.fight import aftermath
+from hitdice.rules.core.wording import SUPPLIED
+from hitdice.rules.fight import aftermath, move_steps
+from hitdice.rules.fight.tending import give_urgent_aid
 
 Level = Annotated[int, Meta(ge=1, le=MOST_HIT_DICE)]
 HitPoints = Annotated[int, Meta(ge=1, le=10_000)]
+Class = Annotated[str, CLASSES]
 STATES = ("unhurt", "hurt", "down", "dead")
 _KIT = Pack((Item(SUPPLIES, aftermath.AT_HAND), Item(BANDAGES, aftermath.AT_HAND)))
 _AFTER_A_HIT = ("brace", "damage", "hurt", "ignores", "modifier", "pass_time", "new_day", "slept")
@@ -46,27 +51,28 @@ _TRIALS = 10_000
 
 
 class Target(NamedTuple):
-    """A fighter in full health, and the blow that is coming."""
+    """Someone in full health, and the blow that is coming."""
 
     sheet: Sheet
     rules: Rules
     blow: Blow
 
     def __str__(self) -> str:
-        return f"a fighter of level {self.sheet.level}, under {self.rules.name}"
+        return f"a level {self.sheet.level} {self.sheet.class_}, under {self.rules.name}"
 
-    @property
-    def notes(self) -> list[str]:
+    def notes(self, *more: str) -> list[str]:
         sheet, rules = self.sheet, self.rules
         health = f"{sheet.hp} hit points" if sheet.hp else "health rolled anew"
         armour = "no armour" if sheet.armour == "none" else sheet.armour
         con = f"Con {sheet.scores[4]}" if rules.health.has_scores else "no scores"
         idle, past = " and ".join(_idle_house_rules(sheet, rules)), past_top_level(sheet, rules)
         return [
-            f"The fighter has {con}, {armour} and {health}, and meets each blow "
-            "as the rule advises. Every blow has already hit.",
+            f"The {sheet.class_} has {con}, {armour} and {health}, and meets each blow "
+            "as hitdice advises. Every blow has already hit.",
             past and f"{past} This one is past that, as only a GM's ruling allows.",
             idle and f"This question cannot show the effect of {idle}; a fight can.",
+            *more,
+            SUPPLIED,
         ]
 
 
@@ -88,8 +94,10 @@ def idle_options(rules: Rules) -> dict[str, str]:
     return idle
 
 
-def _target(rules: Rules, damage: str, level: int, con: int, hp: int | None, armour: str) -> Target:
-    typed = {"class": "fighter", "level": str(level), "con": str(con), "armour": armour}
+def _target(
+    rules: Rules, damage: str, class_: str, level: int, con: int, hp: int | None, armour: str
+) -> Target:
+    typed = {"class": class_, "level": str(level), "con": str(con), "armour": armour}
     hp = hp if uses_hit_points(rules) else None
     sheet = replace(new_sheet("Someone", "party", rules, typed), hp=hp)
     return Target(sheet, rules, hit(rules, damage))
@@ -124,6 +132,7 @@ def blow(
     rules: Rules,
     *,
     damage: Roll,
+    class_: Class = "fighter",
     level: Level = 1,
     con: Score = 10,
     hp: HitPoints | None = None,
@@ -132,19 +141,20 @@ def blow(
     """What one hit does to someone unhurt.
 
     damage: The blow's damage, such as d6 or 1d8+1.
-    level: The fighter's level, or else 1. Under wounds, give it to have hit dice spent as advised.
-    con: The fighter's Con score.
+    class: The target's class.
+    level: Their level, or else 1. Under wounds, give it to have hit dice spent as advised.
+    con: Their Con score.
     hp: Hit points, in place of a roll.
     armour: Such as leather, chain or plate, where that lessens a blow.
     """
-    target = _target(rules, damage, level, con, hp, armour)
+    target = _target(rules, damage, class_, level, con, hp, armour)
     return answer_from(
         f"A blow of {damage} on {target}",
         _sized(solving, damage).odds(_state_after, target),
         of="state",
         labels=STATES,
         chances={"down or dead": lambda state: state in STATES[2:]},
-        notes=target.notes,
+        notes=target.notes(),
     )
 
 
@@ -166,6 +176,7 @@ def blows(
     rules: Rules,
     *,
     damage: Roll,
+    class_: Class = "fighter",
     level: Level = 1,
     con: Score = 10,
     hp: HitPoints | None = None,
@@ -174,12 +185,13 @@ def blows(
     """How many hits it takes to fell someone.
 
     damage: Each blow's damage, such as d6 or 1d8+1.
-    level: The fighter's level.
-    con: The fighter's Con score.
+    class: The target's class.
+    level: Their level.
+    con: Their Con score.
     hp: Hit points, in place of a roll.
     armour: Such as leather, chain or plate, where that lessens a blow.
     """
-    target = _target(rules, damage, level, con, hp, armour)
+    target = _target(rules, damage, class_, level, con, hp, armour)
     step: Callable[[Dice, Any], Any] = partial(_another_blow, target)
     try:
         ended = _sized(solving, damage).until(step, None, lambda each: isinstance(each, str))
@@ -190,16 +202,26 @@ def blows(
         f"Blows of {damage} to fell {target}",
         lengths,
         of="blows",
-        notes=[*target.notes, "Each comes in a round of its own, and no timer runs between them."],
+        notes=target.notes("Each comes in a round of its own, and no timer runs between them."),
     ).but(
         means={"blows": ended.steps},
         chances={"the last blow kills": Figure.chance_of(ended.outcomes, "dead")},
     )
 
 
+def _with_urgent_aid(dice: Dice, patient: Creature, healer: Creature) -> Creature:
+    """Such as staunching, round by round, as `tend` gives it at the table."""
+    moves = move_steps.options(frozenset(), True, healer)
+    if not any(move_steps.is_wanted(patient, each) for each in moves):
+        return patient
+    world = World(House(patient.rules.variant), creatures=(patient, healer))
+    return patient.system.gist(give_urgent_aid(dice, world)[patient.name])
+
+
 def _tended(dice: Dice, target: Target, healer: Creature) -> Creature | None:
     """After the blow, the stages that follow any fight."""
     creature = dice.call(_struck, dice.call(_made, target), target.blow)
+    creature = dice.call(_with_urgent_aid, creature, healer)
     care = aftermath.Care(merciless=False, waits=0, healer=healer, kit=_KIT)
     return aftermath.through(dice, aftermath.STAGES, creature, care)
 
@@ -213,6 +235,7 @@ def recovery(
     rules: Rules,
     *,
     damage: Roll,
+    class_: Class = "fighter",
     level: Level = 1,
     con: Score = 10,
     hp: HitPoints | None = None,
@@ -222,34 +245,34 @@ def recovery(
     """The days that it takes to recover from a blow or a wound.
 
     damage: The blow's damage, such as 5 or 2d6.
-    level: The fighter's level, or else 1.
-    con: The fighter's Con score.
+    class: The target's class.
+    level: Their level, or else 1.
+    con: Their Con score.
     hp: Hit points, in place of a roll.
     armour: Such as leather, chain or plate, where that lessens a blow.
     bed-rest: The patient stays in bed throughout.
     """
-    target = _target(rules, damage, level, con, hp, armour)
+    target = _target(rules, damage, class_, level, con, hp, armour)
     healer = sample_creature(rules, medical=True).with_sheet(name="the healer")
     pace: Pace = "bed rest" if bed_rest else "resting"
     fates = _sized(solving, damage).odds(_recovered, target, healer, pace)
     how = "on" if bed_rest else "but not on"
     title = f"Recovering from a blow of {damage}, for {target}"
     notes = [
-        *target.notes,
         "A friend with medical skill gives first aid at once. The days are a survivor's, in "
         f"downtime with a doctor {how} full bed rest, counted up to {aftermath.MOST_DAYS}.",
     ]
     if not rules.health.has_maximum:
         notes.append(
-            "With no maximum to return to, recovery ends at what these rules count as ordinary "
-            "health, which may be less than before the blow."
+            "With no maximum to return to, recovery ends at ordinary health, which may be less "
+            f'than before the blow; "hitdice rules {rules.health.name}" says what that is.'
         )
     answer = answer_from(
         title,
         fates,
         label=lambda fate: "dies" if fate.dead else "lives",
         chances={"dies": lambda fate: fate.dead, "lasting harm": lambda fate: fate.maimed},
-        notes=notes,
+        notes=target.notes(*notes),
     )
     if "lives" not in answer.outcomes:
         return answer.but(outcomes={"dead": answer.outcomes["dies"]})

@@ -7,7 +7,7 @@ from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
 from hitdice.rules.adventure.experience import totals_of
 from hitdice.rules.core import counted
-from hitdice.solvers.career.players import is_player
+from hitdice.solvers.career.players import followed, is_player
 from hitdice.solvers.career.simulated import ENDINGS, careers
 from hitdice.solvers.career.town_tables import later_levels
 from hitdice.solvers.expedition.odds import as_share, assumptions, check, creatures_in
@@ -47,7 +47,7 @@ def answer(trip: Expedition, career: Career, solving: SolveOptions) -> Answer:
         chances={"every player gets there": figures["all arrive"]},
         trials=trials,
         seed=solving.seed,
-        tables=(_by_player(trip, figures),),
+        tables=(_by_player(trip, career, figures),),
         series=(
             Series(
                 "Survival on the way to the level",
@@ -64,11 +64,12 @@ def answer(trip: Expedition, career: Career, solving: SolveOptions) -> Answer:
 def _check_levels(trip: Expedition, level: int) -> None:
     if not (players := [*filter(is_player, trip.party)]):
         raise Refused("Nobody in the party is a player with a class and a level.")
-    for each in map(typical, players):
+    if not (places := followed(trip.party, level)):
+        least = min(each.sheet.level for each in players)
+        raise Refused(f"Every player is already of level {least} or more; aim for a higher one.")
+    for each in (typical(trip.party[at]) for at in places):
         if len(totals_of(each)) < level:
             raise Refused(f"{each} can never reach level {level}; give another class or level.")
-        if each.sheet.level >= level:
-            raise Refused(f"{each} is already of level {each.sheet.level}; aim for a higher one.")
 
 
 def _in_weeks(days: Figure) -> Figure:
@@ -76,16 +77,15 @@ def _in_weeks(days: Figure) -> Figure:
     return Figure(days.value / _WEEK, (low / _WEEK, high / _WEEK))
 
 
-def _by_player(trip: Expedition, figures: Figures) -> ResultTable:
+def _by_player(trip: Expedition, career: Career, figures: Figures) -> ResultTable:
     rows: list[tuple[Cell, ...]] = [
         (
-            each.sheet.name,
+            trip.party[place].sheet.name,
             figures[ENDINGS[0], place],
             figures["graves", place],
             _in_weeks(figures["days in bed", place]),
         )
-        for place, each in enumerate(trip.party)
-        if is_player(each)
+        for place in followed(trip.party, career.level)
     ]
     columns = ("first character", "reaches the level", "graves", "weeks in bed")
     return ResultTable("For each player", columns, tuple(rows))
@@ -99,11 +99,12 @@ def _assumptions(trip: Expedition, career: Career) -> list[str]:
         f"A fight that is won yields {career.treasure.removesuffix(' gp')} gp{supplied}.",
         "In town everyone has full bed rest under a doctor until hale. "
         "The lost are replaced by their like as they began. "
-        "There is always gold for new kit and for a surgeon.",
+        "There is always gold for new kit, a surgeon, and any healing that rest cannot give.",
     ]
-    if others := [each for each in trip.party if not is_player(each)]:
-        notes.append(f"Only players are counted, so not {report.listed(others)}.")
-    for each in filter(is_player, trip.party):
+    places = followed(trip.party, career.level)
+    if others := [each for at, each in enumerate(trip.party) if at not in places]:
+        notes.append(f"Only players under that level are counted, so not {report.listed(others)}.")
+    for each in (trip.party[at] for at in places):
         later = later_levels(each, career.level - each.sheet.level)
         if spells := later[-1].sheet.spells[len(each.sheet.spells) :]:
             notes.append(f"New levels would give {each.sheet.name} {', '.join(spells)}.")

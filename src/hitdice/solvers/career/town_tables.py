@@ -15,7 +15,7 @@ from hitdice.rules.adventure.resting_alone import day_in_bed
 from hitdice.rules.adventure.town_tables import Town
 from hitdice.rules.core import Creature, Pack
 from hitdice.rules.fight import aftermath
-from hitdice.solvers.career.players import is_player
+from hitdice.solvers.career.players import followed
 from hitdice.solvers.expedition import days
 from hitdice.solvers.expedition.day_tables import DayTables
 from hitdice.solvers.fight.fighters import make_fighter, typical
@@ -33,7 +33,7 @@ class TownTables:
         recovery, fight_tables = self.day_tables.recovery_tables, self.day_tables.fight_tables
         column = partial(Column, recovery.creatures)
         recovery.convalesce = recovery.table(partial(aftermath.convalesce, pace="bed rest"))
-        self.players = [place for place, each in enumerate(trip.party) if is_player(each)]
+        self.players = followed(trip.party, career.level)
 
         self.treasure = LookupTable(Dice.roll, [[career.treasure]], int)
         self.xp_per_gp = bare.party[0].rules[Town].xp_per_gp
@@ -78,6 +78,8 @@ def _operate(dice: Dice, creature: Creature, friend: Creature | None) -> Creatur
 
 def _restock(dice: Dice, creature: Creature, pack: Pack) -> Creature:
     """With what it first carried, after a day in town that brings back its spells."""
+    if creature.system.needs_healing(creature):
+        creature = creature.system.heal(dice, creature, creature.system.vigour(creature)[1])
     return day_in_bed(dice, creature.but(pack=pack))
 
 

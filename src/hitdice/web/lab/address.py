@@ -72,9 +72,9 @@ def address_of(visit: PageRequest) -> Address:
     if draft and mode == "compare" and "_health" not in given:
         offered = fields.variants_for(question)
         books = [each.name for each in offered if each.source == "rulebook"]
-        given["_health"] = (
-            question.health if question and not question.crosses_systems else ",".join(books)
-        )
+        if question and (not question.crosses_systems or given.keys() & question.own_options):
+            books = [question.health]
+        given["_health"] = ",".join(books)
     return Address(mode, name, given, draft)
 
 

@@ -1,6 +1,6 @@
 """Which panels a result is drawn as."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from hitdice.solvers.studies import Axis, Comparison, Solution, Sweep, are_alike
 
 _MOST_LINES = 7
 _MOST_SMALL = 4
-_FEW_NUMBERS, _THIN = 25, 0.005
+_FEW_NUMBERS, _THIN, _LONG_TAIL = 25, 0.005, 0.1
 
 
 Draw = Callable[[int], Drawing]
@@ -93,7 +93,7 @@ def _comparison(comparison: Comparison) -> list[Panel]:
     first = next(iter(answers.values()))
     drawn: list[Panel] = []
     if has_spreads(comparison):
-        spreads = {case: _without_tail(each) for case, each in answers.items()}
+        spreads = _without_tails(answers)
         drawn.append(
             Panel(partial(panels.lines, "", first.of, "chance of at least", spreads, steps=True))
         )
@@ -119,12 +119,24 @@ def _comparison(comparison: Comparison) -> list[Panel]:
     return drawn
 
 
-def _without_tail(answer: Answer) -> dict[str, Figure]:
-    """The chance of at least each number, as far as it would show."""
-    figures = running(answer, View("at least"))
-    if len(figures) <= _FEW_NUMBERS:
-        return figures
-    return {label: each for label, each in figures.items() if each.value >= _THIN}
+def _without_tails(answers: Mapping[str, Answer]) -> dict[str, dict[str, Figure]]:
+    """The chance of at least each number, as far as it would show and not crowd the others."""
+    curves = {case: running(each, View("at least")) for case, each in answers.items()}
+
+    def reaches(chance: float) -> list[int]:
+        """How far each stays above it, the farthest last."""
+        above = (
+            [int(at) for at, e in each.items() if e.value >= chance] for each in curves.values()
+        )
+        return sorted(max(each, default=0) for each in above)
+
+    if reaches(0)[-1] - min(int(at) for each in curves.values() for at in each) <= _FEW_NUMBERS:
+        return curves
+    last = min(reaches(_THIN)[-1], max(2 * reaches(_THIN)[-2], reaches(_LONG_TAIL)[-1]))
+    return {
+        case: {at: each for at, each in curve.items() if int(at) <= last}
+        for case, curve in curves.items()
+    }
 
 
 def _placed(axis: Axis) -> tuple[str, dict[str, str]]:
