@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import settings
 
@@ -19,6 +21,12 @@ def pytest_collection_modifyitems(config, items):
         for mark in item.iter_markers("not_in"):
             if config.getoption("browser") in mark.args:
                 item.add_marker(pytest.mark.skip(reason=mark.kwargs["reason"]))
+
+
+def pytest_runtest_logfinish():
+    # Each simulation starts with a full collection, which need not search what earlier tests kept.
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
