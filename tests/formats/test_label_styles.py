@@ -71,12 +71,13 @@ def test_fields_may_be_parted_by_bare_slashes(line):
 
 
 @pytest.mark.parametrize(
-    ("gear", "weapons"), [("shield, mace +1, rope", ["mace"]), ("magic weapons only", [])]
+    ("gear", "weapons"),
+    [("shield, mace +1, rope", ["mace"]), ("hp 9, mace", ["mace"]), ("magic weapons only", [])],
 )
 def test_a_weapon_that_is_only_named_is_its_attack(gear, weapons):
     [guard] = read_source(f"Guard: HD 2, AC 4 [15], {gear}").monsters
     assert [each.name for each in guard.attacks or ()] == weapons
-    assert guard.doubts
+    assert guard.doubts and "mace" not in " ".join(guard.unread)
 
 
 @pytest.mark.parametrize("section", ["Combat", "Base Stats", "Game Information", "Bog Cat stats"])
@@ -144,3 +145,70 @@ def test_a_terse_list_of_specials(special, powers):
     table = f"| Monster | AC | HD | Special |\n|-|-|-|-|\n| Bog Cat | 14 | 3 | {special} |"
     [cat] = read_source(table).monsters
     assert cat.powers == powers
+
+
+@pytest.mark.parametrize(
+    ("fields", "dice", "powers"),
+    [
+        ("HD 3/D 1d6/ML 8/Special: poison", ["1d6"], ("poison",)),
+        ("HD 3/D 1d6/SA poison/ML 8", ["1d6"], ("poison",)),
+        ("HD 3/D 1d6/ML 8/regenerates 2/round", ["1d6"], ("regeneration 2",)),
+        ("HD 3/2 claws 1d4/ML 8", ["1d4", "1d4"], ()),
+        ("HD: 3/hp: 9/club 1d10/Save NM/ML: 8", ["1d10"], ()),
+    ],
+)
+def test_words_after_a_bare_slash_are_a_field_of_their_own(fields, dice, powers):
+    [cat] = read_source(f"Bog Cat: AC 14/{fields}").monsters
+    assert (cat.hd, cat.morale, cat.powers) == ("3", 8, powers)
+    assert [each.damage for each in cat.attacks] == dice
+
+
+@pytest.mark.parametrize("toughness", ["HD: 4", "Level: 4\nHP: 20"])
+def test_what_stands_between_the_rows_of_a_block_is_read(toughness):
+    def read(between):
+        return read_source(f"Bog Cat\n{toughness}\nAC: 15\n{between}\nMorale: 9").monsters[0]
+
+    assert read("Attack: touch (1d6)\nLife Drain: a hit drains one level").powers == ("drain",)
+    assert read("Attack: touch (1d6)\nRegen: 2").powers == ("regeneration 2",)
+    assert "A second Attack" in read("Attack: claw (1d6)\nAttack: bite (1d8)").doubts[0]
+    for line in ("Bite 1d8", "Bite: +4 to hit, 1d8 + 1d6 fire damage"):
+        assert [each.damage for each in read(line).attacks] == ["1d8"]
+
+
+def test_the_last_rows_of_a_table_may_have_strange_labels():
+    fields = {"HD": 4, "AC": 15, "Attack": "1d6", "Morale score": 9, "XP reward": 125}
+    [cat] = read_source(NAME + rows("| {} | {} |", fields=fields.items())).monsters
+    assert (cat.morale, cat.xp) == (9, 125)
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize(
+    "below",
+    [
+        "2 Claws: +5 to hit, 1d4 damage\nBite: +5 to hit, 1d8 damage",
+        "Claw (x2): +5 to hit, 1d4 damage\nBite: +5 to hit, 1d8 damage",
+        "## Attacks\n- 2 claws (1d4)\n- Bite (1d8 + poison)",
+        "## Attacks\n- Claw (1d4)\n- Claw (1d4)\n- Bite (1d8)",
+    ],
+)
+def test_a_list_that_counts_its_attacks_is_one_round(gap, below):
+    [cat] = read_source(f"{NAME}AC: 14\nHD: 3{gap}{below}").monsters
+    assert [each.damage for each in cat.attacks] == ["1d4", "1d4", "1d8"]
+
+
+def test_a_special_move_does_not_take_the_place_of_its_attack():
+    told = "It attacks with its tusks for 2d4 damage.\n\nCharge: +2 to hit and 4d4 damage."
+    [cat] = read_source(f"{NAME}AC: 14\nHD: 3\n\n{told}").monsters
+    assert [each.damage for each in cat.attacks] == ["2d4"]
+
+
+@pytest.mark.parametrize(
+    ("above", "name"),
+    [
+        ("# Bog Cat\n## Lore\nIt eats eels.\n## Combat", "Bog Cat"),
+        ("Bog Cat\n\n**Base Stats**", "Bog Cat"),
+        ("# Goblins\n## General", "General"),
+    ],
+)
+def test_the_name_above_some_sections(above, name):
+    assert read_source(f"{above}\nAC 14, HD 4, Att claw (1d6)").monsters[0].name == name

@@ -34,7 +34,7 @@ def test_a_fix_settles_the_doubts_about_its_own_field_alone():
     assert fixed("ac=15", text).monster.doubts
 
 
-def test_a_head_count_that_may_come_to_nobody_is_asked_for():
-    assert fixed("", f"1d4-1 {GRUE}").needs == ["count"]
+def test_a_head_count_that_may_come_to_nobody_is_to_be_checked():
+    assert "give another" in fixed("", f"1d4-1 {GRUE}").monster.doubts[0]
     plan = fixed("count=2", f"1d4-1 {GRUE}")
     assert (plan.needs, plan.args["count"], plan.monster.doubts) == ([], "2", ())

@@ -609,3 +609,20 @@ def test_a_prisoner_is_to_be_checked():
     prisoner, orcs = read_source(key).monsters
     assert "no foe" in " ".join(prisoner.doubts)
     assert not orcs.doubts
+
+
+def test_a_prisoners_guards_are_not_taken_for_prisoners():
+    told = f"Bors ({STATS}) is a prisoner here. Guarding the prisoners are 3 orcs ({STATS})."
+    monsters = read_source(f"{GATE}2. CELL: Straw.\n{told}").monsters
+    assert ["no foe" in " ".join(each.doubts) for each in monsters] == [True, False]
+
+
+def test_a_table_may_have_a_column_of_head_counts():
+    table = "Wanderers (d3)\n| 1 | Goblin | 2d4 |\n| 2 | Orc | 1-4 |\n| 3 | Ogre | 1 |"
+    rows = [each for each in read_source(f"{table}\n\n{KEY}").monsters if each.roll]
+    assert [each.count for each in rows] == ["2d4", "1d4", "1"]
+
+
+@pytest.mark.parametrize("title", ["1d4 + 1 goblins: ", "Goblins (1d4 + 1): "])
+def test_a_head_count_may_have_spaces(title):
+    assert read_source(title + STATS).monsters[0].count == "1d4+1"

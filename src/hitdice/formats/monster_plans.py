@@ -45,12 +45,7 @@ BY_SIZE = ("hp", "attack", "worth")
 """Those that new hit dice change."""
 _ALSO_FIXED = ("class", "level", "save", "movement", "large", "casting", "about")
 _NUMBERS = ("hd", "ac", "attack", "morale", "worth", "level", "save", "movement")
-_NEEDS = {
-    "ac": "its AC, ascending",
-    "hd": "its hit dice",
-    "attacks": "its attacks",
-    "count": "how many there are",
-}
+_NEEDS = {"ac": "its AC, ascending", "hd": "its hit dice", "attacks": "its attacks"}
 _MISSILE = re.compile(
     r"bow\b|sling|javelin|\bdarts?\b|\brocks?\b|boulder|thrown|spikes?\b|\bshots?\b", re.I
 )
@@ -184,7 +179,7 @@ def _asking_for_refused_values(monster: Monster, rules: Rules) -> Monster:
     try:
         check_head_count(monster.count or 1)
     except Refused as error:
-        monster = monster.plus(doubts=str(error).rstrip("."), missing="count")
+        monster = monster.plus(doubts=f"{str(error).rstrip('.')}; give another")
     return monster
 
 
@@ -216,7 +211,7 @@ def _args(monster: Monster, rules: Rules, more_powers: Sequence[str]) -> dict[st
         {
             "name": name_of_one(monster.name or "Monster", several=str(count or 1) != "1")
             or "Monster",
-            "count": None if "count" in monster.missing else count,
+            "count": count,
             "class": kind,
             "level": monster.level if kind else None,
             "scores": typed_scores() if kind else None,

@@ -11,7 +11,8 @@ from hitdice.formats.statlines.weapons import is_weapon
 
 _WITHIN_LINES = 4
 _NAME = r"[A-Za-z][A-Za-z'/ -]{1,30}?"
-_DICE = r"\d{0,2}d\d{1,3}(?: ?[-+] ?\d{1,2})?"
+_DICE = r"\d{0,2}d\d{1,3}(?: ?[-+] ?\d{1,2}(?![\dd]))?"
+_COUNTED_NAME = rf"(?:(?P<times>[2-9]) ?x? )?(?P<name>{_NAME})(?: \(?x ?(?P<after>[2-9])\)?)?"
 # `Bite +5 D12` and `slam +5 melee (1d5)`
 _TERSE = re.compile(
     rf"(?P<name>{_NAME}):? (?P<bonus>[-+]\d{{1,2}})(?: melee)? \(?"
@@ -20,10 +21,11 @@ _TERSE = re.compile(
 )
 # `Tusk: +3 to hit, reach 5 ft, 1d6 damage`, on one line or on three
 _TO_HIT = re.compile(
-    rf"^(?P<name>{_NAME})[:.,]?\s(?:(?:Melee|Ranged)[\w ]{{0,20}}: )?(?P<bonus>[-+]\d{{1,2}}) to "
+    rf"^{_COUNTED_NAME}[:.,]?\s(?:(?:Melee|Ranged)[\w ]{{0,20}}: )?(?P<bonus>[-+]\d{{1,2}}) to "
     rf"(?:hit|(?:\w+ )?attack)\b\D{{0,20}}(?:\d+ ?(?:ft|')\D{{0,30}})?(?:\d+ \()?(?P<dice>{_DICE})",
     re.I | re.M,
 )
+_WITH_DICE = re.compile(rf"^{_COUNTED_NAME} \((?P<dice>{_DICE}[^()]{{0,40}})\)$", re.M)
 _SO_MANY = rf"\b(?:makes?|and) (an?|{'|'.join(NUMBERS)})"
 _UNDER_ATTACKS = re.compile(r"^#* ?(?:Attacks?|Actions):?\n+((?:[^#\n].*\n*){1,8})", re.M)
 _BLOW = re.compile(r"\b(?:attacks?|bites|strikes|hits)\b", re.I)
@@ -42,6 +44,7 @@ _FOR_DAMAGE = re.compile(
     r"(?P<name>(?:\b(?!(?:attacks?|with|by|and|or|an?)\b)[a-z-]+ ){1,3})"
     rf"(?:for|that (?:deal|deliver|do|inflict)\w*) (?P<dice>{_DICE}|\d) (?:points? of )?damage"
 )
+_ITEM = re.compile(r"[,;] ?| and | or ")
 _WEAPON = re.compile(r"(?:\+[1-5] ?)?(?P<name>(?!.*weapon)[A-Za-z -]{2,25}?)(?: ?\+[1-5])?")
 _A_ROUND = re.compile(r"\(?(\d) ?(?:/|per |a )round\)?", re.I)
 
@@ -53,8 +56,9 @@ def with_described_attacks(block: Block) -> Block:
     if block.get("damage") or (attacks and not _A_ROUND.fullmatch(attacks)):
         return block
     found = _in_terse_lines(block) or _under_headings(block.text, int(times[1]) if times else 1)
-    found = found or _with_rolls_to_hit(block) or _listed_with_dice(block.text)
-    found = found or _in_sentences(block.text) or _named_weapons(block)
+    found = found or _in_sentences(block.text) or _listed(block)
+    if not found:
+        block, found = _without_named_weapons(block)
     if not found:
         return block
     fields = (Field("attacks", "Attacks", found), *(_as_aside(each) for each in block.fields))
@@ -80,29 +84,47 @@ def _in_terse_lines(block: Block) -> str:
     return " or ".join(f"{e['name']} {e['bonus']} melee ({e['dice']})" for e in found)
 
 
-def _with_rolls_to_hit(block: Block) -> str:
-    """A choice, but for those that a sentence counts: `two claw attacks and a bite attack`."""
+def _listed(block: Block) -> str:
+    """Lines such as `Tusk: +3 to hit, 1d6`, or `Tusk (1d6)` under a heading.
+
+    They are a choice, but for any that a sentence counts. A list that counts its own is one round.
+    """
+    own = (f"{e.label}: {e.value}" if e.key == "aside" else e.rest for e in block.fields)
+    under = _UNDER_ATTACKS.search(block.text)
+    lines = [*_TO_HIT.finditer("\n".join((*own, block.text)))]
+    lines = lines or [*_WITH_DICE.finditer(under[1] if under else "")]
+    has_repeats = len({each[0] for each in lines}) < len(lines)
+    is_one_round = has_repeats or any(each["times"] or each["after"] for each in lines)
     counted, others = [], []
-    for each in _TO_HIT.finditer("\n".join((*(e.rest for e in block.fields), block.text))):
-        attack = f"{each['name']} {each['bonus']} melee ({each['dice']})"
+    for each in lines:
+        bonus = f" {each['bonus']} melee" if "bonus" in each.groupdict() else ""
+        attack = f"{each['name']}{bonus} ({each['dice']})"
         if often := re.search(rf"{_SO_MANY} {re.escape(each['name'])} attack", block.text, re.I):
             counted.append(f"{NUMBERS.get(often[1].lower(), 1)} x {attack}")
+        elif is_one_round:
+            counted.append(f"{each['times'] or each['after'] or 1} x {attack}")
         else:
             others.append(attack)
     return " or ".join(filter(None, (", ".join(counted), *others)))
 
 
-def _listed_with_dice(text: str) -> str:
-    """A choice of lines such as `Tusk (1d6)`, under a heading."""
-    listed = _UNDER_ATTACKS.search(text)
-    return " or ".join(re.findall(rf"(?m)^{_NAME} \({_DICE}\)$", listed[1] if listed else ""))
+def _without_named_weapons(block: Block) -> tuple[Block, str]:
+    """And those weapons as a choice, from `AC 5, hp 4, shield, +1 axe, short bow`."""
+    fields, weapons = [], list[str]()
+    for field in block.fields:
+        items = _ITEM.split(field.value)[1:] if field.key == "hp" else []
+        weapons += filter(_is_a_weapon, items)
+        items = _ITEM.split(field.rest)
+        if named := [*filter(_is_a_weapon, items)]:
+            field = field._replace(rest=", ".join(each for each in items if each not in named))
+        weapons += named
+        fields.append(field)
+    return replace(block, fields=tuple(fields)), " or ".join(weapons)
 
 
-def _named_weapons(block: Block) -> str:
-    """Those of `AC 5, shield, +1 axe, short bow`, as a choice."""
-    items = (e.strip() for field in block.fields for e in re.split("[,;]| and | or ", field.rest))
-    named = filter(None, map(_WEAPON.fullmatch, items))
-    return " or ".join(each[0] for each in named if is_weapon(Attack(each["name"])))
+def _is_a_weapon(item: str) -> bool:
+    found = _WEAPON.fullmatch(item)
+    return bool(found and is_weapon(Attack(found["name"])))
 
 
 def _in_sentences(text: str) -> str:

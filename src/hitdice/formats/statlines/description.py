@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from hitdice.formats.statlines.kinds import Kinds
-from hitdice.formats.statlines.labels import POWER_WORDS
-from hitdice.formats.statlines.power_fields import as_special, without_unticked
-from hitdice.formats.statlines.records import Block
+from hitdice.formats.statlines.labels import KEYS, POWER_WORDS
+from hitdice.formats.statlines.power_fields import LABEL, as_special, without_unticked
+from hitdice.formats.statlines.records import Block, Field
 
 NO_IMMUNITY = r"resist(?:s|ant|ances?)?|weak(?:ness(?:es)?)?|vulnerab\w+|susceptib\w+"
 """Words that tell of less harm, or of more."""
@@ -40,6 +40,7 @@ _RULE = re.compile(
     re.I,
 )
 _IN_A_FIGHT = re.compile(r"\bsave (?:\S+ ){0,3}or |\bimmune to |\d damage\b|\bon a hit\b", re.I)
+_OF_A_POWER = re.compile(rf"{_IN_A_FIGHT.pattern}|(?:{POWER_WORDS}|to stone).* [a-z]{{3}}", re.I)
 _LESS_DAMAGE = re.compile(r"\(([^()]*\bdamage\b[^()]*)\)")
 """Beside an AC."""
 _EXAMPLE = re.compile(r" ?\(For example\b[^()]*\)")
@@ -165,12 +166,18 @@ def statements(block: Block) -> list[Statement]:
 
 
 def _rules_under_other_headings(block: Block) -> list[str]:
-    """In a file of fields, whose headings may be anything."""
-    others = (each for each in block.fields if each.key == "aside" and block.is_named)
+    """In a file of fields, whose headings may be anything; or between the rows of a block."""
+
+    def is_a_rule(field: Field) -> bool:
+        if block.is_named:
+            return bool(_IN_A_FIGHT.search(field.value))
+        is_known = field.spelling in KEYS or re.fullmatch(LABEL, field.label, re.I)
+        return not is_known and bool(_OF_A_POWER.search(f"{field.label} {field.value}"))
+
     return [
         f"{each.label[:1].upper()}{each.label[1:]}: {each.value}"
-        for each in others
-        if _IN_A_FIGHT.search(each.value) and not as_special(each)
+        for each in block.fields
+        if each.key == "aside" and is_a_rule(each) and not as_special(each)
     ]
 
 

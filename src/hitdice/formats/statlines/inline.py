@@ -20,8 +20,7 @@ _ONE_NUMBER = ("ac", "hd", "level", "thac0", "morale")
 _MINOR = {"aside", "special", "appearing", "xp", "treasure", "size", "spells", "powers"}
 # A word or two and then dice, after the value proper: `AC leather Claws 1d6/1d6`.
 _BARE_ATTACK = re.compile(
-    r"(?:^|(?<=[ ,]))(?:[1-9] ?x? |[1-9]x)?"
-    r"(?:(?!(?i:as|or|and|with|hp|hd|leather|chain|plate|shield|none"
+    r"(?:^|(?<=[ ,]))(?:[1-9] ?x? )?(?:(?!(?i:as|or|and|with|hp|hd|leather|chain|plate|shield|none"
     r"|unarmou?red|normal|fast|slow)\b)[A-Za-z/-]{3,20} ){1,2}(?:x ?\d )?"
     r"(?:[-+]\d{1,2} )?\(?(?=\d{0,2}d\d)"
 )
@@ -104,16 +103,19 @@ def _with_bare_attack(fields: list[Field]) -> list[Field]:
             found = [field._replace(rest=""), Field("attacks", own[1], own[2])]
             return [*fields[:at], *found, *fields[at + 1 :]]
         inside = _BARE_ATTACK.search(field.value, 1)
+        numbers = "".join(
+            re.findall(r"^(?:[\d,']+; )+", field.rest)
+        )  # such as a move with no label
         if field.key in ("ac", "move"):
             inside = _DICE_AFTER_VALUE.search(field.value) or inside
         if inside and "(" not in field.value[: inside.start()].rpartition(")")[2]:
             attack = ", ".join(filter(None, (field.value[inside.start() :], field.rest)))
-            field = field._replace(value=_trim(field.value[: inside.start()]))
-        elif _BARE_ATTACK.match(field.rest):
-            attack = field.rest
+            field = field._replace(value=_trim(field.value[: inside.start()]), rest="")
+        elif _BARE_ATTACK.match(attack := field.rest.removeprefix(numbers)):
+            field = field._replace(rest=_trim(numbers))
         else:
             continue
-        found = [field._replace(rest=""), Field("damage", "", attack)]
+        found = [field, Field("damage", "", attack)]
         return [*fields[:at], *found, *fields[at + 1 :]]
     return fields
 

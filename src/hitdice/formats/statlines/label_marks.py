@@ -23,8 +23,13 @@ _STYLES = [
 _DASH_AFTER = re.compile(rf"(?<![\w'])((?=[A-Z#%])(?i:{ANY_LABEL})) - ")
 _MARK_BEFORE = re.compile(rf"( [-/] )(?=[A-Z#%])(?=(?i:{ANY_LABEL})[ :])")
 _NUMBER_THEN_LABEL = re.compile(r"(?<=[/(])(\d[-+\d]{0,4})(HD|HP|AC|THAC[0O]|ML)([-+]\d)?(?=[/(])")
-_SLASH_THEN_STAT = re.compile(rf"/((?=[A-Z#]|hp)(?i:{ANY_LABEL})):? ?(?=[-+]?\d)")
-_SLASH_AFTER_STAT = re.compile(r"(\b(?:HD|THAC[0O]) \d[-+\d]*(?!/[24]\b)|\d')/(?!\d+['\"]|[Ff]ly)")
+_SLASH_THEN_STAT = re.compile(rf"(?<=[\w')])/({ANY_LABEL}):? ?(?=[-+]?\d)", re.I)
+_SLASH_BETWEEN_FIELDS = re.compile(
+    rf"/(?=(?=[A-Z#])(?i:{ANY_LABEL})[ :])"
+    r"|(?<=[\d')])/(?=(?!d\d|(?i:round|rd|turn|day|level|HD|each)\b)[A-Za-z])"
+    r"|(?<=[\d'])(?<!HD 1)/(?=\d ?x? ?[A-Za-z]{3})"
+    r"|(?<=THAC[0O] \d\d)/|(?<=HD \d)/(?=\d\d|\d,)"
+)
 _BULLETS = re.compile(
     r"^(\**(?:Special(?: \w+)?|Abilities|Powers)\**:\**) *((?:\n[-*+] [^\n:.]{1,60}$)+)", re.M
 )
@@ -55,12 +60,14 @@ def _without_dashes(paragraph: str) -> str:
 
 def _without_bare_slashes(line: str) -> str:
     """`AC7/HD 1/hp 4` and `AC8/2HD/18THAC0/60'/1xClaw 1d8`, but not `D 1-3/1-3`."""
-    if "/" not in line or not re.search(r"AC ?\d|\dAC", line):
+    if "/" not in line or not re.search(r"(?i)\bAC:? ?\d|\dAC", line):
         return line
     turned = _NUMBER_THEN_LABEL.sub(r"\2 \1\3", line)
     parted, count = _SLASH_THEN_STAT.subn(r"; \1 ", turned)
-    is_parted_so = count >= _A_STYLE - 1 or re.search(r"AC ?\d+/HD|\d/AC ?\d", turned)
-    return _SLASH_AFTER_STAT.sub(r"\1; ", parted) if is_parted_so else line
+    is_parted_so = count >= _A_STYLE - 1 or re.search(r"(?i)AC:? ?\d+/HD|\d/AC:? ?\d", turned)
+    if not is_parted_so:
+        return line
+    return re.sub(r"(?<=; \d)x(?=[A-Z])", " x ", _SLASH_BETWEEN_FIELDS.sub("; ", parted))
 
 
 def _with_semicolons(line: str) -> str:

@@ -129,6 +129,8 @@ _LABEL = re.compile(
 _SIZES = re.compile(r"(?:THAC[0O]|XP):? (?:\d+-\d+ HD: \d+, )*\d+-\d+ $")
 """What comes before the label in `THAC0 7-8 HD: 13`."""
 _WORDS_THEN_HD = re.compile(r"[A-Za-z][A-Za-z ]{1,30}[,;] HD \d")
+_LIST_OF_ATTACKS = re.compile(r"\n?.*\)\n.*\(\d*[d~]\d")
+"""Under a heading. As a field's value, only its first line would be read."""
 _BRACKETED = re.compile(r"\([^()]{0,160}\)")
 
 
@@ -171,6 +173,8 @@ def _is_label(found: re.Match[str], label: str) -> bool:
     if found["unit"]:
         return opens_field and before != "."
     printed, after = found["label"], text[found.end() : found.end() + 60]
+    if text.endswith("## ", 0, start) and _LIST_OF_ATTACKS.match(after):
+        return False
     if printed in _CODES:
         return bool(found["colon"]) or opens_field or label in ("xp", "al", "cl/xp")
     if label == "d" and (found[0] in "dD" or not (opens_field or re.match(r"\d+[-d]\d", after))):

@@ -6,10 +6,10 @@ from hitdice.formats.statlines.records import Field
 from hitdice.forms.scalars import as_flag
 
 LABEL = (
-    r"poison(?:ous)?|venom|paralysis|petrification|(?:energy |level )?drain|regenerat(?:ion|es)"
-    r"|breath(?: weapon)?|un-?dead|immun(?:e(?: to)?|ity|ities)"
+    r"poison(?:ous)?|venom|paralysis|petrification|(?:energy |level )?drain"
+    r"|regen(?:erat(?:ion|es))?|breath(?: weapon)?|un-?dead|immun(?:e(?: to)?|ity|ities)"
 )
-_COUNTED = re.compile(r"drain|regenerat", re.I)
+_COUNTED = re.compile(r"drain|regen", re.I)
 """Powers whose `1` is a number, and no tick."""
 _BLANK = re.compile(r"n/?a|-*", re.I)
 _LINE = re.compile(rf"^({LABEL}):[ \t]*(.{{0,8}})$(?=(\n*.*))", re.I | re.M)

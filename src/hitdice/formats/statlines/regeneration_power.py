@@ -30,7 +30,7 @@ def regeneration(evidence: Evidence) -> Power | None:
         rf"({AMOUNT}) ?(?:hp|hit points?|points?|damage)\b[^.;]{{0,25}}?(?:per|each|every|an?|/) ?"
         r"(?:combat |melee )?round"
     )
-    titled = evidence.headed(r"(?<!eye )(?<!limb )(?<!head )\bregen(?:erat|$)")
+    titled = evidence.headed(r"(?<!eye )(?<!limb )(?<!head )\bregenerat|^regen\b")
     said = evidence.saying(r"regenerat")
     said += [
         e for e in evidence.saying(rf"\b(?:regains?|heals?|recovers?) {rate}") if e not in said
@@ -40,7 +40,7 @@ def regeneration(evidence: Evidence) -> Power | None:
     about = [e for e in evidence.statements if e in sources or e.paragraph in paragraphs]
     text = ". ".join(f"{each.heading} {each.text}" for each in about)
     points = first(rf"{rate}|({AMOUNT}) ?/ ?r(?:oun)?d|^(\d{{1,2}})$", joined(sources))
-    points = points or first(r"regenerat\w+ \(?(\d{1,2})\b(?! ?(?:hp|hit|point))", joined(sources))
+    points = points or first(r"regen\w* \(?(\d{1,2})\b(?! ?(?:hp|hit|point))", joined(sources))
     points = (
         points
         or first(rf"(?:regain|heal|recover)[^.]*?{rate}", text)

@@ -47,6 +47,7 @@ _POWER = re.compile(
 )
 """In the paragraph just after a monster's stats, a sentence with such a word is about it."""
 _CAPTIVE = re.compile(r"\b(?:prisoners?|captives?|hostages?|imprisoned|shackled|friendly)\b", re.I)
+_IS_CAPTIVE = re.compile(rf"(?:is|are) (?:an? |held )?{_CAPTIVE.pattern}")
 
 
 class Room(NamedTuple):
@@ -153,7 +154,7 @@ def _apart_from_its_room(block: Block, start: Start) -> Block:
     if title.lower() in ("", "stats", "statistics") or (start.title and _names_nobody(block)):
         title = start.title
         doubts += (f'Its name is taken from the heading "{title}"',) if title else ()
-    if _CAPTIVE.search(title):
+    if _CAPTIVE.search(read_title(title)[0] or "") or _IS_CAPTIVE.match(block.text):
         doubts += ("It may be no foe; a count of 0 leaves it out",)
     name, kept, is_listing = stems(read_title(title)[0] or ""), [], True
     for at, each in enumerate(paragraphs(block.text)):

@@ -24,6 +24,8 @@ _PLAIN_WORD = re.compile(r"(?<!\S)[a-z]{2,}\b")
 _A_SENTENCE = 6
 _LONG_FIELDS = ("attacks", "damage", "special", "size", "move")
 """Those whose values may go on after a blank line, in a block that has one after every line."""
+_NUMBERS = ("ac", "level", "hp", "morale")
+_BARE_ATTACK = re.compile(r"(?:\d )?[A-Z][a-z]+(?: [a-z]+)? \(?\d?d\d")
 _SUBHEADINGS = ("special", "spells", "powers", "treasure", "xp")
 _GLOSS = r"(?: \([\w/ ]{1,30}\)(?=:))?"
 """As in `Saves (F/R/W):`."""
@@ -114,7 +116,8 @@ def _table_from(lines: list[str], start: int) -> Table:
         is_its_value = awaited and ":" not in line
         if not is_its_value and (fields := fields_of_row(line)):
             seen = [n for n, (_, each) in enumerate(rows) if each.spelling == fields[0].spelling]
-            if seen:
+            is_one_more = rows and fields[0].key == rows[-1][1].key == "attacks" and at == last + 1
+            if seen and not is_one_more:
                 rows = _before_next_monster(rows, seen[0], at, lines)
                 break
             rows += ((at, each) for each in fields)
@@ -157,7 +160,10 @@ def _with_wrapped_lines(lines: list[str], rows: list[tuple[int, Field]]) -> Tabl
     end, text = last + 1, final.value
     while end < len(lines) and lines[end] and runs_on(text, lines[end]):
         text, end = f"{text} {lines[end]}", end + 1
+    while end < len(lines) and lines[last].count("|") == 1 and _RULED_ROW.fullmatch(lines[end]):
+        end += 1
     fields: list[Field] = []
+    has_attacks = any(field.key in ("attacks", "damage") for _, field in rows)
     for (at, field), stop in zip(rows, [*(at for at, _ in rows[1:]), end], strict=True):
         fields.append(field)
         is_ruled = lines[at].count("|") == 1
@@ -165,6 +171,8 @@ def _with_wrapped_lines(lines: list[str], rows: list[tuple[int, Field]]) -> Tabl
             own = OWN_LABEL.fullmatch(line) or (is_ruled and _RULED_ROW.fullmatch(line))
             if own and (fields[-1].value or _is_a_field(line)):
                 fields.append(Field("aside", own[1], own[2]))
+            elif fields[-1].key in _NUMBERS and fields[-1].value and _BARE_ATTACK.match(line):
+                fields.append(Field("aside" if has_attacks else "attacks", "Attacks", line))
             else:
                 fields[-1] = fields[-1]._replace(value=f"{fields[-1].value}\n{line}".strip())
     return Table(rows[0][0], end, fields)

@@ -21,8 +21,8 @@ _BY_DEFAULT = {
 }
 """The fields that give each, and what its value looks like."""
 _OF_OTHER_THINGS = re.compile(
-    r"\b(?:str|dex|con(?:st\w+)?\b|int|wis|cha|init|sav|fort|ref|will|skill|prof|page|level|cr\b)"
-    r"|HD|%",
+    r"\b(?:str|dex|con(?:st\w+)?\b|int|wis|cha|init|sav|fort|ref|will|skill|prof|page|level|cr\b"
+    r"|stealth|percep|reaction|swim|fly|climb|age\b|regen)|HD|%",
     re.I,
 )
 _WANTED = ("attacks", "damage", "morale", "xp", "thac0", "bonus")
@@ -44,7 +44,8 @@ def _unused_numbers(block: Block) -> Iterator[str]:
     """A number under a strange label may be a stat that would otherwise go by default."""
     strange = [e for e in _candidates(block) if not (e.key or _OF_OTHER_THINGS.search(e.label))]
     for stat, (keys, shape) in _BY_DEFAULT.items():
-        if not any(map(block.get, keys)):
+        is_beside_attacks = "bonus" in keys and re.search(r"(?<!\w)[-+]\d", block.get("attacks"))
+        if not (any(map(block.get, keys)) or is_beside_attacks):
             alike = (e for e in strange if e.spelling not in KEYS and re.fullmatch(shape, e.value))
             for each in islice(alike, 1):
                 yield f'"{each.label}: {each.value}" is not used, and may be its {stat}'

@@ -18,12 +18,17 @@ _TABLE_HEAD = re.compile(
     re.I,
 )
 _OF_ANY_MONSTER = (
-    r"(?:overview|description|summary|appearance|stats?|statistics|(?:stat)?(?:block|line)|base"
-    r"|basics?|core|main|key|vital|general|quick|game|combat|battle|info(?:rmation)?|details|data"
-    r"|mechanics|rules|profile|numbers|attributes|defen[cs]es?|in|and|&|for|OSR|OSE|B/?X)"
+    r"(?:overview|description|summary|appearance|lore|ecology|habitat|tactics|background|society"
+    r"|behaviou?r|stats?|statistics|(?:stat ?)(?:block|line)|combat|info(?:rmation)?|details"
+    r"|mechanics|profile|attributes|defen[cs]es)"
+)
+_QUALIFIER = (
+    r"(?:base|basic|core|main|key|vital|general|quick|game|battle|in|and|&|for|OSR|OSE|B/?X"
+    r"|old.school|essentials)"
 )
 _SECTION = re.compile(
-    rf"#+(?: {_OF_ANY_MONSTER})+:?|#\w+(?: #[\w/-]+)*|(?:{_TABLE_HEAD.pattern})"
+    rf"(?:#+ )?(?:(?:{_QUALIFIER}|{_OF_ANY_MONSTER}) ){{0,4}}{_OF_ANY_MONSTER}:?"
+    rf"|#\w+(?: #[\w/-]+)*|(?:{_TABLE_HEAD.pattern})"
     r"(?: \| .+)?",
     re.I,
 )
