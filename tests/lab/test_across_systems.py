@@ -210,3 +210,15 @@ def test_the_target_may_be_of_any_class():
 @pytest.mark.parametrize("question", ["blow", "blows", "recovery"])
 def test_they_say_that_some_numbers_are_supplied(question):
     assert "supplied" in " ".join(lab.odds(question, damage=3, health="ostravia").notes)
+
+
+def test_a_short_rest_from_no_hit_points_rolls_its_dice():
+    assert lab.odds("short-rest", hit_dice=4, luxuries=2).means["hp"] == pytest.approx(7)
+
+
+@pytest.mark.parametrize(
+    "options", [{"health": "wounds", "hp": 30}, {"health": "olog", "scores": "18,3,3,3,3,3"}]
+)
+def test_a_name_theft_refuses_numbers_that_its_system_has_no_use_for(options):
+    with pytest.raises(Refused, match="no effect"):
+        lab.odds("name-theft", **options)

@@ -1,6 +1,7 @@
 """Careers: against values worked out by hand, against expeditions, and against the table."""
 
 import pytest
+from gm import Table
 
 from hitdice import Refused, lab
 from hitdice.campaign import Campaign
@@ -167,3 +168,33 @@ def test_the_weeks_of_bed_rest_count_in_a_career_alone():
     assert weeks("20").means["weeks in bed"] > 2 * weeks("1").means["weeks in bed"]
     with pytest.raises(Refused, match="nobody does in a simulated fight"):
         lab.odds("fight", "duel", health="wounds", set={"bed_rest_weeks": "1"})
+
+
+def test_a_splintered_shield_is_replaced_in_town():
+    # Each delve has one deadly blow, which only a shield stops.
+    trap = DUMMY | {"attacks": "scythe 50 @+40", "hp": 1}
+    keys = {"surprise": "party", "initiative": "alternate", "house_rules": ["splinter"]}
+    answer = career([ADA | {"shield": True}], trap, 50, keys, treasure=1000)
+    assert answer.outcomes["reach the level"] > 0.9
+
+
+def test_a_campaigns_party_buys_what_its_stores_lack():
+    def weeks(*lines):
+        party = (f"add {name} --class fighter --hp 8 --armour chain" for name in ("Ada", "Bo"))
+        world = Table("olog", *party, *lines).world
+        asked = {"party": "campaign", "trials": 40, "delves": 2}
+        return lab.odds("career", "warren", campaign=world, **asked).means["weeks in bed"]
+
+    assert weeks() == weeks("give party supplies 12", "give party bandages 12")
+
+
+def test_a_replacement_has_the_hit_points_that_were_written():
+    # One blow comes before she wins. It kills the first Ada, and no other who has 500.
+    foe, keys = DUMMY | {"attacks": "axe 20 @+40"}, {"surprise": "party", "rest_below": 0}
+    answer = career([ADA | {"hp": 500}], foe, 50, keys, set={"Ada.state.hp": 1}, delves=3)
+    assert answer.means["graves"] == pytest.approx(1, abs=0.1)
+
+
+def test_the_usual_goal_is_one_that_every_class_can_reach():
+    party = [ADA, {"name": "Bo", "class": "halfling", "level": 7}]
+    assert "to level 8" in career(party, trials=5, delves=1).title

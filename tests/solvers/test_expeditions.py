@@ -1,8 +1,10 @@
 """Expeditions in bulk: against one-at-a-time play, and that each rule between fights tells."""
 
 import pytest
+from gm import Table
 from trials import SYSTEMS, fates, misfits, own_system, played, staged
 
+from hitdice import lab
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
 from hitdice.solvers.expedition import expedition_odds
@@ -177,3 +179,62 @@ def test_whoever_sets_out_bleeding_is_tended_first():
     # Stabilising is an Int check: 15 in 20.
     assert near(expedition_odds(trip, SolveOptions(trials=4000)).means["deaths"], 5 / 20)
     assert 60 < sum(each.fates[0].dead for each in played(SingleExpedition(trip))) < 140
+
+
+# Aid between fights
+
+AVERAGE = "--scores 10,10,10,10,10,10"
+NOBODY = {"name": "Dummy", "hd": 1, "attacks": "none"}
+
+
+def setting_out(health, *lines, days=1, **changes):
+    scenario = {"encounters": [NOBODY], "days": days, "fights_a_day": 0} | changes
+    return lab.odds("expedition", scenario, campaign=Table(health, *lines).world, trials=2000)
+
+
+def test_whoever_sets_out_dying_is_staunched():
+    party = (f"add {name} --class fighter --hp 8" for name in ("Ada", "Bo"))
+    answer = setting_out("olog", *party, "set Ada hp -2", "set Ada fatal-wounds 1")
+    # In each of three rounds Bo passes on 10 or more, or else it clears on a 1 in 6.
+    assert answer.chances["anyone dies"] == pytest.approx((9 / 20 * 5 / 6) ** 3, abs=0.015)
+
+
+@pytest.mark.parametrize(
+    ("spent", "camp_days", "lost"), [(False, 5, 0), (True, 5, 1), (True, 0, 3)]
+)
+def test_a_cure_is_cast_on_setting_out_in_camp_and_at_home(spent, camp_days, lost):
+    lines = (
+        "setting classic.spells.light 50",
+        f"add Ada --class fighter --hp 40 {AVERAGE}",
+        f'add Mira --class cleric --level 2 --hp 9 {AVERAGE} --spells "cure light wounds"',
+        *(["damage Ada 1", 'cast Mira "cure light wounds" Ada'] if spent else []),
+        "damage Ada 39",
+    )
+    answer = setting_out("classic", *lines, days=3, camp_days=camp_days)
+    # With no cure, her 1d3 a day would take some twenty days.
+    assert (answer.means["days lost"], answer.means["days to recover"]) == (lost, 0)
+
+
+def test_a_party_that_is_all_stone_has_not_turned_back():
+    gorgon = NOBODY | {"attacks": "horn 0 @+40", "powers": "petrification", "ac": 40, "hp": 500}
+    scenario = {"party": [{"name": "Ada", "level": 1}], "encounters": [gorgon], "mercy": True}
+    assert lab.odds("expedition", scenario, trials=50).outcomes["none can walk home"] == 1
+    assert "none can walk home" not in lab.odds("expedition", "warren", trials=50).outcomes
+
+
+def test_a_theft_under_way_and_an_empty_kit_are_named():
+    answer = setting_out("classic", f"add Ada --class fighter --level 3 {AVERAGE}", "tell-name Ada")
+    assert "Ada: the theft of their name" in str(answer).partition("\n")[0]
+    assert "It sets out with nothing" in str(answer)
+
+
+def test_a_spell_that_is_spent_on_setting_out_is_cast_again_after_a_night():
+    def completed(*lines):
+        mage = f"add Mu --class magic-user --hp 1 {AVERAGE} --attacks none --spells sleep"
+        party = (mage, "add Rat --hd 1", "condition Mu weary --helpless --for 20h", *lines)
+        orc = {"name": "Orc", "hd": 1, "attacks": "axe 9 @+40"}
+        keys = {"encounters": [orc], "fights_a_day": 1, "initiative": "alternate"}
+        return setting_out("classic", *party, days=3, **keys).outcomes["completed"]
+
+    # She spends the first day in camp, and wins each later fight with her spell alone.
+    assert completed() == completed("cast Mu sleep Rat --overrule") == 1

@@ -24,14 +24,13 @@ from hitdice.names import fold, look_up, one_of
 from hitdice.rules.core import Field, Rules
 from hitdice.rules.core.actions import book_of
 from hitdice.rules.core.questions import Way
-from hitdice.solvers.career.players import is_player
+from hitdice.solvers.career.players import LEVELS_TO_GAIN, usual_goal
 from hitdice.solvers.parallel_cases import Case
 from hitdice.solvers.questions import questions
 from hitdice.solvers.scenario import Career
 from hitdice.solvers.studies import Axis
 
 K = TypeVar("K")
-_LEVELS_TO_GAIN = 2
 
 
 class Prepared(NamedTuple):
@@ -172,12 +171,11 @@ def _scenario_case(request: LabRequest, args: dict[str, str], changes: list[Chan
     lead, goal = "", 0
     if is_career:
         told = SCENARIOS["career"].read(args)
-        levels = (each.sheet.level for each in staged.setting.party if is_player(each))
-        level = told["level"] or _LEVELS_TO_GAIN + max(levels, default=0)
+        level = told["level"] or usual_goal(staged.setting.party)
         staged = staged.as_career(Career(level, told["delves"], told["treasure"]))
         goal = 0 if told["level"] else level
         if goal and request.mode in ("sweep", "solve"):
-            lead = f"The level to reach is {_LEVELS_TO_GAIN} above the party's best."
+            lead = f"The level to reach is {LEVELS_TO_GAIN} above the party's best."
     kinds = Counter(each.sheet.kind for each in staged.setting.foes)
     are_on_table = scenario.foes is None and not encounter
     foes = () if are_on_table else tuple(kinds.most_common())

@@ -22,6 +22,7 @@ from hitdice.formats.scenario.from_campaign import (
     fighting_in,
     foes_in,
     from_this_moment,
+    going_on,
     is_under_way,
     party_in,
     prepared_for_odds,
@@ -85,6 +86,8 @@ class Staged(Struct, frozen=True):
     system: str
     career: Career | None = None
     """An expedition is made again and again."""
+    left_out: tuple[str, ...] = ()
+    """What is going on at the table, and is not followed."""
 
     def as_career(self, career: Career) -> Self:
         who, _, rules = self.title
@@ -107,7 +110,8 @@ class Staged(Struct, frozen=True):
             answer = expedition_odds(self.setting, solving)
         seed = solving.seed if answer.estimated else None
         everyone = (*self.setting.party, *self.setting.foes)
-        answer = answer.but(left_out=left_out([*map(without_bookkeeping, everyone)]))
+        unplayed = left_out([*map(without_bookkeeping, everyone)])
+        answer = answer.but(left_out=(*unplayed, *self.left_out))
         return answer.but(title="".join(self.title), seed=seed).noting(*self.notes, SUPPLIED)
 
 
@@ -153,7 +157,7 @@ def stage(
         if live and any(isinstance(each.fighter, Fresh) for each in (*party, *rows[0])):
             party, rows = starting_again(party, live), [starting_again(rows[0], live)]
             live = None
-        setting = _setting(scenario, party, rows, world)
+        setting = _setting(scenario, party, rows, world, for_career)
         if live:
             assert isinstance(setting, Fight)
             setting = from_this_moment(setting, live, scenario.given)
@@ -187,7 +191,15 @@ def stage(
     title = _true_title(written, scenario, recounted) or f"{_listed(party)} against {_listed(foes)}"
     days = f" for {counted(setting.days, 'day')}" if isinstance(setting, Expedition) else ""
     told = tuple(dict.fromkeys(filter(None, notes)))
-    return Staged(setting, (title, days, f", under {variant.name}"), told, unused, variant.name)
+    is_followed_for_days = world and days and scenario.party is None
+    return Staged(
+        setting,
+        (title, days, f", under {variant.name}"),
+        told,
+        unused,
+        variant.name,
+        left_out=going_on(world) if world and is_followed_for_days else (),
+    )
 
 
 def _tactics(scenario: Scenario, rules: Rules, live: World | None, saved: Saved | None) -> Tactics:
@@ -314,7 +326,11 @@ def _groups(
 
 
 def _setting(
-    scenario: Scenario, party: list[Spec], rows: list[list[Spec]], world: World | None
+    scenario: Scenario,
+    party: list[Spec],
+    rows: list[list[Spec]],
+    world: World | None,
+    for_career: bool,
 ) -> Fight | Expedition:
     setting: Fight | Expedition
     if scenario.encounters is None:
@@ -341,6 +357,9 @@ def _setting(
             with blaming(each.sheet.name):
                 look_up("employer in the party called", each.sheet.employer, names)
     kit = stock_of(world, party) if world and scenario.party is None else setting.kit
+    for usual in setting.kit.items if for_career else ():
+        # Whatever today's stores lack is bought in town.
+        kit = kit.add(usual.name, max(0, usual.count - kit.count(usual.name)))
     for name, text in scenario.kit:
         item = one_of("item of kit called", name, KIT)
         kit = with_count(kit, item, f"kit.{item}", text)

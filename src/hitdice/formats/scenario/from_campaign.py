@@ -167,3 +167,9 @@ def from_this_moment(fight: Fight, world: World, given: frozenset[str]) -> Fight
         raise Refused(f"The fight is under way, so its {min(settled)} is settled.")
     position = position_of(world)
     return replace(fight, under_way=UnderWay(position.records, position.order, position.waiting))
+
+
+def going_on(world: World) -> tuple[str, ...]:
+    """What would bear on the party's next days, though no creature holds it."""
+    living = {each.name for each in world.party if each.alive}
+    return tuple(e.left_out for e in world.ongoing if e.left_out and living.intersection(e.names))

@@ -14,9 +14,10 @@ from hitdice.rules.adventure.characters import add
 from hitdice.rules.adventure.sheet_values import CLASSES
 from hitdice.rules.core import DAY, EVEN, HOUR, Count, Creature, House, Rules, World, counted
 from hitdice.rules.core.questions import question
+from hitdice.rules.fight.injury import idle_options
 
 
-@question(example="--level 3 --scores 16,10,9,12,10,11")
+@question(example="--level 3 --scores 16,10,9,12,10,11", idle=idle_options)
 def name_theft(
     solving: SolveOptions,
     rules: Rules,

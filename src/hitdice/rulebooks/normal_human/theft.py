@@ -40,6 +40,10 @@ class Theft(Ongoing, frozen=True, kw_only=True):
         return (self.victim,) if self.at_large else (self.victim, self.thief)
 
     @property
+    def left_out(self) -> str:
+        return f"{self.victim}: the theft of their name"
+
+    @property
     def at_large(self) -> bool:
         return "," in self.thief
 

@@ -14,9 +14,9 @@ from hitdice.rulebooks.rested import healing
 from hitdice.rulebooks.rested.advice import foresight
 from hitdice.rulebooks.rested.pool import MOST_LUXURIES, Luxury, Sleeper
 from hitdice.rulebooks.rested.system import Rested
-from hitdice.rules.adventure.resting_alone import hours_of_rest, take_rest
+from hitdice.rules.adventure.resting_alone import hours_of_rest
 from hitdice.rules.core import Count, HitDice, Rest, Rules, counted
-from hitdice.rules.core.clock import after_sleep
+from hitdice.rules.core.clock import after_sleep, end_rest
 from hitdice.rules.core.health import sample_creature
 from hitdice.rules.core.questions import question
 from hitdice.rules.core.sheet import MOST_HIT_DICE
@@ -133,5 +133,7 @@ def short_rest(
 
 
 def _napped(dice: Dice, sleeper: Sleeper) -> int:
-    rested: Sleeper = take_rest(dice, sleeper, Rest("short"), "in camp")
+    # Not `take_rest`, for which the question's 0 HP would be death.
+    rest = Rest("short")
+    rested: Sleeper = end_rest(dice, hours_of_rest(dice, sleeper, rest, "in camp"), rest)
     return rested.health.hp

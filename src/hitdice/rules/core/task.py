@@ -26,6 +26,10 @@ class Task(Ongoing, frozen=True, kw_only=True):
     def __str__(self) -> str:
         return f"{self.actor or 'Someone hired'} is {self.doing} {self.patient}".strip()
 
+    @property
+    def left_out(self) -> str:
+        return str(self)
+
     def hindrance(self, world: World) -> str:
         """Why it cannot go on, or nothing if it can."""
         if self.patient and not world[self.patient].alive:

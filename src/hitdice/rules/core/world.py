@@ -34,6 +34,11 @@ class Ongoing(Struct, frozen=True, kw_only=True, tag=True, tag_field="kind"):
         """The creatures whose fates it ties together."""
         return ()
 
+    @property
+    def left_out(self) -> str:
+        """How the odds of an expedition name it, if it would bear on them. They do not play it."""
+        return ""
+
     def ends(self, dice: Dice, world: "World") -> "World":
         """Its time has run out, and it has been taken out of `world`."""
         return world

@@ -90,7 +90,7 @@ def idle_options(rules: Rules) -> dict[str, str]:
     if not uses_hit_points(rules):
         idle["hp"] = f"Under {rules.name}, health does not go by hit points."
     if not rules.health.has_scores:
-        idle["con"] = f"Under {rules.name}, nobody has scores."
+        idle["con"] = idle["scores"] = f"Under {rules.name}, nobody has scores."
     return idle
 
 
@@ -259,8 +259,9 @@ def recovery(
     how = "on" if bed_rest else "but not on"
     title = f"Recovering from a blow of {damage}, for {target}"
     notes = [
-        "A friend with medical skill gives first aid at once. The days are a survivor's, in "
-        f"downtime with a doctor {how} full bed rest, counted up to {aftermath.MOST_DAYS}.",
+        "A friend with medical skill gives first aid at once. The days are a survivor's, with a "
+        f"doctor and a rest each night, {how} full bed rest, until rest can do no more or up to "
+        f"{aftermath.MOST_DAYS}.",
     ]
     if not rules.health.has_maximum:
         notes.append(

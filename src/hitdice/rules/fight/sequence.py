@@ -78,6 +78,11 @@ def play_out(s: Writer, fight: Outline) -> None:
             take_stock(s, fight, going, THEIRS, OURS)
             with s.when(going):
                 begin_round(s, fight)
+    give_aid(s, fight)
+
+
+def give_aid(s: Writer, fight: Outline) -> None:
+    """With no foe left: round after round, for as long as anyone has aid to give."""
     helping = s.any(OURS.that(is_fighting)) if fight.aid else None
     if helping:
         with s.while_(helping):

@@ -97,7 +97,7 @@ def _assumptions(trip: Expedition, career: Career) -> list[str]:
         f"Up to {counted(career.delves, 'delve')} of {counted(trip.days, 'day')}, until every "
         f"player's character has reached level {career.level}. Means are a player's, until then.",
         f"A fight that is won yields {career.treasure.removesuffix(' gp')} gp{supplied}.",
-        "In town everyone has full bed rest under a doctor until hale. "
+        "In town everyone has full bed rest under a doctor, while it does good, for up to a year. "
         "The lost are replaced by their like as they began. "
         "There is always gold for new kit, a surgeon, and any healing that rest cannot give.",
     ]

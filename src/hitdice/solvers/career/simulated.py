@@ -11,7 +11,7 @@ from hitdice.engine.bulk.tally import Tally
 from hitdice.rules.adventure.experience import after_losing_level
 from hitdice.solvers.career.town_tables import TownTables
 from hitdice.solvers.expedition.day_tables import DayTables
-from hitdice.solvers.expedition.simulated import on_day_tables, travel
+from hitdice.solvers.expedition.simulated import days_at_home, on_day_tables, travel
 from hitdice.solvers.fight.array_fights import ArrayFights
 from hitdice.solvers.scenario import Career, Expedition
 
@@ -93,7 +93,7 @@ class _Delve:
         """Bed rest, and then each operation that is wanted, with the bed rest after it."""
         town, recovery = self._town, self._recovery
         for operations in range(_MOST_OPERATIONS + 1):
-            self.party, days = recovery.days_in_bed(self._stream, self.party)
+            self.party, days = days_at_home(town.day_tables, self._stream, self.party)
             self.counts["days in bed"] += days
             operable = town.operable(self.party)
             if operations == _MOST_OPERATIONS or not operable.any():
@@ -112,7 +112,7 @@ class _Delve:
             awards = zip(earners, self.xp[place, at].tolist(), shares[at].tolist(), strict=True)
             self.xp[place, at] = totals = [each.after(xp, share) for each, xp, share in awards]
             rises[place, at] = [e.can_level(xp) for e, xp in zip(earners, totals, strict=True)]
-        rises &= ~town.is_stuck(self.party)
+        rises &= ~town.day_tables.is_stuck(self.party)
         self.party[rises] = town.level_up(self._stream, self.party[rises])
 
     def _make_ready(self) -> None:
@@ -120,6 +120,6 @@ class _Delve:
         town, places = self._town, np.indices(self.party.shape)[0]
         living: Array = self.party > 0
         self.party[living] = town.restock(self._stream, self.party[living], places[living])
-        lost = (self.party == 0) | town.is_stuck(self.party)
+        lost = (self.party == 0) | town.day_tables.is_stuck(self.party)
         self.party[lost], self.xp[lost] = town.recruit(self._stream, places[lost]), 0
         self.counts["graves"] = lost.astype(np.int64)

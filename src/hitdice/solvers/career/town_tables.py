@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from msgspec.structs import replace
-
 from hitdice.dice import Dice
 from hitdice.engine import advised, play
 from hitdice.engine.bulk.ids import Column, Ids
@@ -13,14 +11,14 @@ from hitdice.rules.adventure.characters import LEVEL_CHOICES, gain_level
 from hitdice.rules.adventure.experience import Earner, monster_xp, totals_of
 from hitdice.rules.adventure.resting_alone import day_in_bed
 from hitdice.rules.adventure.town_tables import Town
-from hitdice.rules.core import Creature, Pack
+from hitdice.rules.core import Creature
 from hitdice.rules.fight import aftermath
 from hitdice.solvers.career.players import followed
 from hitdice.solvers.expedition import days
 from hitdice.solvers.expedition.day_tables import DayTables
 from hitdice.solvers.fight.fighters import make_fighter, typical
 from hitdice.solvers.fight.setup import has_left
-from hitdice.solvers.scenario import Career, Expedition, Fighter, Fresh
+from hitdice.solvers.scenario import Career, Expedition, Fighter
 
 
 class TownTables:
@@ -46,11 +44,10 @@ class TownTables:
         self.level = column(lambda each: each.sheet.level)
         self.level_up = recovery.table(_level_up)
 
-        self.is_stuck = column(aftermath.is_stuck, False)
         self.operable = column(lambda each: each.system.operable(each), False)
         self.operate = recovery.table(_operate, recovery.healers.values)
-        self.restock = recovery.table(_restock, [typical(each).pack for each in bare.party])
-        recruits = [*map(_recruit, bare.party)]
+        self.restock = recovery.table(_restock, [*map(typical, bare.party)])
+        recruits = [*map(days.afresh, bare.party)]
         self.recruit = LookupTable(merged(make_fighter), [recruits], recovery.creatures.add)
 
     def _earner(self, employer: str, creature: Creature) -> int:
@@ -76,14 +73,10 @@ def _operate(dice: Dice, creature: Creature, friend: Creature | None) -> Creatur
     return creature.system.operate(dice, creature, friend)
 
 
-def _restock(dice: Dice, creature: Creature, pack: Pack) -> Creature:
+def _restock(dice: Dice, creature: Creature, at_first: Creature) -> Creature:
     """With what it first carried, after a day in town that brings back its spells."""
     if creature.system.needs_healing(creature):
         creature = creature.system.heal(dice, creature, creature.system.vigour(creature)[1])
-    return day_in_bed(dice, creature.but(pack=pack))
-
-
-def _recruit(member: Fighter) -> Fresh:
-    if isinstance(member, Fresh):
-        return member
-    return Fresh(replace(member.sheet, hp=None), member.rules)
+    if at_first.sheet.shield and not creature.sheet.shield:
+        creature = creature.with_sheet(shield=True, ac=at_first.sheet.ac)
+    return day_in_bed(dice, creature.but(pack=at_first.pack))

@@ -13,11 +13,11 @@ from hitdice.rules.core import Creature, Pace, Pack, Rest, Spent, live
 from hitdice.rules.fight import aftermath
 from hitdice.rules.fight.circumstances import may_act
 from hitdice.solvers.expedition import days
+from hitdice.solvers.expedition.aid_tables import AidTables
 from hitdice.solvers.expedition.days import PACES
 from hitdice.solvers.fight.array_fights import FightTables, creature_table
 from hitdice.solvers.fight.fighters import make_fighter
 from hitdice.solvers.fight.recovery_tables import RecoveryTables
-from hitdice.solvers.fight.setup import Setup
 from hitdice.solvers.scenario import Expedition, Fighter, most
 
 NO_GAUGE = -(1 << 60)
@@ -28,7 +28,7 @@ class DayTables:
         self, trip: Expedition, longest: int, grown: Sequence[Sequence[Creature]] = ()
     ) -> None:
         self.trip, self.timetable, plan = trip, days.timetable_of(trip), trip.plan
-        setup, places = Setup(trip.party, trip.foes, trip.tactics, grown=grown), most_foes(trip)
+        setup, places = days.setup_of(trip, grown), most_foes(trip)
         self.fight_tables = fight_tables = FightTables(setup, max(places, len(trip.party)), longest)
         self.kinds, self.appear = fight_tables.joining()
         """Those of the foes."""
@@ -52,7 +52,10 @@ class DayTables:
             Column(bands, partial(_kind_at, self.kinds, place)) for place in range(most_foes(trip))
         ]
 
+        self.aid = AidTables(setup, recovery.creatures)
+        self.is_stuck = column(aftermath.is_stuck, False)
         self.unfit = column(partial(days.unfit, plan=plan), False)
+        self.casts = column(days.casts, False)
         self.standing = column(lambda each: each.standing, False)
         self.may_act = column(may_act, False)
         self.wants_aid = column(partial(days.wants_aid, plan=plan), False)

@@ -10,7 +10,8 @@ from hitdice.rules.core import Creature, Pace, Pack
 from hitdice.rules.fight import aftermath
 from hitdice.rules.fight.circumstances import FOES, PARTY, is_up
 from hitdice.solvers.fight.fighters import nameless, pooled, typical
-from hitdice.solvers.scenario import Band, Expedition, Fighter, Plan, most
+from hitdice.solvers.fight.setup import Setup
+from hitdice.solvers.scenario import Band, Expedition, Fighter, Fresh, Plan, most
 
 PACES: tuple[Pace, Pace] = ("adventuring", "in camp")
 
@@ -25,6 +26,16 @@ def prepared(trip: Expedition, keep: Sequence[str] = ()) -> Expedition:
     party = tuple(nameless(each, PARTY) for each in trip.party)
     encounters = tuple(replace(e, bands=tuple(map(bare, e.bands))) for e in trip.encounters)
     return replace(trip, party=party, encounters=encounters, kit=pooled(trip.kit, party))
+
+
+def afresh(member: Fighter) -> Fresh:
+    """Another of its like, with no harm and nothing spent."""
+    return Fresh(member.sheet, member.rules) if isinstance(member, Creature) else member
+
+
+def setup_of(trip: Expedition, grown: Sequence[Sequence[Creature]] = ()) -> Setup:
+    rested = [typical(afresh(each)) for each in trip.party]
+    return Setup(trip.party, trip.foes, trip.tactics, grown=grown, rested=rested)
 
 
 def timetable_of(trip: Expedition) -> Timetable:
@@ -73,3 +84,8 @@ def gauges(creature: Creature) -> tuple[tuple[str, int], ...]:
     """The numbers that show its health. None is of its pack, which has gone into the kit."""
     described = creature.system.describe(creature.but(pack=Pack()))
     return tuple((each.label, each.value) for each in described.gauges)
+
+
+def casts(creature: Creature) -> bool:
+    """Whether it rests at home beside those who are mending, to have its cures again."""
+    return bool(creature.sheet.spells)

@@ -9,16 +9,17 @@ from hitdice.errors import Refused
 from hitdice.rules.core import counted
 from hitdice.solvers.expedition import days
 from hitdice.solvers.expedition.day_tables import most_foes
-from hitdice.solvers.expedition.simulated import expeditions
+from hitdice.solvers.expedition.simulated import STRANDED, expeditions
 from hitdice.solvers.fight import report
 from hitdice.solvers.fight.blow_plans import sought
+from hitdice.solvers.fight.fighters import typical
 from hitdice.solvers.fight.report import Figures
-from hitdice.solvers.fight.setup import Setup
 from hitdice.solvers.fight.simulated import simulate
 from hitdice.solvers.scenario import Expedition
 
 TRIALS = 20_000
 _FEW = 5
+_CURES = "Any cures are cast after a fight, on a day that would be lost in camp, and at home."
 ENDINGS = ("completed", "turned back", "all die")
 
 
@@ -44,18 +45,19 @@ def answer(trip: Expedition, solving: SolveOptions) -> Answer:
     trials = solving.trials or solving.sized(TRIALS, creatures).usual_trials
     figures = report.figures_of(simulate(partial(expeditions, bare), creatures, trials, solving))
     gauges = days.gauge_labels(bare)
-    afflicted = Setup(bare.party, bare.foes, bare.tactics).counted
+    afflicted = days.setup_of(bare).counted
     means = {name: figures.get(name) for name in (*report.COSTS, *afflicted, "days lost", "fights")}
     used = {each.name: figures["used", each.name] for each in bare.kit.items}
     means |= {f"{name} used": e for name, e in used.items() if e.value or trip.kit.count(name)}
     means |= {f"{label} at dusk": figures.get(("gauge", label)) for label in gauges}
     by_day = partial(_by_day, figures, trip.days)
     alive = {day: as_share(each, trials) for day, each in by_day("alive").items()}
+    endings = (*ENDINGS, STRANDED) if figures[STRANDED].value else ENDINGS
     return Answer(
         title=f"{report.listed(trip.party)}, {counted(trip.days, 'day')} out, "
         f"under {report.systems(trip.party)}",
         of="how it ends",
-        outcomes={name: figures[name] for name in ENDINGS},
+        outcomes={name: figures[name] for name in endings},
         means={name: each for name, each in means.items() if each},
         chances={"anyone dies": figures["anyone dies"]},
         trials=trials,
@@ -87,15 +89,18 @@ def assumptions(trip: Expedition) -> tuple[str, ...]:
     plan = trip.plan
     nights = "safe" if plan.safe_nights else "undisturbed but rough"
     hurt = "hurt" if plan.heal_below == 1 else f"under {plan.heal_below:.0%} of full vigour"
+    kit = (
+        f"It sets out with {trip.kit}, and gives first aid to the fallen and whoever is {hurt}"
+        + ("; the hurt rest at midday." if plan.lunch else ".")
+    )
+    has_casters = any(days.casts(typical(each)) for each in trip.party)
     return (
         f"Fights a day: {trip.fights_a_day}, but none while anyone is down or under "
         f"{plan.rest_below:.0%} of full vigour. Nights are {nights}.",
         f"The party turns back, safely, on losing a fight, with {plan.turn_back_dead} dead, or "
         f"after {counted(plan.camp_days, 'day')} running in camp.",
-        Note.on(
-            (f"{each.name} used" for each in trip.kit.items),
-            f"It sets out with {trip.kit}, and tends the fallen and whoever is {hurt}"
-            + ("; the hurt rest at midday." if plan.lunch else "."),
-        ),
+        # A lack of rations or supplies bears on every figure.
+        Note.on((f"{e.name} used" for e in trip.kit.items), kit) if trip.kit.items else kit,
+        *([_CURES] if has_casters else []),
         *report.assumptions(trip.tactics, trip.party),
     )

@@ -13,7 +13,7 @@ from hitdice.engine.bulk.lookup_table import RandomStream
 from hitdice.engine.bulk.tally import Tally
 from hitdice.rules.adventure.days import spend_day
 from hitdice.rules.core import Rest
-from hitdice.rules.fight.aftermath import GO_HOME, LEAVE, WAIT
+from hitdice.rules.fight.aftermath import GO_HOME, LEAVE, MOST_DAYS, WAIT
 from hitdice.solvers.expedition.day_tables import NO_GAUGE, DayTables
 from hitdice.solvers.expedition.days import timetable_of
 from hitdice.solvers.fight.array_fights import ArrayFights
@@ -22,6 +22,8 @@ from hitdice.solvers.fight.recovery_tables import Cares
 from hitdice.solvers.fight.simulated import tally_fates
 from hitdice.solvers.scenario import Expedition
 
+STRANDED = "none can walk home"
+"""All who live are helpless for good, as the petrified are."""
 _MOST_CREATURES = 400_000
 
 
@@ -59,11 +61,38 @@ def _expeditions(day_tables: DayTables, stream: RandomStream, count: int) -> Tal
     size, tally = len(day_tables.trip.party), Tally()
     party = day_tables.make_fighter(stream, np.arange(size).repeat(count)).reshape(size, count)
     party, is_back_early, _ = travel(day_tables, stream, party, tally)
-    wiped_out = tally_fates(tally, stream, day_tables.recovery_tables, party) == 0
-    tally.add("completed", ~is_back_early & ~wiped_out)
-    tally.add("turned back", is_back_early & ~wiped_out)
-    tally.add("all die", wiped_out)
+    party, days = days_at_home(day_tables, stream, party)
+    survivors = tally_fates(tally, day_tables.recovery_tables, party, days)
+    is_lost = survivors == day_tables.is_stuck(party).sum(axis=0)
+    tally.add("completed", ~is_back_early & ~is_lost)
+    tally.add("turned back", is_back_early & ~is_lost)
+    tally.add("all die", survivors == 0)
+    tally.add(STRANDED, is_lost & (survivors > 0))
     return tally
+
+
+def days_at_home(day_tables: DayTables, stream: RandomStream, party: Ints) -> tuple[Ints, Ints]:
+    """Everyone once they are hale or dead, and the days in bed of those who live."""
+    party, days = party.copy(), np.zeros_like(party)
+    worlds = np.arange(party.shape[1])
+    for _ in range(MOST_DAYS):
+        some = party.take(worlds, axis=1)
+        abed = _day_at_home(day_tables, stream, some)
+        party[:, worlds] = some
+        days[:, worlds] += abed
+        if not len(worlds := worlds[abed.any(axis=0)]):
+            break
+    return party, days * (party > 0)
+
+
+def _day_at_home(day_tables: DayTables, stream: RandomStream, party: Ints) -> Array:
+    """Cures, and then bed. It changes `party` in place, and returns who spent the day in bed."""
+    recovery = day_tables.recovery_tables
+    day_tables.aid.give(stream, party, where(np.any(recovery.mending(party), axis=0)))
+    abed = recovery.mending(party)
+    resting = abed | (day_tables.casts(party) & abed.any(axis=0))
+    party[resting] = recovery.convalesce(stream, party[resting])
+    return abed
 
 
 class Travelled(NamedTuple):
@@ -89,19 +118,21 @@ def travel(
     trip, recovery, (size, count) = day_tables.trip, day_tables.recovery_tables, party.shape
     days_abed = np.zeros_like(party)
     kit = np.full(count, day_tables.kits.add(trip.kit))
+    day_tables.aid.give(stream, party, np.arange(count))
     _tend(day_tables, stream, party, recovery.cares(recovery.sketch(party)), kit)
     camped, lost, fights = np.zeros((3, count), np.int64)
     home, routed = np.zeros((2, count), bool)
     afflicted = {name: np.zeros(count, np.int64) for name in day_tables.fight_tables.setup.counted}
     gauges = {label: np.zeros((2, count), np.int64) for label in day_tables.gauges}
     for day in range(1, trip.days + 1):
+        day_tables.aid.give(stream, party, where(day_tables.unfit(party).any(axis=0) & ~home))
         camped = (camped + 1) * day_tables.unfit(party).any(axis=0)
         home |= routed | _too_few(trip, party) | (camped > trip.plan.camp_days)
         lost += home | (camped > 0)
 
-        abed = where((recovery.mending(party) & home).reshape(-1))
-        party.put(abed, recovery.convalesce(stream, party.take(abed)))
-        days_abed.put(abed, days_abed.take(abed) + 1)
+        at_home = party[:, home]
+        days_abed[:, home] += _day_at_home(day_tables, stream, at_home)
+        party[:, home] = at_home
         out = where(~home)
         today = _Day(
             day_tables, stream, party.take(out, axis=1), kit.take(out), camped.take(out) > 0

@@ -3,18 +3,19 @@
 from collections.abc import Callable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hitdice.dice import Dice
+from hitdice.engine.sequence import single
 from hitdice.rules.adventure.days import daily_food, needs, spend_day
 from hitdice.rules.adventure.resting_alone import take_rest
 from hitdice.rules.core import Creature, Pace, Pack, Rest, Spent, live
-from hitdice.rules.fight import aftermath
-from hitdice.rules.fight.aftermath import GO_HOME, LEAVE, WAIT, Care, Fate, recover, through
-from hitdice.rules.fight.circumstances import may_act
+from hitdice.rules.fight import aftermath, sequence
+from hitdice.rules.fight.aftermath import GO_HOME, LEAVE, MOST_DAYS, WAIT, Care, Fate, through
+from hitdice.rules.fight.circumstances import PARTY, may_act
 from hitdice.solvers.expedition import days
 from hitdice.solvers.expedition.days import PACES
 from hitdice.solvers.fight.fighters import make_fighter
-from hitdice.solvers.fight.setup import Setup
 from hitdice.solvers.fight.single_fight import play, sketches
 from hitdice.solvers.scenario import Expedition
 
@@ -37,7 +38,7 @@ class SingleExpedition:
     def __init__(self, trip: Expedition) -> None:
         self.trip = days.prepared(trip)
         self.timetable = days.timetable_of(self.trip)
-        self.setup = Setup(self.trip.party, self.trip.foes, self.trip.tactics)
+        self.setup = days.setup_of(self.trip)
 
     def __call__(self, dice: Dice) -> Travelled:
         return _Journey(dice, self).travel()
@@ -53,26 +54,52 @@ class _Journey:
 
     def travel(self) -> Travelled:
         home, camped, lost, alive = False, 0, 0, []
+        self.give_aid()
         self.tend(self.setup.cares(sketches(self.party), False, Pack()))
         for _ in range(self.trip.days):
+            if self.halts() and not home:
+                self.give_aid()
             camped = camped + 1 if self.halts() else 0
             home = home or self.beaten() or camped > self.trip.plan.camp_days
             lost += home or camped > 0
             if home:
-                self.everyone(self.convalesce)
+                self.day_at_home()
             else:
                 self.day(PACES[camped > 0])
             alive.append(len(self.living()))
-        fates = tuple(
-            recover(self.dice, through(self.dice, [GO_HOME], each)) for each in self.party
-        )
         back, evenings = home or self.beaten(), tuple(self.evenings)
-        return Travelled(back, self.fights, lost, self.kit, tuple(alive), evenings, fates)
+        return Travelled(back, self.fights, lost, self.kit, tuple(alive), evenings, self.fates())
 
-    def convalesce(self, creature: Creature) -> Creature:
-        return (
-            aftermath.convalesce(self.dice, creature) if aftermath.mending(creature) else creature
+    def fates(self) -> tuple[Fate, ...]:
+        self.party = [through(self.dice, [GO_HOME], each) for each in self.party]
+        abed: list[int] = []
+        for _ in range(MOST_DAYS):
+            if not (today := self.day_at_home()):
+                break
+            abed += today
+        return tuple(
+            Fate(False, aftermath.maimed(each), abed.count(at)) if each else Fate(True, False, 0)
+            for at, each in enumerate(self.party)
         )
+
+    def give_aid(self) -> None:
+        program = sequence.program(sequence.give_aid, self.setup.outline)
+        start = replace(self.setup.start, sides=(tuple(self.party), ()))
+        self.party = [*single.run(self.dice, program, start).position.sides[PARTY]]
+        self.everyone(lambda each: each)
+
+    def day_at_home(self) -> list[int]:
+        """Cures, and then bed. Returns the places of those who spent the day in bed."""
+
+        def rested(each: Creature) -> Creature:
+            rests = aftermath.mending(each) or days.casts(each)
+            return aftermath.convalesce(self.dice, each) if rests else each
+
+        if any(map(aftermath.mending, self.living())):
+            self.give_aid()
+        if abed := [at for at, each in enumerate(self.party) if each and aftermath.mending(each)]:
+            self.everyone(rested)
+        return abed
 
     def living(self) -> tuple[Creature, ...]:
         return tuple(filter(None, self.party))

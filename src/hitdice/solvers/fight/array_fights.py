@@ -23,7 +23,7 @@ from hitdice.solvers.fight.long_conditions import CreatureIds, Outlasted
 from hitdice.solvers.fight.setup import Setup, endless, has_just_left
 from hitdice.solvers.scenario import Fighter
 
-_WATCHED = ("sheet", "health")
+WATCHED = ("sheet", "health")
 MOST_SHARED = 3
 MOST_CREATURES_SHARED = 100_000
 _SHARED_PLACES = 16
@@ -37,7 +37,7 @@ def creature_table(
     *outputs: Callable[[Any], int],
 ) -> LookupTable:
     """A rule whose first argument is a creature, keyed on what it reads of its sheet and health."""
-    return NarrowTable(_WATCHED, rule, of, others, *outputs)
+    return NarrowTable(WATCHED, rule, of, others, *outputs)
 
 
 class FightTables:
@@ -54,7 +54,7 @@ class FightTables:
         def make() -> tuple[CreatureIds, StepTables]:
             creatures = CreatureIds(setup.outline.rules, longest)
             instead: dict[Any, Any] = {take_blow: strike}
-            return creatures, StepTables(setup.program, creatures, places, _WATCHED, instead)
+            return creatures, StepTables(setup.program, creatures, places, WATCHED, instead)
 
         key = id(setup.program), places, longest, id(strike)
         self.creatures, self.steps = shared("fight tables", key, make, MOST_SHARED, _has_room)

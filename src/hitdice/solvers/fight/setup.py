@@ -22,7 +22,8 @@ from hitdice.solvers.scenario import Fight, Fighter, UnderWay
 class Setup:
     """`foes` holds at least one of each kind that may appear.
 
-    `grown` has, for each place in the party, its member at each later level.
+    `grown` has, for each place in the party, its member at each later level. `rested` has any
+    members as they would be with nothing spent, if they will have time for that.
     """
 
     def __init__(
@@ -32,11 +33,12 @@ class Setup:
         tactics: Tactics,
         under_way: UnderWay | None = None,
         grown: Sequence[Sequence[Creature]] = (),
+        rested: Sequence[Creature] = (),
     ) -> None:
         made = {each: typical(each) for each in {*party, *foes}}
         self.party, kinds = [made[e] for e in party], [made[e] for e in dict.fromkeys(foes)]
         self._grown = {(at, e.sheet.level): e for at, later in enumerate(grown) for e in later}
-        ours = [*self.party, *self._grown.values()]
+        ours = [*self.party, *self._grown.values(), *rested]
         self.tactics, self.outline = tactics, Outline.of((*ours, *kinds), tactics)
         self.moves = [
             list(dict.fromkeys(e for one in side for e in considered(self.outline.idle, one)))

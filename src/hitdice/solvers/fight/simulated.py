@@ -57,11 +57,8 @@ def simulate_fight(fight: Fight, strike: Strike, solving: SolveOptions) -> Tally
     )
 
 
-def tally_fates(
-    tally: Tally, stream: RandomStream, recovery_tables: RecoveryTables, party: Ints
-) -> Ints:
-    """Follow a party that is home through its days in bed, and count. Returns how many live."""
-    party, days = recovery_tables.days_in_bed(stream, party)
+def tally_fates(tally: Tally, recovery_tables: RecoveryTables, party: Ints, days: Ints) -> Ints:
+    """Count a party after its `days` in bed. Returns how many live."""
     alive, maimed = party > 0, recovery_tables.maimed(party)
     for place in range(len(party)):
         tally.add(("dies", place), ~alive[place])
@@ -155,7 +152,6 @@ class _Case:
         if recovery := self._recovery:
             kit = np.full(fought.party.shape, recovery.kits.add(self._fight.kit))
             cares = recovery.cares_after(fought) | {"kit": kit}
-            tally_fates(
-                tally, stream, recovery, recovery.through(stream, STAGES, fought.party, cares)
-            )
+            home = recovery.through(stream, STAGES, fought.party, cares)
+            tally_fates(tally, recovery, *recovery.days_in_bed(stream, home))
         return tally
