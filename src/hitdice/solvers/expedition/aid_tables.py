@@ -52,6 +52,6 @@ class AidTables:
     def _has_any(self, party: Ints) -> Array:
         found = np.zeros(party.shape[1], bool)
         for can_make, wants in self._moves:
-            at = where(np.any(wants(party), axis=0))
-            found[at] |= can_make(party.take(at, axis=1)).any(axis=0)
+            if len(at := where(np.any(can_make(party), axis=0))):
+                found[at] |= wants(party.take(at, axis=1)).any(axis=0)
         return found
