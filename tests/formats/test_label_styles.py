@@ -163,16 +163,15 @@ def test_words_after_a_bare_slash_are_a_field_of_their_own(fields, dice, powers)
     assert [each.damage for each in cat.attacks] == dice
 
 
-@pytest.mark.parametrize("toughness", ["HD: 4", "Level: 4\nHP: 20"])
-def test_what_stands_between_the_rows_of_a_block_is_read(toughness):
+def test_what_stands_between_the_rows_of_a_block_is_read():
     def read(between):
-        return read_source(f"Bog Cat\n{toughness}\nAC: 15\n{between}\nMorale: 9").monsters[0]
+        return read_source(f"Bog Cat\nHD: 4\nAC: 15\n{between}\nMorale: 9").monsters[0]
 
     assert read("Attack: touch (1d6)\nLife Drain: a hit drains one level").powers == ("drain",)
     assert read("Attack: touch (1d6)\nRegen: 2").powers == ("regeneration 2",)
     assert "A second Attack" in read("Attack: claw (1d6)\nAttack: bite (1d8)").doubts[0]
-    for line in ("Bite 1d8", "Bite: +4 to hit, 1d8 + 1d6 fire damage"):
-        assert [each.damage for each in read(line).attacks] == ["1d8"]
+    assert read("Bite: +4 to hit, 1d8 + 1d6 fire damage").attacks[0].damage == "1d8"
+    assert read("Lair 2d6").attacks is None
 
 
 def test_the_last_rows_of_a_table_may_have_strange_labels():
@@ -212,3 +211,33 @@ def test_a_special_move_does_not_take_the_place_of_its_attack():
 )
 def test_the_name_above_some_sections(above, name):
     assert read_source(f"{above}\nAC 14, HD 4, Att claw (1d6)").monsters[0].name == name
+
+
+@pytest.mark.parametrize(
+    ("line", "hd", "dice"),
+    [
+        ("AC 14, HD 4, #AT 3, D d3/d3/d6", "4", ["1d3", "1d3", "1d6"]),
+        ("AC 14/HD 4/#AT 3/D d3/d3/d6", "4", ["1d3", "1d3", "1d6"]),
+        ("AC 14/AC 10 in human form, HD 4, D 2d4", "4", ["2d4"]),
+        ("AC 14, HD 4/hp 18, Att claw (1d4)/bite (1d8), CL 5/XP 240", "4", None),
+        ("AC 14/HD 1/2, Att spear (1d4)", "1/2", ["1d4"]),
+    ],
+)
+def test_slashes_within_a_value_part_no_fields(line, hd, dice):
+    [cat] = read_source(f"Bog Cat: {line}").monsters
+    assert (cat.name, cat.ac, cat.hd, cat.unread) == ("Bog Cat", 14, hd, ())
+    assert dice in (None, [each.damage for each in cat.attacks])
+
+
+def test_monsters_may_follow_one_another_in_one_table_of_labels_and_values():
+    fields = [("Name", "Orc"), ("AC", 13), ("HD", 1), ("Move", 9), ("Name", "Imp"), ("AC", 12)]
+    fields += [("HD", 2), ("Move", 6), ("Notes", "Only harmed by magic weapons")]
+    orc, imp = read_source(rows("| {} | {} |", fields=fields)).monsters
+    assert (orc.name, imp.name, imp.powers) == ("Orc", "Imp", ("harmed only by magic",))
+
+
+@pytest.mark.parametrize(
+    "more", [", hp 4, scimitar, dagger", "\n\nRage: +2 to hit and 1d4 extra damage when hurt."]
+)
+def test_a_lesser_weapon_or_a_bonus_is_not_taken_for_its_attack(more):
+    assert read_source(f"Bog Cat: AC 14, HD 1{more}").monsters[0].attacks is None

@@ -626,3 +626,10 @@ def test_a_table_may_have_a_column_of_head_counts():
 @pytest.mark.parametrize("title", ["1d4 + 1 goblins: ", "Goblins (1d4 + 1): "])
 def test_a_head_count_may_have_spaces(title):
     assert read_source(title + STATS).monsters[0].count == "1d4+1"
+
+
+def test_a_page_or_a_rooms_code_is_no_head_count():
+    table = "Wanderers (d3)\n1 | Ogre | 40\n2 | Three ghouls | 7\n3 | Orcs | 1 | 2d4"
+    rows = [each for each in read_source(f"{table}\n\n{KEY}").monsters if each.roll]
+    assert [each.count for each in rows] == ["1", "3", "2d4"]
+    assert read_source(f"Room D4 - 3 Goblins: {STATS}").monsters[0].count == "3"

@@ -36,7 +36,8 @@ _SIGN = r"(?:corpse|bod(?:y|ie)|statue|skull|head|bone|track|footprint|egg|nest|
 _GOES_ON = (
     r"(?:\w+(?:ing|ed)|and|or|with|from|in|on|at|who|that|which|led|is|plus|as|see|x\d*|d\d+)\b"
 )
-_A_COUNT = re.compile(r"\d{0,2}d\d{1,2}(?:[-+]\d)?|\d{1,2}(?:-\d{1,2})?")
+_A_COUNT = re.compile(r"\d{0,2}d\d{1,2}(?:[-+]\d)?|\d{1,2}-\d{1,2}")
+"""In a cell of its own. A plain number there may be a page or a level."""
 _SURELY_A_KEY = 5
 """So many rooms with some text, however many others are empty."""
 _OPENING_WORDS = 6
@@ -153,7 +154,7 @@ class Placing:
     def _named_in(self, row: Row) -> Monster | None:
         text = re.sub(r"(?<=\d) ?([-+]) ?(?=\d)", r"\1", row.text[:200])
         text, *cells = text.split(" | ")
-        if (counts := [*filter(_A_COUNT.fullmatch, cells)]) and not re.search(r"\d", text):
+        if (counts := [*filter(_A_COUNT.fullmatch, cells)]) and not _opening_of(text).heads:
             text = f"{counts[0]} {text}"
         phrase = _opening_of(text)
         if not (kind := self._kind_in(phrase) or self._in_a_book(phrase)):

@@ -1,15 +1,18 @@
 """Attacks that stand in the lines or sentences under a monster's stats, with no label."""
 
 import re
+from itertools import takewhile
 
 from msgspec.structs import replace
 
 from hitdice.formats.statlines.description import heading_of, paragraphs
+from hitdice.formats.statlines.labels import ARMOURS
 from hitdice.formats.statlines.printed_dice import NUMBERS, ROLL
 from hitdice.formats.statlines.records import Attack, Block, Field
 from hitdice.formats.statlines.weapons import is_weapon
 
 _WITHIN_LINES = 4
+_MOST_LISTED = 12
 _NAME = r"[A-Za-z][A-Za-z'/ -]{1,30}?"
 _DICE = r"\d{0,2}d\d{1,3}(?: ?[-+] ?\d{1,2}(?![\dd]))?"
 _COUNTED_NAME = rf"(?:(?P<times>[2-9]) ?x? )?(?P<name>{_NAME})(?: \(?x ?(?P<after>[2-9])\)?)?"
@@ -22,10 +25,13 @@ _TERSE = re.compile(
 # `Tusk: +3 to hit, reach 5 ft, 1d6 damage`, on one line or on three
 _TO_HIT = re.compile(
     rf"^{_COUNTED_NAME}[:.,]?\s(?:(?:Melee|Ranged)[\w ]{{0,20}}: )?(?P<bonus>[-+]\d{{1,2}}) to "
-    rf"(?:hit|(?:\w+ )?attack)\b\D{{0,20}}(?:\d+ ?(?:ft|')\D{{0,30}})?(?:\d+ \()?(?P<dice>{_DICE})",
+    rf"(?:hit|(?:\w+ )?attack)\b(?! and .{{0,12}}extra)"
+    rf"\D{{0,20}}(?:\d+ ?(?:ft|')\D{{0,30}})?(?:\d+ \()?(?P<dice>{_DICE})",
     re.I | re.M,
 )
-_WITH_DICE = re.compile(rf"^{_COUNTED_NAME} \((?P<dice>{_DICE}[^()]{{0,40}})\)$", re.M)
+_WITH_DICE = re.compile(
+    rf"^{_COUNTED_NAME} \((?P<dice>{_DICE}[^()]{{0,40}})\)(?P<more>.{{0,80}})", re.M
+)
 _SO_MANY = rf"\b(?:makes?|and) (an?|{'|'.join(NUMBERS)})"
 _UNDER_ATTACKS = re.compile(r"^#* ?(?:Attacks?|Actions):?\n+((?:[^#\n].*\n*){1,8})", re.M)
 _BLOW = re.compile(r"\b(?:attacks?|bites|strikes|hits)\b", re.I)
@@ -44,7 +50,7 @@ _FOR_DAMAGE = re.compile(
     r"(?P<name>(?:\b(?!(?:attacks?|with|by|and|or|an?)\b)[a-z-]+ ){1,3})"
     rf"(?:for|that (?:deal|deliver|do|inflict)\w*) (?P<dice>{_DICE}|\d) (?:points? of )?damage"
 )
-_ITEM = re.compile(r"[,;] ?| and | or ")
+_ITEM = re.compile(r"[,;] ?")
 _WEAPON = re.compile(r"(?:\+[1-5] ?)?(?P<name>(?!.*weapon)[A-Za-z -]{2,25}?)(?: ?\+[1-5])?")
 _A_ROUND = re.compile(r"\(?(\d) ?(?:/|per |a )round\)?", re.I)
 
@@ -92,13 +98,14 @@ def _listed(block: Block) -> str:
     own = (f"{e.label}: {e.value}" if e.key == "aside" else e.rest for e in block.fields)
     under = _UNDER_ATTACKS.search(block.text)
     lines = [*_TO_HIT.finditer("\n".join((*own, block.text)))]
+    del lines[_MOST_LISTED:]
     lines = lines or [*_WITH_DICE.finditer(under[1] if under else "")]
     has_repeats = len({each[0] for each in lines}) < len(lines)
     is_one_round = has_repeats or any(each["times"] or each["after"] for each in lines)
     counted, others = [], []
     for each in lines:
         bonus = f" {each['bonus']} melee" if "bonus" in each.groupdict() else ""
-        attack = f"{each['name']}{bonus} ({each['dice']})"
+        attack = f"{each['name']}{bonus} ({each['dice']}){each.groupdict().get('more', '')}"
         if often := re.search(rf"{_SO_MANY} {re.escape(each['name'])} attack", block.text, re.I):
             counted.append(f"{NUMBERS.get(often[1].lower(), 1)} x {attack}")
         elif is_one_round:
@@ -112,14 +119,18 @@ def _without_named_weapons(block: Block) -> tuple[Block, str]:
     """And those weapons as a choice, from `AC 5, hp 4, shield, +1 axe, short bow`."""
     fields, weapons = [], list[str]()
     for field in block.fields:
-        items = _ITEM.split(field.value)[1:] if field.key == "hp" else []
-        weapons += filter(_is_a_weapon, items)
+        weapons += _weapons_among(_ITEM.split(field.value)[1:]) if field.key == "hp" else []
         items = _ITEM.split(field.rest)
-        if named := [*filter(_is_a_weapon, items)]:
+        if named := _weapons_among(items):
             field = field._replace(rest=", ".join(each for each in items if each not in named))
         weapons += named
         fields.append(field)
     return replace(block, fields=tuple(fields)), " or ".join(weapons)
+
+
+def _weapons_among(items: list[str]) -> list[str]:
+    """None, if something else comes first, which may be a better weapon that no table has."""
+    return [*takewhile(_is_a_weapon, (e for e in items if not re.match(ARMOURS, e, re.I)))]
 
 
 def _is_a_weapon(item: str) -> bool:

@@ -40,7 +40,6 @@ _RULE = re.compile(
     re.I,
 )
 _IN_A_FIGHT = re.compile(r"\bsave (?:\S+ ){0,3}or |\bimmune to |\d damage\b|\bon a hit\b", re.I)
-_OF_A_POWER = re.compile(rf"{_IN_A_FIGHT.pattern}|(?:{POWER_WORDS}|to stone).* [a-z]{{3}}", re.I)
 _LESS_DAMAGE = re.compile(r"\(([^()]*\bdamage\b[^()]*)\)")
 """Beside an AC."""
 _EXAMPLE = re.compile(r" ?\(For example\b[^()]*\)")
@@ -172,7 +171,8 @@ def _rules_under_other_headings(block: Block) -> list[str]:
         if block.is_named:
             return bool(_IN_A_FIGHT.search(field.value))
         is_known = field.spelling in KEYS or re.fullmatch(LABEL, field.label, re.I)
-        return not is_known and bool(_OF_A_POWER.search(f"{field.label} {field.value}"))
+        is_in_words = re.search(r"[a-z]", field.value)
+        return bool(not is_known and is_in_words and _RULE.search(f"{field.label} {field.value}"))
 
     return [
         f"{each.label[:1].upper()}{each.label[1:]}: {each.value}"

@@ -23,12 +23,12 @@ _STYLES = [
 _DASH_AFTER = re.compile(rf"(?<![\w'])((?=[A-Z#%])(?i:{ANY_LABEL})) - ")
 _MARK_BEFORE = re.compile(rf"( [-/] )(?=[A-Z#%])(?=(?i:{ANY_LABEL})[ :])")
 _NUMBER_THEN_LABEL = re.compile(r"(?<=[/(])(\d[-+\d]{0,4})(HD|HP|AC|THAC[0O]|ML)([-+]\d)?(?=[/(])")
-_SLASH_THEN_STAT = re.compile(rf"(?<=[\w')])/({ANY_LABEL}):? ?(?=[-+]?\d)", re.I)
+_SLASH_THEN_STAT = re.compile(rf"(?<=[\w')])/(?!d\d+(?![-\dd]))({ANY_LABEL}):? ?(?=[-+]?\d)", re.I)
 _SLASH_BETWEEN_FIELDS = re.compile(
     rf"/(?=(?=[A-Z#])(?i:{ANY_LABEL})[ :])"
-    r"|(?<=[\d')])/(?=(?!d\d|(?i:round|rd|turn|day|level|HD|each)\b)[A-Za-z])"
+    r"|(?<=[\d')])/(?=(?!d\d|(?i:round|rd|turn|day|level|HD|each|fly|swim)\b)[A-Za-z])"
     r"|(?<=[\d'])(?<!HD 1)/(?=\d ?x? ?[A-Za-z]{3})"
-    r"|(?<=THAC[0O] \d\d)/|(?<=HD \d)/(?=\d\d|\d,)"
+    r"|(?<=THAC[0O] \d\d)/|(?<=HD [2-9])/(?=\d\d|\d,)"
 )
 _BULLETS = re.compile(
     r"^(\**(?:Special(?: \w+)?|Abilities|Powers)\**:\**) *((?:\n[-*+] [^\n:.]{1,60}$)+)", re.M
@@ -63,10 +63,9 @@ def _without_bare_slashes(line: str) -> str:
     if "/" not in line or not re.search(r"(?i)\bAC:? ?\d|\dAC", line):
         return line
     turned = _NUMBER_THEN_LABEL.sub(r"\2 \1\3", line)
-    parted, count = _SLASH_THEN_STAT.subn(r"; \1 ", turned)
-    is_parted_so = count >= _A_STYLE - 1 or re.search(r"(?i)AC:? ?\d+/HD|\d/AC:? ?\d", turned)
-    if not is_parted_so:
+    if not re.search(r"(?i)\bAC[^,;]{1,60}/HD|\bHD[^,;]{1,60}/AC", turned):
         return line
+    parted = _SLASH_THEN_STAT.sub(r"; \1 ", turned)
     return re.sub(r"(?<=; \d)x(?=[A-Z])", " x ", _SLASH_BETWEEN_FIELDS.sub("; ", parted))
 
 

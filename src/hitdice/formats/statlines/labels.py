@@ -173,7 +173,11 @@ def _is_label(found: re.Match[str], label: str) -> bool:
     if found["unit"]:
         return opens_field and before != "."
     printed, after = found["label"], text[found.end() : found.end() + 60]
-    if text.endswith("## ", 0, start) and _LIST_OF_ATTACKS.match(after):
+    if (
+        KEYS[label] == "attacks"
+        and text.endswith("## ", 0, start)
+        and _LIST_OF_ATTACKS.match(after)
+    ):
         return False
     if printed in _CODES:
         return bool(found["colon"]) or opens_field or label in ("xp", "al", "cl/xp")

@@ -12,7 +12,7 @@ from hitdice.names import singular
 from hitdice.rules.core.common_tables import CLASS_SPELLINGS
 
 _COUNTS = NUMBERS | {"a pair of": "2", "a couple of": "2", "a trio of": "3", "a dozen": "12"}
-_AMOUNT = r"\d{0,3}d\d{1,3}(?:[-+]\d{1,2}| [-+] \d{1,2}\b)?|\d{1,3}(?: ?- ?\d{1,4})?"
+_AMOUNT = r"\dd\d{1,2} [-+] \d\b|\d{0,3}d\d{1,3}(?:[-+]\d{1,2})?|\d{1,3}(?: ?- ?\d{1,4})?"
 _WORD_START = r"(?:^|(?<= )(?-i:(?!O(?:NE|ne) [A-Z])))"
 """Not at the second word of Deep One Priest."""
 _COUNT_BEFORE = re.compile(

@@ -24,8 +24,7 @@ _PLAIN_WORD = re.compile(r"(?<!\S)[a-z]{2,}\b")
 _A_SENTENCE = 6
 _LONG_FIELDS = ("attacks", "damage", "special", "size", "move")
 """Those whose values may go on after a blank line, in a block that has one after every line."""
-_NUMBERS = ("ac", "level", "hp", "morale")
-_BARE_ATTACK = re.compile(r"(?:\d )?[A-Z][a-z]+(?: [a-z]+)? \(?\d?d\d")
+_MOST_ATTACK_ROWS = 6
 _SUBHEADINGS = ("special", "spells", "powers", "treasure", "xp")
 _GLOSS = r"(?: \([\w/ ]{1,30}\)(?=:))?"
 """As in `Saves (F/R/W):`."""
@@ -60,7 +59,7 @@ def find_tables(lines: list[str]) -> Iterator[Table]:
     at = free = 0
     while at < len(lines):
         table = _table_from(lines, at) if _may_open(lines[at]) else None
-        if table and _is_block(table):
+        if table and _is_block(table, is_ruled=" | " in lines[at]):
             yield _with_rows_above(table, lines[free : table.start])
             at = free = table.end
         else:
@@ -117,7 +116,7 @@ def _table_from(lines: list[str], start: int) -> Table:
         if not is_its_value and (fields := fields_of_row(line)):
             seen = [n for n, (_, each) in enumerate(rows) if each.spelling == fields[0].spelling]
             is_one_more = rows and fields[0].key == rows[-1][1].key == "attacks" and at == last + 1
-            if seen and not is_one_more:
+            if seen and not (is_one_more and len(seen) < _MOST_ATTACK_ROWS):
                 rows = _before_next_monster(rows, seen[0], at, lines)
                 break
             rows += ((at, each) for each in fields)
@@ -160,10 +159,9 @@ def _with_wrapped_lines(lines: list[str], rows: list[tuple[int, Field]]) -> Tabl
     end, text = last + 1, final.value
     while end < len(lines) and lines[end] and runs_on(text, lines[end]):
         text, end = f"{text} {lines[end]}", end + 1
-    while end < len(lines) and lines[last].count("|") == 1 and _RULED_ROW.fullmatch(lines[end]):
+    while end < len(lines) and lines[last].count("|") == 1 and _is_a_strange_number(lines[end]):
         end += 1
     fields: list[Field] = []
-    has_attacks = any(field.key in ("attacks", "damage") for _, field in rows)
     for (at, field), stop in zip(rows, [*(at for at, _ in rows[1:]), end], strict=True):
         fields.append(field)
         is_ruled = lines[at].count("|") == 1
@@ -171,11 +169,14 @@ def _with_wrapped_lines(lines: list[str], rows: list[tuple[int, Field]]) -> Tabl
             own = OWN_LABEL.fullmatch(line) or (is_ruled and _RULED_ROW.fullmatch(line))
             if own and (fields[-1].value or _is_a_field(line)):
                 fields.append(Field("aside", own[1], own[2]))
-            elif fields[-1].key in _NUMBERS and fields[-1].value and _BARE_ATTACK.match(line):
-                fields.append(Field("aside" if has_attacks else "attacks", "Attacks", line))
             else:
                 fields[-1] = fields[-1]._replace(value=f"{fields[-1].value}\n{line}".strip())
     return Table(rows[0][0], end, fields)
+
+
+def _is_a_strange_number(line: str) -> bool:
+    row = _RULED_ROW.fullmatch(line)
+    return bool(row and re.fullmatch(r"[-+]?[\d,]+", row[2]) and not is_label(row[1]))
 
 
 def runs_on(text: str, line: str) -> bool:
@@ -191,7 +192,7 @@ def _is_a_field(line: str) -> bool:
     return bool(own and (likely_key(own[1]) or re.fullmatch(power_fields.LABEL, own[1], re.I)))
 
 
-def _is_block(table: Table) -> bool:
+def _is_block(table: Table, is_ruled: bool) -> bool:
     """A stat line that is merely wrapped has commas after its values, or labels among them."""
     vital = [each for each in table.fields if each.key in ("ac", "hd")]
     is_wrapped = any(
@@ -200,7 +201,7 @@ def _is_block(table: Table) -> bool:
         for each in vital
     )
     keys = {each.key for each in table.fields}
-    has_toughness = "hd" in keys or {"level", "hp"} <= keys
+    has_toughness = "hd" in keys or (is_ruled and {"level", "hp"} <= keys)
     return len(table.fields) >= 3 and "ac" in keys and has_toughness and not is_wrapped
 
 

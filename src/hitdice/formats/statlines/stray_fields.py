@@ -22,7 +22,7 @@ _BY_DEFAULT = {
 """The fields that give each, and what its value looks like."""
 _OF_OTHER_THINGS = re.compile(
     r"\b(?:str|dex|con(?:st\w+)?\b|int|wis|cha|init|sav|fort|ref|will|skill|prof|page|level|cr\b"
-    r"|stealth|percep|reaction|swim|fly|climb|age\b|regen)|HD|%",
+    r"|stealth|percep|reaction|swim|fly|climb|age\b|regen)|HD|hit ?points|%",
     re.I,
 )
 _WANTED = ("attacks", "damage", "morale", "xp", "thac0", "bonus")
