@@ -6,11 +6,13 @@ from gm import Table
 from hitdice import Refused, lab
 from hitdice.campaign import Campaign
 from hitdice.formats.scenario.building import stage
+from hitdice.formats.scenario.from_campaign import after_shopping
 from hitdice.forms.changes import read_change
 from hitdice.rules.core import systems
 from hitdice.solvers.career.town_tables import later_levels
 
 SURE = ", ".join(["axe 99 @+40"] * 9)
+TENS = "10,10,10,10,10,10"
 ADA = {"name": "Ada", "class": "fighter", "attacks": SURE}
 DUMMY = {"name": "Dummy", "hd": 1, "attacks": "none", "worth": 0}
 
@@ -198,3 +200,28 @@ def test_a_replacement_has_the_hit_points_that_were_written():
 def test_the_usual_goal_is_one_that_every_class_can_reach():
     party = [ADA, {"name": "Bo", "class": "halfling", "level": 7}]
     assert "to level 8" in career(party, trials=5, delves=1).title
+
+
+def of_a_campaign(*lines, **options):
+    world = Table(
+        "classic", f'add Ada --class fighter --scores {TENS} --attacks "{SURE}"', *lines
+    ).world
+    scenario = {"encounters": [DUMMY], "days": 1, "fights_a_day": 1}
+    return lab.odds("career", scenario, campaign=world, trials=20, treasure=1000, **options)
+
+
+@pytest.mark.parametrize(
+    ("line", "delves"),
+    [("award 2500", 0), ("add Spy --class thief --hidden", 2), ("loot 900gp", 2)],
+)
+def test_xp_that_is_held_counts_and_the_hidden_have_no_share(line, delves):
+    answer = of_a_campaign(line, level=2)
+    assert answer.means["delves to get there"] == delves
+    assert ("yet to award" in str(answer)) == line.startswith("loot")
+
+
+def test_an_archer_buys_arrows_before_a_career():
+    lines = ("add Robin --class fighter --attacks bow", "add Bo --class thief --attacks bow")
+    world = after_shopping(Table("classic", *lines, "give Robin arrows 1").world)
+    # Bo's shots are not counted.
+    assert [each.pack.count("arrows") for each in world.party] == [20, 0]

@@ -7,8 +7,11 @@ from trials import SYSTEMS, fates, misfits, own_system, played, staged
 from hitdice import lab
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
+from hitdice.rules.core import moves_of
+from hitdice.rules.fight.aftermath import Sketch
 from hitdice.solvers.expedition import expedition_odds
 from hitdice.solvers.expedition.single_expedition import SingleExpedition
+from hitdice.solvers.fight.fighters import afresh, as_healer, rested, typical
 
 DELVE = """
 days = 3
@@ -238,3 +241,66 @@ def test_a_spell_that_is_spent_on_setting_out_is_cast_again_after_a_night():
 
     # She spends the first day in camp, and wins each later fight with her spell alone.
     assert completed() == completed("cast Mu sleep Rat --overrule") == 1
+
+
+# A campaign's party as it stands
+
+ARCHER = f"add Robin --class fighter --hp 30 {AVERAGE} --attacks bow --attack 40"
+TARGET = {"name": "Imp", "hd": 1, "hp": 1, "attacks": "axe 99 @+40"}
+DAILY_SHOT = {"encounters": [TARGET], "fights_a_day": 1, "initiative": "alternate"}
+
+
+@pytest.mark.parametrize("health", ["classic", "rested"])
+@pytest.mark.parametrize(("stored", "lives"), [(0, False), (20, True)])
+def test_arrows_are_counted_and_the_stores_refill_a_quiver(health, stored, lives):
+    # The imp kills him unless he shoots it first.
+    lines = (ARCHER, "give Robin arrows 2", *([f"give party arrows {stored}"] if stored else []))
+    scenario = DAILY_SHOT | {"days": 4}
+    world = Table("classic", *lines).world
+    answer = lab.odds("expedition", scenario, campaign=world, health=health, trials=400)
+    assert (answer.outcomes["completed"] > 0.7) == lives
+
+
+def test_a_healer_who_sets_out_unconscious_gives_aid_once_awake():
+    def healer(*lines):
+        party = (f"add Ada --class fighter {AVERAGE}", f"add Doc --class dwarf {AVERAGE} --medical")
+        world = Table("ostravia", *party, *lines).world
+        return as_healer(rested(world["Doc"]), Sketch(skill=(True, 10)))
+
+    assert not healer("set Doc nonlethal 0", "set Doc concussion 2").unable
+
+
+def test_an_infection_roll_that_is_owed_in_a_fight_is_made():
+    lines = (f"add Ada --class fighter {AVERAGE}", f"add Bo --class fighter {AVERAGE} --medical")
+    doomed = ("setting ostravia.quick_death_at 30", "add Orc --hd 1", "fight", "damage Ada 9")
+    assert setting_out("ostravia", *lines, *doomed).chances["anyone dies"] == 1
+
+
+def test_no_cure_is_spent_on_setting_out_unhurt():
+    # Under rested a cure would raise her 1 HP, though she has not been hurt.
+    ada = f"add Ada --class fighter --hp 1 {AVERAGE}"
+    mira = f'add Mira --class cleric --level 2 --hp 1 {AVERAGE} --spells "cure light wounds"'
+    assert setting_out("rested", ada, mira).means["HP at dusk"] == 1
+
+
+def test_a_pool_that_never_refills_is_cured_at_home():
+    lines = (
+        "add Ada --class fighter --scores 10,10,10,10,5,10",
+        f'add Mira --class cleric --level 2 {AVERAGE} --spells "cure light wounds"',
+        *("setting ostravia.spells.light 1", "damage Ada 4"),
+    )
+    answer = setting_out("ostravia", *lines, camp_days=0)
+    assert answer.means["maimed"] == 0
+
+
+def test_whoever_is_made_afresh_has_neither_old_hit_points_nor_drained_spells():
+    table = Table("classic", f"add Ada --class fighter --hp 6 {AVERAGE}", "level-up Ada --rolls 5")
+    ada = table.world["Ada"]
+    assert afresh(ada).sheet.hp is afresh(ada.with_sheet(hp=6)).sheet.hp is None
+    table.do(
+        f'add Zed --class magic-user --level 3 {AVERAGE} --spells "sleep, web"',
+        'add Wight --hd 3 --attacks "touch 0" --powers "drain levels=2 save=no"',
+        "attack Wight Zed --rolls 20",
+    )
+    moves = {each.name for each in moves_of(typical(afresh(table.world["Zed"])))}
+    assert moves & {"sleep", "web"} == {"sleep"}

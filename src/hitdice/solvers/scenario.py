@@ -8,7 +8,18 @@ from msgspec.structs import force_setattr
 from hitdice.dice import parse
 from hitdice.engine.sequence.steps import Member
 from hitdice.errors import Refused
-from hitdice.rules.core import BANDAGES, RATIONS, SUPPLIES, Creature, Item, Pack, Rules, Sheet
+from hitdice.rules.core import (
+    BANDAGES,
+    RATIONS,
+    SUPPLIES,
+    Condition,
+    Creature,
+    Item,
+    Pack,
+    Rules,
+    Sheet,
+)
+from hitdice.rules.core.trait import AnyTrait
 from hitdice.rules.fight.morale import MoraleRecord
 from hitdice.rules.fight.tactics import MOST_A_SIDE, Share, Tactics
 
@@ -28,6 +39,9 @@ class Fresh(Struct, frozen=True):
     pack: Pack = Pack()
     hp: str = ""
     """Dice for its hit points, in place of its hit dice."""
+    conditions: tuple[Condition, ...] = ()
+    held: tuple[AnyTrait, ...] = ()
+    """These two are what it keeps of a creature that it stands for."""
 
 
 Fighter = Creature | Fresh

@@ -19,6 +19,7 @@ from hitdice.formats.scenario.creatures import Spec, bands, fight_between, fight
 from hitdice.formats.scenario.entries import Entry, text_of
 from hitdice.formats.scenario.file import HEALTH, KEYS, Scenario, blaming, with_key
 from hitdice.formats.scenario.from_campaign import (
+    after_shopping,
     fighting_in,
     foes_in,
     from_this_moment,
@@ -133,6 +134,7 @@ def stage(
         scenario = replace(scenario, foes=None)
     world = _campaign_in_use(scenario, world, its_rules)
     world = world and prepared_for_odds(world, scenario, encounter)
+    world = after_shopping(world) if world and for_career else world
     with blaming(scenario.source):
         usual = world.house.own if world else find_variant(DEFAULT_SYSTEM)
         variant = vary(scenario.health or usual, scenario.rules)
@@ -198,7 +200,7 @@ def stage(
         told,
         unused,
         variant.name,
-        left_out=going_on(world) if world and is_followed_for_days else (),
+        left_out=(*going_on(world, for_career),) if world and is_followed_for_days else (),
     )
 
 
@@ -356,7 +358,7 @@ def _setting(
         for each in (e for e in setting.party if e.sheet.employer):
             with blaming(each.sheet.name):
                 look_up("employer in the party called", each.sheet.employer, names)
-    kit = stock_of(world, party) if world and scenario.party is None else setting.kit
+    kit = stock_of(world) if world and scenario.party is None else setting.kit
     for usual in setting.kit.items if for_career else ():
         # Whatever today's stores lack is bought in town.
         kit = kit.add(usual.name, max(0, usual.count - kit.count(usual.name)))

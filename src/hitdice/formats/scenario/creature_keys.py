@@ -42,7 +42,7 @@ from hitdice.rules.core import (
 from hitdice.rules.core.choices import read_habit
 from hitdice.rules.core.sheet import MOST_ATTACKS, Attack, HitDice, read_attacks
 from hitdice.rules.fight.tactics import MOST_A_SIDE
-from hitdice.solvers.fight.fighters import typical
+from hitdice.solvers.fight.fighters import afresh, typical
 from hitdice.solvers.scenario import Fresh, most
 
 _MAKE_HEALTH = ("health", "class", "level", "scores", "con", "hd", "hp")
@@ -169,7 +169,7 @@ def _afresh(spec: Spec) -> Spec:
     """Someone from a campaign, with health to be rolled again from their sheet."""
     if spec.count:
         return spec
-    fresh = Fresh(replace(spec.fighter.sheet, hp=None), spec.fighter.rules)
+    fresh = replace(afresh(spec.fighter), sheet=replace(spec.fighter.sheet, hp=None))
     note = f"{spec.name} is made afresh, in full health, so that health follows the change."
     return replace(spec, fighter=fresh).noting(note)
 

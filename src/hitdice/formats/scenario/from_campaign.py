@@ -8,6 +8,7 @@ from hitdice.errors import Refused
 from hitdice.formats.scenario.creatures import Spec
 from hitdice.formats.scenario.file import Scenario
 from hitdice.formats.scenario.sheet_notes import without_bookkeeping
+from hitdice.rules.adventure import spoils
 from hitdice.rules.core import Common, Creature, House, Ongoing, Pack, Sheet, Side, Task, World
 from hitdice.rules.core.clock import may_rise
 from hitdice.rules.fight.at_table import position_of
@@ -16,7 +17,8 @@ from hitdice.rules.fight.encounters import Encounter, encounter_named
 from hitdice.rules.fight.failed_saves import FailedSave, failures
 from hitdice.rules.fight.left_behind import LeftBehind
 from hitdice.rules.fight.lineup import Lineup
-from hitdice.rules.fight.quivers import with_quivers_filled
+from hitdice.rules.fight.quivers import with_quivers_filled, with_usual_quiver
+from hitdice.solvers.fight.fighters import afresh
 from hitdice.solvers.scenario import Fight, Fighter, Fresh, UnderWay
 
 _NEW_FIGHT = (
@@ -125,17 +127,18 @@ def _under(house: House, world: World, fighter: Fighter) -> Fighter:
         return fighter
     if isinstance(fighter, Creature) and type(rules.health) is type(fighter.system):
         return rules.health.carry_over(fighter, rules)
-    return Fresh(fighter.sheet, rules)
+    return replace(afresh(fighter), rules=rules)
 
 
-def stock_of(world: World, party: Sequence[Spec]) -> Pack:
-    """The party's stores but for coin, and the packs of any who are made afresh without them."""
-    stock, coins = Pack(), world.rules[Common].coins
-    packs = (world[each.name].pack for each in party if isinstance(each.fighter, Fresh))
-    for pack in (world.stores, *packs):
-        for item in (each for each in pack.items if each.name not in coins):
-            stock = stock.add(item.name, item.count)
-    return stock
+def stock_of(world: World) -> Pack:
+    """The party's stores, but for coin."""
+    coins = world.rules[Common].coins
+    return Pack(tuple(each for each in world.stores.items if each.name not in coins))
+
+
+def after_shopping(world: World) -> World:
+    """A career sets out from town, where those who count their shots buy more."""
+    return world.put(*map(with_usual_quiver, world.party))
 
 
 def is_under_way(scenario: Scenario, world: World, encounter: str) -> bool:
@@ -156,9 +159,7 @@ def starting_again(specs: Sequence[Spec], world: World) -> list[Spec]:
     left = {each.name for each in everyone if is_present(each) and not each.out}
     again = []
     for spec in (each for each in specs if each.name in left):
-        if isinstance(spec.fighter, Creature):
-            spec = replace(spec, fighter=Fresh(spec.fighter.sheet, spec.fighter.rules))
-        again.append(spec.noting(_NEW_FIGHT))
+        again.append(replace(spec, fighter=afresh(spec.fighter)).noting(_NEW_FIGHT))
     return again
 
 
@@ -169,7 +170,9 @@ def from_this_moment(fight: Fight, world: World, given: frozenset[str]) -> Fight
     return replace(fight, under_way=UnderWay(position.records, position.order, position.waiting))
 
 
-def going_on(world: World) -> tuple[str, ...]:
+def going_on(world: World, for_career: bool) -> Iterator[str]:
     """What would bear on the party's next days, though no creature holds it."""
     living = {each.name for each in world.party if each.alive}
-    return tuple(e.left_out for e in world.ongoing if e.left_out and living.intersection(e.names))
+    yield from (e.left_out for e in world.ongoing if e.left_out and living.intersection(e.names))
+    if for_career and (spoils.treasure_worth(world) or spoils.defeated(world)):
+        yield "the XP that `home` has yet to award"

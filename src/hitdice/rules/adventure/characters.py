@@ -296,6 +296,7 @@ def _level_up(dice: Dice, world: World, before: Creature, class_: str) -> Creatu
 def gain_level(dice: Dice, before: Creature, sheet: Sheet) -> Creature:
     """`sheet` is its own, with any class that it takes up."""
     after = before.but(sheet=written(sheet, before.rules, "level", str(sheet.level + 1)))
+    after = after.with_sheet(hp=None)  # Any that were given were those of its old level.
     if sheet.hd and after.sheet.level <= before.rules[Common].last_hit_die_level:
         after = after.with_sheet(hd=replace(sheet.hd, count=sheet.hd.count + 1, half=False))
     if sheet.shifted:

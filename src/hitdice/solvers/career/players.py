@@ -10,8 +10,10 @@ LEVELS_TO_GAIN = 2
 
 
 def is_player(member: Fighter) -> bool:
-    """Retainers, monsters and those with no level only come along."""
-    return bool(member.sheet.level) and not (member.sheet.employer or typical(member).is_monster)
+    """Retainers, monsters, the hidden and those with no level only come along."""
+    return bool(member.sheet.level) and not (
+        member.sheet.employer or member.sheet.hidden or typical(member).is_monster
+    )
 
 
 def followed(party: Sequence[Fighter], level: int) -> list[int]:

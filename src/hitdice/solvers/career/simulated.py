@@ -38,6 +38,8 @@ def _careers(town: TownTables, stream: RandomStream, count: int) -> Tally:
     party = town.day_tables.make_fighter(stream, places).reshape(size, count)
     xp = np.array(town.first_xp).repeat(count).reshape(size, count)
     counts = {name: np.zeros_like(party[players]) for name in COUNTED}
+    while _gain(town, stream, party, xp, np.zeros_like(xp)):
+        pass  # XP that is held already may be enough for several levels.
     arrived = town.level(party[players]) >= town.career.level
     for number in range(1, town.career.delves + 1):
         if len(out := where(arrived.sum(axis=0) < len(players))):
@@ -60,6 +62,20 @@ def _careers(town: TownTables, stream: RandomStream, count: int) -> Tally:
     return tally
 
 
+def _gain(town: TownTables, stream: RandomStream, party: Ints, xp: Ints, shares: Ints) -> bool:
+    """An award, and any level that it brings, both in place. Returns whether anyone rose."""
+    rises = np.zeros(party.shape, bool)
+    for place, members in enumerate(party):
+        at = where(members > 0)
+        earners = [town.earners.values[each] for each in town.earner[place](members[at])]
+        awards = zip(earners, xp[place, at].tolist(), shares[place, at].tolist(), strict=True)
+        xp[place, at] = totals = [each.after(had, share) for each, had, share in awards]
+        rises[place, at] = [e.can_level(had) for e, had in zip(earners, totals, strict=True)]
+    rises &= ~town.day_tables.is_stuck(party)
+    party[rises] = town.level_up(stream, party[rises])
+    return bool(rises.any())
+
+
 class _Delve:
     """One expedition for each of some parties, and the stay in town that follows."""
 
@@ -71,9 +87,9 @@ class _Delve:
         self.counts = {"delves": np.ones_like(xp), "days in bed": abed, "operations": 0 * xp}
         self._note_drain(levels)
         # The award is made on coming home, so whoever then dies in bed has had a share.
-        shares = self._award // np.maximum(1, np.count_nonzero(self.party, axis=0))
+        shares = self._shares()
         self._recover()
-        self._gain(shares)
+        _gain(town, stream, self.party, self.xp, shares)
         self._make_ready()
 
     def _count_spoils(self, worlds: Ints, kinds: Ints, fights: ArrayFights) -> None:
@@ -81,6 +97,15 @@ class _Delve:
         monsters = town.worth(kinds) * (town.is_beaten(fights.foes) | fights.won)
         gold = town.treasure(self._stream, np.zeros_like(worlds)) * fights.won
         self._award[worlds] += monsters.sum(axis=0) + gold * town.xp_per_gp
+
+    def _shares(self) -> Ints:
+        """The hidden have none, unless nobody else lives."""
+        living = self.party > 0
+        in_sight = living.copy()
+        in_sight[self._town.hidden] = False
+        sharing = np.where(in_sight.any(axis=0), in_sight, living)
+        shares: Ints = sharing * (self._award // np.maximum(1, sharing.sum(axis=0)))
+        return shares
 
     def _note_drain(self, levels: Ints) -> None:
         drained = (self.party > 0) & (self._town.level(self.party) < levels)
@@ -103,17 +128,6 @@ class _Delve:
                 self._stream, self.party[operable], friends[operable]
             )
             self.counts["operations"] += operable
-
-    def _gain(self, shares: Ints) -> None:
-        town, rises = self._town, np.zeros(self.party.shape, bool)
-        for place, members in enumerate(self.party):
-            at = where(members > 0)
-            earners = [town.earners.values[each] for each in town.earner[place](members[at])]
-            awards = zip(earners, self.xp[place, at].tolist(), shares[at].tolist(), strict=True)
-            self.xp[place, at] = totals = [each.after(xp, share) for each, xp, share in awards]
-            rises[place, at] = [e.can_level(xp) for e, xp in zip(earners, totals, strict=True)]
-        rises &= ~town.day_tables.is_stuck(self.party)
-        self.party[rises] = town.level_up(self._stream, self.party[rises])
 
     def _make_ready(self) -> None:
         """The living are equipped again, and the lost are replaced."""

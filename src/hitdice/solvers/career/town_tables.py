@@ -16,7 +16,7 @@ from hitdice.rules.fight import aftermath
 from hitdice.solvers.career.players import followed
 from hitdice.solvers.expedition import days
 from hitdice.solvers.expedition.day_tables import DayTables
-from hitdice.solvers.fight.fighters import make_fighter, typical
+from hitdice.solvers.fight.fighters import afresh, make_fighter, rested, typical
 from hitdice.solvers.fight.setup import has_left
 from hitdice.solvers.scenario import Career, Expedition, Fighter
 
@@ -38,6 +38,7 @@ class TownTables:
         self.worth = Column(self.day_tables.kinds, lambda each: monster_xp(typical(each)))
         self.is_beaten = Column(fight_tables.creatures, lambda e: e.out or has_left(e), False)
         self.first_xp = [each.sheet.xp for each in trip.party]
+        self.hidden = [place for place, each in enumerate(trip.party) if each.sheet.hidden]
         self.earners: Ids[Earner] = Ids(Earner(0, (), 0, 0))
         self.earner = [column(partial(self._earner, each.sheet.employer)) for each in trip.party]
         """For each place."""
@@ -47,7 +48,7 @@ class TownTables:
         self.operable = column(lambda each: each.system.operable(each), False)
         self.operate = recovery.table(_operate, recovery.healers.values)
         self.restock = recovery.table(_restock, [*map(typical, bare.party)])
-        recruits = [*map(days.afresh, bare.party)]
+        recruits = [*map(afresh, bare.party)]
         self.recruit = LookupTable(merged(make_fighter), [recruits], recovery.creatures.add)
 
     def _earner(self, employer: str, creature: Creature) -> int:
@@ -56,7 +57,7 @@ class TownTables:
 
 def later_levels(member: Fighter, delves: int) -> list[Creature]:
     """On average dice, at each level that so many awards could bring."""
-    levels = [typical(member).with_sheet(average=True)]
+    levels = [rested(member).with_sheet(average=True)]
     while len(levels) <= delves and 0 < levels[-1].sheet.level < len(totals_of(levels[-1])):
         levels.append(play(_level_up, levels[-1], seed=0, policy=advised).result)
     return [each.with_sheet(average=member.sheet.average) for each in levels[1:]]

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from functools import partial
 
 from hitdice.dice import Dice
-from hitdice.engine.bulk.ids import Column, Ids
+from hitdice.engine.bulk.ids import Column, Ids, Ints
 from hitdice.engine.bulk.lookup_table import LookupTable
 from hitdice.engine.bulk.recorder import merged
 from hitdice.rules.adventure.days import LUNCH, daily_food, needs
 from hitdice.rules.adventure.resting_alone import take_rest
-from hitdice.rules.core import Creature, Pace, Pack, Rest, Spent, live
+from hitdice.rules.core import Creature, Pace, Pack, Rest, Spent, TableRules, live
 from hitdice.rules.fight import aftermath
 from hitdice.rules.fight.circumstances import may_act
+from hitdice.rules.fight.quivers import wanted_by
 from hitdice.solvers.expedition import days
 from hitdice.solvers.expedition.aid_tables import AidTables
 from hitdice.solvers.expedition.days import PACES
 from hitdice.solvers.fight.array_fights import FightTables, creature_table
-from hitdice.solvers.fight.fighters import make_fighter
 from hitdice.solvers.fight.recovery_tables import RecoveryTables
 from hitdice.solvers.scenario import Expedition, Fighter, most
 
@@ -43,7 +43,9 @@ class DayTables:
             for place, _ in days.visitors(setup.party)
         }
         """By place, the best healer first: each member's number as a healer."""
-        self.make_fighter = LookupTable(merged(make_fighter), [trip.party], recovery.creatures.add)
+        self.make_fighter = LookupTable(
+            merged(days.setting_out), [trip.party], recovery.creatures.add
+        )
         self.join = table(setup.join, [], fight_tables.creatures.add)
         self.fights_a_day = LookupTable(Dice.roll, [[trip.fights_a_day]], int)
         bands: Ids[tuple[Fighter, ...]] = Ids(())
@@ -55,7 +57,8 @@ class DayTables:
         self.aid = AidTables(setup, recovery.creatures)
         self.is_stuck = column(aftermath.is_stuck, False)
         self.unfit = column(partial(days.unfit, plan=plan), False)
-        self.casts = column(days.casts, False)
+        self.needs_healing = column(lambda each: each.system.needs_healing(each), False)
+        self.wants_arrows = column(lambda each: any(map(trip.kit.count, wanted_by(each))), False)
         self.standing = column(lambda each: each.standing, False)
         self.may_act = column(may_act, False)
         self.wants_aid = column(partial(days.wants_aid, plan=plan), False)
@@ -72,6 +75,8 @@ class DayTables:
         )
 
         self.kits: Ids[Pack] = Ids(Pack())
+        arrows = trip.party[0].rules[TableRules].ammunition.values()
+        self.has_arrows = Column(self.kits, lambda kit: any(map(kit.count, arrows)), False)
         needed: Ids[Pack | None] = Ids(None)
         rests = LUNCH, self.timetable.night
         self.needs = {e: column(partial(self._needs, needed, e)) for e in rests}
@@ -83,6 +88,10 @@ class DayTables:
         inputs = recovery.healers.values, recovery.kits.values
         self.tend = table(aftermath.tend, inputs, recovery.creatures.add, used.add)
         self.less = LookupTable(_less, (self.kits.values, used.values), self.kits.add)
+
+    def members(self, party: Ints) -> days.Party:
+        """Those of one world."""
+        return tuple(self.recovery_tables.creatures.values[each] for each in party.tolist())
 
     def _as_visitor(self, place: int, member: Creature) -> int:
         hale = self.fight_tables.setup.member(place, member.sheet.level)

@@ -1,18 +1,21 @@
 """The steps of an expedition, as both of its runners take them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
 from hitdice.dice import Dice
 from hitdice.rules.adventure.days import Timetable, best_healers
 from hitdice.rules.core import Creature, Pace, Pack
-from hitdice.rules.fight import aftermath
-from hitdice.rules.fight.circumstances import FOES, PARTY, is_up
-from hitdice.solvers.fight.fighters import nameless, pooled, typical
+from hitdice.rules.fight import aftermath, move_steps, quivers
+from hitdice.rules.fight.circumstances import FOES, PARTY, is_up, may_act
+from hitdice.solvers.fight.fighters import afresh, make_fighter, nameless, pooled, rested, typical
 from hitdice.solvers.fight.setup import Setup
-from hitdice.solvers.scenario import Band, Expedition, Fighter, Fresh, Plan, most
+from hitdice.solvers.scenario import Band, Expedition, Fighter, Plan, most
 
+Party = tuple[Creature | None, ...]
+"""The dead are None."""
 PACES: tuple[Pace, Pace] = ("adventuring", "in camp")
 
 
@@ -28,14 +31,14 @@ def prepared(trip: Expedition, keep: Sequence[str] = ()) -> Expedition:
     return replace(trip, party=party, encounters=encounters, kit=pooled(trip.kit, party))
 
 
-def afresh(member: Fighter) -> Fresh:
-    """Another of its like, with no harm and nothing spent."""
-    return Fresh(member.sheet, member.rules) if isinstance(member, Creature) else member
-
-
 def setup_of(trip: Expedition, grown: Sequence[Sequence[Creature]] = ()) -> Setup:
-    rested = [typical(afresh(each)) for each in trip.party]
-    return Setup(trip.party, trip.foes, trip.tactics, grown=grown, rested=rested)
+    later = [*map(rested, trip.party), *(typical(afresh(each)) for each in trip.party)]
+    return Setup(trip.party, trip.foes, trip.tactics, grown=grown, later=later)
+
+
+def setting_out(dice: Dice, member: Fighter) -> Creature:
+    """Any fight that it is in at the table is over."""
+    return aftermath.leave(dice, make_fighter(dice, member), merciless=False)
 
 
 def timetable_of(trip: Expedition) -> Timetable:
@@ -86,6 +89,16 @@ def gauges(creature: Creature) -> tuple[tuple[str, int], ...]:
     return tuple((each.label, each.value) for each in described.gauges)
 
 
-def casts(creature: Creature) -> bool:
-    """Whether it rests at home beside those who are mending, to have its cures again."""
-    return bool(creature.sheet.spells)
+def with_quivers_filled(party: Party, kit: Pack) -> tuple[Party, Pack]:
+    filled, kit = quivers.shared_out([*filter(None, party)], kit)
+    return tuple(each and filled.pop(0) for each in party), kit
+
+
+@lru_cache(maxsize=4096)
+def awaits_a_cure(patient: Creature, party: Party) -> bool:
+    """Whether only healing can help it, and someone will have that to give after a night."""
+    if not patient.system.needs_healing(patient):
+        return False
+    healers = (each.but(altered=()) for each in party if each and may_act(each))
+    moves = (move for each in healers for move in move_steps.options(frozenset(), True, each))
+    return any(move_steps.is_wanted(patient, each) for each in moves)

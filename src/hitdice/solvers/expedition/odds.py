@@ -7,6 +7,7 @@ from hitdice.engine.answer import Answer, Figure, Note, Series
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
 from hitdice.rules.core import counted
+from hitdice.rules.fight.quivers import shot_by
 from hitdice.solvers.expedition import days
 from hitdice.solvers.expedition.day_tables import most_foes
 from hitdice.solvers.expedition.simulated import STRANDED, expeditions
@@ -47,7 +48,9 @@ def answer(trip: Expedition, solving: SolveOptions) -> Answer:
     gauges = days.gauge_labels(bare)
     afflicted = days.setup_of(bare).counted
     means = {name: figures.get(name) for name in (*report.COSTS, *afflicted, "days lost", "fights")}
-    used = {each.name: figures["used", each.name] for each in bare.kit.items}
+    # Arrows that leave the kit have only gone into a quiver.
+    arrows = {name for each in trip.party for name in shot_by(typical(each))}
+    used = {e.name: figures["used", e.name] for e in bare.kit.items if e.name not in arrows}
     means |= {f"{name} used": e for name, e in used.items() if e.value or trip.kit.count(name)}
     means |= {f"{label} at dusk": figures.get(("gauge", label)) for label in gauges}
     by_day = partial(_by_day, figures, trip.days)
@@ -93,7 +96,7 @@ def assumptions(trip: Expedition) -> tuple[str, ...]:
         f"It sets out with {trip.kit}, and gives first aid to the fallen and whoever is {hurt}"
         + ("; the hurt rest at midday." if plan.lunch else ".")
     )
-    has_casters = any(days.casts(typical(each)) for each in trip.party)
+    has_casters = any(each.sheet.spells for each in trip.party)
     return (
         f"Fights a day: {trip.fights_a_day}, but none while anyone is down or under "
         f"{plan.rest_below:.0%} of full vigour. Nights are {nights}.",

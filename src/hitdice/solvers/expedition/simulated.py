@@ -15,7 +15,7 @@ from hitdice.rules.adventure.days import spend_day
 from hitdice.rules.core import Rest
 from hitdice.rules.fight.aftermath import GO_HOME, LEAVE, MOST_DAYS, WAIT
 from hitdice.solvers.expedition.day_tables import NO_GAUGE, DayTables
-from hitdice.solvers.expedition.days import timetable_of
+from hitdice.solvers.expedition.days import awaits_a_cure, timetable_of, with_quivers_filled
 from hitdice.solvers.fight.array_fights import ArrayFights
 from hitdice.solvers.fight.long_conditions import QuickFirst
 from hitdice.solvers.fight.recovery_tables import Cares
@@ -87,11 +87,19 @@ def days_at_home(day_tables: DayTables, stream: RandomStream, party: Ints) -> tu
 
 def _day_at_home(day_tables: DayTables, stream: RandomStream, party: Ints) -> Array:
     """Cures, and then bed. It changes `party` in place, and returns who spent the day in bed."""
-    recovery = day_tables.recovery_tables
-    day_tables.aid.give(stream, party, where(np.any(recovery.mending(party), axis=0)))
-    abed = recovery.mending(party)
-    resting = abed | (day_tables.casts(party) & abed.any(axis=0))
-    party[resting] = recovery.convalesce(stream, party[resting])
+    day_tables.aid.give(stream, party, where(np.any(_in_bed(day_tables, party), axis=0)))
+    abed = _in_bed(day_tables, party)
+    # The day passes for the others too, and brings back their cures.
+    resting = (party > 0) & abed.any(axis=0)
+    party[resting] = day_tables.recovery_tables.convalesce(stream, party[resting])
+    return abed
+
+
+def _in_bed(day_tables: DayTables, party: Ints) -> Array:
+    abed = day_tables.recovery_tables.mending(party)
+    for place, world in np.argwhere(day_tables.needs_healing(party) & ~abed):
+        members = day_tables.members(party[:, world])
+        abed[place, world] = awaits_a_cure(members[place], members)
     return abed
 
 
@@ -118,7 +126,7 @@ def travel(
     trip, recovery, (size, count) = day_tables.trip, day_tables.recovery_tables, party.shape
     days_abed = np.zeros_like(party)
     kit = np.full(count, day_tables.kits.add(trip.kit))
-    day_tables.aid.give(stream, party, np.arange(count))
+    day_tables.aid.give(stream, party, where(np.any(_in_bed(day_tables, party), axis=0)))
     _tend(day_tables, stream, party, recovery.cares(recovery.sketch(party)), kit)
     camped, lost, fights = np.zeros((3, count), np.int64)
     home, routed = np.zeros((2, count), bool)
@@ -219,6 +227,7 @@ class _Day:
     def _fight(self, worlds: Ints) -> None:
         day_tables, stream = self._day_tables, self._stream
         tables, recovery = day_tables.fight_tables, day_tables.recovery_tables
+        self._fill_quivers(worlds)
         party = day_tables.join(stream, self.party.take(worlds, axis=1).reshape(-1))
         bands = day_tables.encounter(stream, np.zeros_like(worlds))
         kinds = np.stack([kind(bands) for kind in day_tables.foes])
@@ -235,6 +244,14 @@ class _Day:
         party = recovery.through(stream, [LEAVE], fights.party, cares)
         _tend(day_tables, stream, party, cares, kit)
         self.party[:, worlds], self.kit[worlds] = party, kit
+
+    def _fill_quivers(self, worlds: Ints) -> None:
+        day_tables, creatures = self._day_tables, self._day_tables.recovery_tables.creatures
+        is_short = day_tables.wants_arrows(self.party.take(worlds, axis=1)).any(axis=0)
+        for at in worlds[is_short & day_tables.has_arrows(self.kit.take(worlds))]:
+            kit = day_tables.kits.values[self.kit[at]]
+            party, kit = with_quivers_filled(day_tables.members(self.party[:, at]), kit)
+            self.party[:, at], self.kit[at] = [*map(creatures.add, party)], day_tables.kits.add(kit)
 
     def visit(self) -> None:
         day_tables, self.evening = self._day_tables, self.party.copy()

@@ -1,6 +1,7 @@
 """One expedition at a time, with no arrays: the twin that the arrays are held to."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,7 +16,6 @@ from hitdice.rules.fight.aftermath import GO_HOME, LEAVE, MOST_DAYS, WAIT, Care,
 from hitdice.rules.fight.circumstances import PARTY, may_act
 from hitdice.solvers.expedition import days
 from hitdice.solvers.expedition.days import PACES
-from hitdice.solvers.fight.fighters import make_fighter
 from hitdice.solvers.fight.single_fight import play, sketches
 from hitdice.solvers.scenario import Expedition
 
@@ -47,14 +47,17 @@ class SingleExpedition:
 class _Journey:
     def __init__(self, dice: Dice, of: SingleExpedition) -> None:
         self.dice, self.trip, self.timetable, self.setup = dice, of.trip, of.timetable, of.setup
-        self.party: list[Creature | None] = [make_fighter(dice, each) for each in self.trip.party]
+        self.party: list[Creature | None] = [
+            days.setting_out(dice, each) for each in self.trip.party
+        ]
         self.kit, self.fights, self.routed = self.trip.kit, 0, False
         self.everyone(lambda each: each)
         self.evenings: list[tuple[Creature, ...]] = []
 
     def travel(self) -> Travelled:
         home, camped, lost, alive = False, 0, 0, []
-        self.give_aid()
+        if self.in_bed():
+            self.give_aid()
         self.tend(self.setup.cares(sketches(self.party), False, Pack()))
         for _ in range(self.trip.days):
             if self.halts() and not home:
@@ -90,16 +93,19 @@ class _Journey:
 
     def day_at_home(self) -> list[int]:
         """Cures, and then bed. Returns the places of those who spent the day in bed."""
-
-        def rested(each: Creature) -> Creature:
-            rests = aftermath.mending(each) or days.casts(each)
-            return aftermath.convalesce(self.dice, each) if rests else each
-
-        if any(map(aftermath.mending, self.living())):
+        if self.in_bed():
             self.give_aid()
-        if abed := [at for at, each in enumerate(self.party) if each and aftermath.mending(each)]:
-            self.everyone(rested)
+        if abed := self.in_bed():
+            self.everyone(partial(aftermath.convalesce, self.dice))
         return abed
+
+    def in_bed(self) -> list[int]:
+        party = tuple(self.party)
+        return [
+            at
+            for at, each in enumerate(party)
+            if each and (aftermath.mending(each) or days.awaits_a_cure(each, party))
+        ]
 
     def living(self) -> tuple[Creature, ...]:
         return tuple(filter(None, self.party))
@@ -130,7 +136,8 @@ class _Journey:
         self.everyone(lambda each: live(self.dice, each, self.timetable.watch, Spent(self.pace)))
 
     def fight(self) -> None:
-        fought = play(self.dice, self.setup, self.party, days.encounter(self.dice, self.trip))
+        party, self.kit = days.with_quivers_filled(tuple(self.party), self.kit)
+        fought = play(self.dice, self.setup, party, days.encounter(self.dice, self.trip))
         self.fights += 1
         self.routed = fought.holder != "party"
         cares = fought.cares(self.setup, Pack())
@@ -157,7 +164,7 @@ class _Journey:
     def visit(self) -> None:
         self.evenings.append(self.living())
         able = [
-            (at, e)
+            (at, self.setup.member(at, now.sheet.level).with_sheet(name=e.name))
             for at, e in days.visitors(self.setup.party)
             if (now := self.party[at]) and may_act(now)
         ]

@@ -8,10 +8,15 @@ from msgspec.structs import replace
 from hitdice.dice import Dice
 from hitdice.engine import advised, play
 from hitdice.rules.adventure.characters import with_hit_dice, with_hit_points
+from hitdice.rules.adventure.resting_alone import day_in_bed
 from hitdice.rules.core import Condition, Creature, Pack, create, moves_of
+from hitdice.rules.core.ammunition import RanOut
 from hitdice.rules.fight.aftermath import Sketch
-from hitdice.rules.fight.circumstances import SIDES
+from hitdice.rules.fight.circumstances import SIDES, is_up, plain
+from hitdice.rules.fight.quivers import shot_by
 from hitdice.solvers.scenario import Fighter, Fresh
+
+_MOST_DAYS_DOWN = 7
 
 
 def nameless(fighter: Fighter, side: int) -> Fighter:
@@ -29,6 +34,8 @@ def make_fighter(dice: Dice, fighter: Fighter) -> Creature:
     if fighter.hp:
         sheet = with_hit_dice(with_hit_points(dice, sheet, fighter.hp), fighter.rules)
     creature = create(dice, sheet, fighter.rules)
+    if fighter.conditions or fighter.held:
+        creature = creature.but(conditions=fighter.conditions, held=fighter.held)
     for item in fighter.pack.items:
         creature = creature.but(pack=creature.pack.add(item.name, item.count))
     return creature
@@ -44,9 +51,38 @@ def typical(fighter: Fighter) -> Creature:
     return made.with_sheet(average=fighter.sheet.average)
 
 
+def afresh(fighter: Fighter) -> Fresh:
+    """Another of its like, with no harm and nothing spent, but as short of arrows and of levels."""
+    if isinstance(fighter, Fresh):
+        return fighter
+    drained = tuple(filter(None, [fighter.condition("drained")]))
+    ran_out = tuple(each for each in fighter.held if isinstance(each, RanOut))
+    fresh = Fresh(fighter.sheet, fighter.rules, fighter.pack, conditions=drained, held=ran_out)
+    system = fighter.system
+    if fighter.sheet.hp and system.has_maximum:
+        is_outgrown = system.vigour(typical(fresh))[1] != system.vigour(fighter)[1]
+        if is_outgrown:
+            return replace(fresh, sheet=replace(fresh.sheet, hp=None))
+    return fresh
+
+
+@lru_cache(maxsize=512)
+def rested(member: Fighter) -> Creature:
+    """On its feet, and with whatever a night brings back."""
+    if isinstance(member, Fresh):
+        return typical(member)
+    creature = plain(member)
+    for day in range(_MOST_DAYS_DOWN):
+        if creature.alive:
+            creature = play(day_in_bed, creature, seed=day, policy=advised).result
+        if is_up(creature):
+            return creature
+    return typical(afresh(member))
+
+
 @lru_cache(maxsize=1024)
 def as_healer(member: Creature, now: Sketch) -> Creature:
-    """A member as they set out, but with the Int and the penalty that they have now.
+    """A member who is `rested`, but with the Int and the penalty that they have now.
 
     Healers then differ only in what aid turns on, which keeps the lab's tables small.
     """
@@ -61,8 +97,8 @@ def pooled(kit: Pack, party: Sequence[Fighter]) -> Pack:
     """The common kit, with all that the members carry but for what they use in a fight."""
     for member in map(typical, party):
         kept = Pack()
-        for move in filter(lambda each: each.uses, moves_of(member)):
-            kept = kept.add(move.uses)
+        for name in filter(None, (*(move.uses for move in moves_of(member)), *shot_by(member))):
+            kept = kept.add(name)
         for item in member.pack.items:
             if not kept.count(item.name):
                 kit = kit.add(item.name, item.count)

@@ -15,15 +15,15 @@ from hitdice.rules.fight.morale import MoraleRecord
 from hitdice.rules.fight.move_steps import considered
 from hitdice.rules.fight.outline import Outline
 from hitdice.rules.fight.tactics import Tactics
-from hitdice.solvers.fight.fighters import as_healer, make_fighter, typical
+from hitdice.solvers.fight.fighters import as_healer, make_fighter, rested, typical
 from hitdice.solvers.scenario import Fight, Fighter, UnderWay
 
 
 class Setup:
     """`foes` holds at least one of each kind that may appear.
 
-    `grown` has, for each place in the party, its member at each later level. `rested` has any
-    members as they would be with nothing spent, if they will have time for that.
+    `grown` has, for each place in the party, its member at each later level. `later` has any
+    members as they may be on another day.
     """
 
     def __init__(
@@ -33,12 +33,13 @@ class Setup:
         tactics: Tactics,
         under_way: UnderWay | None = None,
         grown: Sequence[Sequence[Creature]] = (),
-        rested: Sequence[Creature] = (),
+        later: Sequence[Creature] = (),
     ) -> None:
         made = {each: typical(each) for each in {*party, *foes}}
         self.party, kinds = [made[e] for e in party], [made[e] for e in dict.fromkeys(foes)]
-        self._grown = {(at, e.sheet.level): e for at, later in enumerate(grown) for e in later}
-        ours = [*self.party, *self._grown.values(), *rested]
+        self._members = party
+        self._grown = {(at, e.sheet.level): e for at, levels in enumerate(grown) for e in levels}
+        ours = [*self.party, *self._grown.values(), *later]
         self.tactics, self.outline = tactics, Outline.of((*ours, *kinds), tactics)
         self.moves = [
             list(dict.fromkeys(e for one in side for e in considered(self.outline.idle, one)))
@@ -77,8 +78,8 @@ class Setup:
         return creature
 
     def member(self, place: int, level: int) -> Creature:
-        """As they set out, or as they would at a level that they have since reached."""
-        return self._grown.get((place, level), self.party[place])
+        """At their best, and at a level that they may since have reached."""
+        return self._grown.get((place, level)) or rested(self._members[place])
 
     def cares(self, party: Sequence[Sketch], merciless: bool, kit: Pack) -> list[Care]:
         """What awaits each of a party, once the fight is over."""
