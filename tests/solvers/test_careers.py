@@ -225,3 +225,8 @@ def test_an_archer_buys_arrows_before_a_career():
     world = after_shopping(Table("classic", *lines, "give Robin arrows 1").world)
     # Bo's shots are not counted.
     assert [each.pack.count("arrows") for each in world.party] == [20, 0]
+
+
+def test_a_level_that_is_lowered_for_the_odds_takes_its_xp_with_it():
+    answer = of_a_campaign("award 2500", "level-up Ada", level=2, set="Ada.level=1")
+    assert answer.means["delves to get there"] == 2

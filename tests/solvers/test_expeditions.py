@@ -293,10 +293,13 @@ def test_a_pool_that_never_refills_is_cured_at_home():
     assert answer.means["maimed"] == 0
 
 
-def test_whoever_is_made_afresh_has_neither_old_hit_points_nor_drained_spells():
+def test_whoever_is_made_afresh_has_the_hit_points_and_spells_of_their_level():
     table = Table("classic", f"add Ada --class fighter --hp 6 {AVERAGE}", "level-up Ada --rolls 5")
     ada = table.world["Ada"]
-    assert afresh(ada).sheet.hp is afresh(ada.with_sheet(hp=6)).sheet.hp is None
+    # A campaign that was stored earlier has the 6 on her sheet still.
+    assert afresh(ada).sheet.hp == afresh(ada.with_sheet(hp=6)).sheet.hp == 11
+    table.do("convert Ada olog")
+    assert table.world["Ada"].health.base_hp == 6 + 4
     table.do(
         f'add Zed --class magic-user --level 3 {AVERAGE} --spells "sleep, web"',
         'add Wight --hd 3 --attacks "touch 0" --powers "drain levels=2 save=no"',
@@ -304,3 +307,14 @@ def test_whoever_is_made_afresh_has_neither_old_hit_points_nor_drained_spells():
     )
     moves = {each.name for each in moves_of(typical(afresh(table.world["Zed"])))}
     assert moves & {"sleep", "web"} == {"sleep"}
+
+
+def test_a_friends_arrows_stay_with_the_friend():
+    world = Table("classic", ARCHER, "add Hob --class thief", "give Hob arrows 1").world
+    answer = lab.odds("expedition", DAILY_SHOT | {"days": 3}, campaign=world, trials=200)
+    assert answer.outcomes["completed"] > 0.7
+
+
+def test_a_medic_who_is_made_afresh_has_one_kit():
+    doc = Table("olog", "add Doc --class medic", "give Doc bolts 5").world["Doc"]
+    assert typical(afresh(doc)).pack == doc.pack

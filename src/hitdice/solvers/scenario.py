@@ -42,6 +42,8 @@ class Fresh(Struct, frozen=True):
     conditions: tuple[Condition, ...] = ()
     held: tuple[AnyTrait, ...] = ()
     """These two are what it keeps of a creature that it stands for."""
+    has_kit: bool = False
+    """Its pack already holds any kit that a new character is given."""
 
 
 Fighter = Creature | Fresh

@@ -156,6 +156,8 @@ def with_value(spec: Spec, key: str, text: str, house: House) -> Spec:
     was, now = spec.fighter.sheet, edited(spec.example(), key, text).sheet
     if key == "class" and not (was.class_ or was.level):
         now = replace(now, level=1)
+    if (now.level, now.class_) != (was.level, was.class_):
+        now = replace(now, xp=0)  # Or a career would give back the levels at once.
     if key in ("attack", "save") and was.class_:
         follows = is_relative(text) and (getattr(was, key) is None or key in was.shifted)
         others = tuple(each for each in was.shifted if each != key)

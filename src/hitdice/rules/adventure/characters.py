@@ -296,7 +296,10 @@ def _level_up(dice: Dice, world: World, before: Creature, class_: str) -> Creatu
 def gain_level(dice: Dice, before: Creature, sheet: Sheet) -> Creature:
     """`sheet` is its own, with any class that it takes up."""
     after = before.but(sheet=written(sheet, before.rules, "level", str(sheet.level + 1)))
-    after = after.with_sheet(hp=None)  # Any that were given were those of its old level.
+    if sheet.hp:
+        # For another health system, which takes them as those of its present level.
+        gain = max(1, (before.hit_die + 1) // 2 + before.modifier("con"))
+        after = after.with_sheet(hp=min(MOST_HIT_POINTS, sheet.hp + gain))
     if sheet.hd and after.sheet.level <= before.rules[Common].last_hit_die_level:
         after = after.with_sheet(hd=replace(sheet.hd, count=sheet.hd.count + 1, half=False))
     if sheet.shifted:

@@ -6,20 +6,21 @@ from hitdice.engine import wilson
 from hitdice.engine.answer import Answer, Figure, Note, Series
 from hitdice.engine.solve_options import SolveOptions
 from hitdice.errors import Refused
-from hitdice.rules.core import counted
+from hitdice.rules.core import BANDAGES, RATIONS, SUPPLIES, Pack, counted
 from hitdice.rules.fight.quivers import shot_by
 from hitdice.solvers.expedition import days
 from hitdice.solvers.expedition.day_tables import most_foes
 from hitdice.solvers.expedition.simulated import STRANDED, expeditions
 from hitdice.solvers.fight import report
 from hitdice.solvers.fight.blow_plans import sought
-from hitdice.solvers.fight.fighters import typical
+from hitdice.solvers.fight.fighters import pooled, typical
 from hitdice.solvers.fight.report import Figures
 from hitdice.solvers.fight.simulated import simulate
 from hitdice.solvers.scenario import Expedition
 
 TRIALS = 20_000
 _FEW = 5
+_STAPLES = (SUPPLIES, BANDAGES, RATIONS)
 _CURES = "Any cures are cast after a fight, on a day that would be lost in camp, and at home."
 ENDINGS = ("completed", "turned back", "all die")
 
@@ -92,9 +93,10 @@ def assumptions(trip: Expedition) -> tuple[str, ...]:
     plan = trip.plan
     nights = "safe" if plan.safe_nights else "undisturbed but rough"
     hurt = "hurt" if plan.heal_below == 1 else f"under {plan.heal_below:.0%} of full vigour"
-    kit = (
-        f"It sets out with {trip.kit}, and gives first aid to the fallen and whoever is {hurt}"
-        + ("; the hurt rest at midday." if plan.lunch else ".")
+    carried = pooled(trip.kit, trip.party)
+    stock = Pack(tuple(e for e in carried.items if e.name in _STAPLES or trip.kit.count(e.name)))
+    kit = f"It sets out with {stock}, and gives first aid to the fallen and whoever is {hurt}" + (
+        "; the hurt rest at midday." if plan.lunch else "."
     )
     has_casters = any(each.sheet.spells for each in trip.party)
     return (
@@ -103,7 +105,7 @@ def assumptions(trip: Expedition) -> tuple[str, ...]:
         f"The party turns back, safely, on losing a fight, with {plan.turn_back_dead} dead, or "
         f"after {counted(plan.camp_days, 'day')} running in camp.",
         # A lack of rations or supplies bears on every figure.
-        Note.on((f"{e.name} used" for e in trip.kit.items), kit) if trip.kit.items else kit,
+        Note.on((f"{e.name} used" for e in stock.items), kit) if stock.items else kit,
         *([_CURES] if has_casters else []),
         *report.assumptions(trip.tactics, trip.party),
     )

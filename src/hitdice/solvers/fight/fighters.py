@@ -7,13 +7,12 @@ from msgspec.structs import replace
 
 from hitdice.dice import Dice
 from hitdice.engine import advised, play
-from hitdice.rules.adventure.characters import with_hit_dice, with_hit_points
+from hitdice.rules.adventure.characters import uses_hit_points, with_hit_dice, with_hit_points
 from hitdice.rules.adventure.resting_alone import day_in_bed
-from hitdice.rules.core import Condition, Creature, Pack, create, moves_of
+from hitdice.rules.core import Condition, Creature, Pack, TableRules, create, moves_of
 from hitdice.rules.core.ammunition import RanOut
 from hitdice.rules.fight.aftermath import Sketch
 from hitdice.rules.fight.circumstances import SIDES, is_up, plain
-from hitdice.rules.fight.quivers import shot_by
 from hitdice.solvers.scenario import Fighter, Fresh
 
 _MOST_DAYS_DOWN = 7
@@ -37,7 +36,8 @@ def make_fighter(dice: Dice, fighter: Fighter) -> Creature:
     if fighter.conditions or fighter.held:
         creature = creature.but(conditions=fighter.conditions, held=fighter.held)
     for item in fighter.pack.items:
-        creature = creature.but(pack=creature.pack.add(item.name, item.count))
+        had = creature.pack.count(item.name) if fighter.has_kit else 0
+        creature = creature.but(pack=creature.pack.add(item.name, max(0, item.count - had)))
     return creature
 
 
@@ -57,13 +57,13 @@ def afresh(fighter: Fighter) -> Fresh:
         return fighter
     drained = tuple(filter(None, [fighter.condition("drained")]))
     ran_out = tuple(each for each in fighter.held if isinstance(each, RanOut))
-    fresh = Fresh(fighter.sheet, fighter.rules, fighter.pack, conditions=drained, held=ran_out)
-    system = fighter.system
-    if fighter.sheet.hp and system.has_maximum:
-        is_outgrown = system.vigour(typical(fresh))[1] != system.vigour(fighter)[1]
-        if is_outgrown:
-            return replace(fresh, sheet=replace(fresh.sheet, hp=None))
-    return fresh
+    fresh = Fresh(fighter.sheet, fighter.rules, fighter.pack, "", drained, ran_out, has_kit=True)
+    system, given = fighter.system, fighter.sheet.hp
+    if not (given and system.has_maximum and uses_hit_points(fighter.rules)):
+        return fresh
+    # Its maximum may have moved since they were given.
+    gained = system.vigour(fighter)[1] - system.vigour(typical(fresh))[1]
+    return replace(fresh, sheet=replace(fresh.sheet, hp=max(1, given + gained)))
 
 
 @lru_cache(maxsize=512)
@@ -94,10 +94,11 @@ def as_healer(member: Creature, now: Sketch) -> Creature:
 
 
 def pooled(kit: Pack, party: Sequence[Fighter]) -> Pack:
-    """The common kit, with all that the members carry but for what they use in a fight."""
+    """The common kit, with all that the members carry but for what is used in a fight."""
     for member in map(typical, party):
         kept = Pack()
-        for name in filter(None, (*(move.uses for move in moves_of(member)), *shot_by(member))):
+        arrows = member.rules[TableRules].ammunition.values()
+        for name in filter(None, (*(move.uses for move in moves_of(member)), *arrows)):
             kept = kept.add(name)
         for item in member.pack.items:
             if not kept.count(item.name):
