@@ -318,3 +318,8 @@ def test_a_friends_arrows_stay_with_the_friend():
 def test_a_medic_who_is_made_afresh_has_one_kit():
     doc = Table("olog", "add Doc --class medic", "give Doc bolts 5").world["Doc"]
     assert typical(afresh(doc)).pack == doc.pack
+
+
+def test_cures_between_fights_agree_with_plain_play():
+    text = DELVE.replace("medical = true,", 'medical = true, spells = ["cure light wounds"],')
+    assert not against_plain_play(staged(text, health="classic"))
