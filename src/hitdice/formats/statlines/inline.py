@@ -24,6 +24,8 @@ _BARE_ATTACK = re.compile(
     r"|unarmou?red|normal|fast|slow)\b)[A-Za-z/-]{3,20} ){1,2}(?:x ?\d )?"
     r"(?:[-+]\d{1,2} )?\(?(?=\d{0,2}d\d)"
 )
+_BARE_NUMBERS = re.compile(r"^(?:[\d,']+; )+")
+"""Before an attack, such as a move with no label."""
 _RUN_ON = re.compile(r"([\d,]+(?: \([^()]*\))?) ([A-Z][a-z]+ [a-z].*)")
 """A sentence after a number, with no mark between them."""
 _POWERS_AFTER = re.compile(rf"([^()]+) \(([^()]*(?:{POWER_WORDS}|damage)[^()]*)\)", re.I)
@@ -103,16 +105,13 @@ def _with_bare_attack(fields: list[Field]) -> list[Field]:
             found = [field._replace(rest=""), Field("attacks", own[1], own[2])]
             return [*fields[:at], *found, *fields[at + 1 :]]
         inside = _BARE_ATTACK.search(field.value, 1)
-        numbers = "".join(
-            re.findall(r"^(?:[\d,']+; )+", field.rest)
-        )  # such as a move with no label
         if field.key in ("ac", "move"):
             inside = _DICE_AFTER_VALUE.search(field.value) or inside
         if inside and "(" not in field.value[: inside.start()].rpartition(")")[2]:
             attack = ", ".join(filter(None, (field.value[inside.start() :], field.rest)))
             field = field._replace(value=_trim(field.value[: inside.start()]), rest="")
-        elif _BARE_ATTACK.match(attack := field.rest.removeprefix(numbers)):
-            field = field._replace(rest=_trim(numbers))
+        elif _BARE_ATTACK.match(attack := _BARE_NUMBERS.sub("", field.rest)):
+            field = field._replace(rest=_trim(field.rest.removesuffix(attack)))
         else:
             continue
         found = [field, Field("damage", "", attack)]

@@ -154,9 +154,10 @@ def _apart_from_its_room(block: Block, start: Start) -> Block:
     if title.lower() in ("", "stats", "statistics") or (start.title and _names_nobody(block)):
         title = start.title
         doubts += (f'Its name is taken from the heading "{title}"',) if title else ()
-    if _CAPTIVE.search(read_title(title)[0] or "") or _IS_CAPTIVE.match(block.text):
+    called = read_title(title)[0] or ""
+    if _CAPTIVE.search(called) or _IS_CAPTIVE.match(block.text):
         doubts += ("It may be no foe; a count of 0 leaves it out",)
-    name, kept, is_listing = stems(read_title(title)[0] or ""), [], True
+    name, kept, is_listing = stems(called), [], True
     for at, each in enumerate(paragraphs(block.text)):
         heading = heading_of(each)
         is_the_rooms = _TRAP.search(heading) or _TREASURE.search(heading) or HEADING.match(each)

@@ -30,19 +30,20 @@ _WANTED = ("attacks", "damage", "morale", "xp", "thac0", "bonus")
 
 def with_stray_fields(block: Block) -> Block:
     """Each is a doubt. It is used too, unless it may be that of another kind in the same table."""
-    for field in _candidates(block):
+    candidates = [*_candidates(block)]
+    for field in candidates:
         is_lacking = field.key in _WANTED and not block.get(field.key)
         if is_lacking and _ONE_VALUE.fullmatch(field.value):
             what = "is not used" if block.kin else "is taken for one of its stats"
             fields = block.fields if block.kin else (*block.fields, field)
             doubts = (*block.doubts, f'"{field.label}: {field.value}" {what}')
             block = replace(block, fields=fields, doubts=doubts)
-    return replace(block, doubts=(*block.doubts, *_unused_numbers(block)))
+    return replace(block, doubts=(*block.doubts, *_unused_numbers(block, candidates)))
 
 
-def _unused_numbers(block: Block) -> Iterator[str]:
+def _unused_numbers(block: Block, candidates: list[Field]) -> Iterator[str]:
     """A number under a strange label may be a stat that would otherwise go by default."""
-    strange = [e for e in _candidates(block) if not (e.key or _OF_OTHER_THINGS.search(e.label))]
+    strange = [e for e in candidates if not (e.key or _OF_OTHER_THINGS.search(e.label))]
     for stat, (keys, shape) in _BY_DEFAULT.items():
         is_beside_attacks = "bonus" in keys and re.search(r"(?<!\w)[-+]\d", block.get("attacks"))
         if not (any(map(block.get, keys)) or is_beside_attacks):

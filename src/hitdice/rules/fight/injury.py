@@ -211,8 +211,7 @@ def blows(
 
 def _with_urgent_aid(dice: Dice, patient: Creature, healer: Creature) -> Creature:
     """Such as staunching, round by round, as `tend` gives it at the table."""
-    moves = move_steps.options(frozenset(), True, healer)
-    if not any(move_steps.is_wanted(patient, each) for each in moves):
+    if not move_steps.has_aid_for(healer, patient):
         return patient
     world = World(House(patient.rules.variant), creatures=(patient, healer))
     return patient.system.gist(give_urgent_aid(dice, world)[patient.name])

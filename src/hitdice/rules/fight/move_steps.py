@@ -55,6 +55,11 @@ def is_wanted(target: Creature, move: Move) -> bool:
     return is_present(target) and move.reaches(target) and move.wants(target)
 
 
+def has_aid_for(helper: Creature, patient: Creature) -> bool:
+    """Whether it would give any by habit, outside a fight."""
+    return any(is_wanted(patient, each) for each in options(frozenset(), True, helper))
+
+
 def is_named(target: Creature, move: Move) -> bool:
     return has(target, Named) and move.reaches(target)
 

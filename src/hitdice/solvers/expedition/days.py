@@ -100,5 +100,4 @@ def awaits_a_cure(patient: Creature, party: Party) -> bool:
     if not patient.system.needs_healing(patient):
         return False
     healers = (each.but(altered=()) for each in party if each and may_act(each))
-    moves = (move for each in healers for move in move_steps.options(frozenset(), True, each))
-    return any(move_steps.is_wanted(patient, each) for each in moves)
+    return any(move_steps.has_aid_for(each, patient) for each in healers)

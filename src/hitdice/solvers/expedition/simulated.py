@@ -247,8 +247,8 @@ class _Day:
 
     def _fill_quivers(self, worlds: Ints) -> None:
         day_tables, creatures = self._day_tables, self._day_tables.recovery_tables.creatures
-        is_short = day_tables.wants_arrows(self.party.take(worlds, axis=1)).any(axis=0)
-        for at in worlds[is_short & day_tables.has_arrows(self.kit.take(worlds))]:
+        worlds = worlds[day_tables.has_arrows(self.kit.take(worlds))]
+        for at in worlds[day_tables.wants_arrows(self.party.take(worlds, axis=1)).any(axis=0)]:
             kit = day_tables.kits.values[self.kit[at]]
             party, kit = with_quivers_filled(day_tables.members(self.party[:, at]), kit)
             self.party[:, at], self.kit[at] = [*map(creatures.add, party)], day_tables.kits.add(kit)

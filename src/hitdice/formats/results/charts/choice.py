@@ -132,7 +132,8 @@ def _without_tails(answers: Mapping[str, Answer]) -> dict[str, dict[str, Figure]
 
     if reaches(0)[-1] - min(int(at) for each in curves.values() for at in each) <= _FEW_NUMBERS:
         return curves
-    last = min(reaches(_THIN)[-1], max(2 * reaches(_THIN)[-2], reaches(_LONG_TAIL)[-1]))
+    *_, second, farthest = reaches(_THIN)
+    last = min(farthest, max(2 * second, reaches(_LONG_TAIL)[-1]))
     return {
         case: {at: each for at, each in curve.items() if int(at) <= last}
         for case, curve in curves.items()
