@@ -222,3 +222,26 @@ def test_a_short_rest_from_no_hit_points_rolls_its_dice():
 def test_a_name_theft_refuses_numbers_that_its_system_has_no_use_for(options):
     with pytest.raises(Refused, match="no effect"):
         lab.odds("name-theft", **options)
+
+
+OMEN = """from hitdice.engine.answer import Answer, answer_from
+from hitdice.engine.solve_options import SolveOptions
+from hitdice.rules.core import Rules
+from hitdice.rules.core.questions import question
+
+
+def anywhere(solving: SolveOptions, rules: Rules, *, plus: int = 0) -> Answer:
+    'A die.'
+    return answer_from("A die", solving.odds(lambda dice: dice.roll("1d2") + plus))
+
+
+@question(health="wounds", otherwise=anywhere)
+def omen(solving: SolveOptions, rules: Rules) -> Answer:
+    'A die.'
+    return anywhere(solving, rules)
+"""
+
+
+def test_a_question_whose_own_form_has_no_option_of_its_own(own_rules):
+    own_rules(OMEN)
+    assert lab.odds("omen", plus=1).outcomes == {"2": 0.5, "3": 0.5}

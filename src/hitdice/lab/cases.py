@@ -123,7 +123,8 @@ def _question_case(request: LabRequest, args: dict[str, str], changes: list[Chan
     question.read(args, variant.rules)
     form, unused = question.form_for(args, variant.rules), question.unused(args, variant.rules)
     book = book_of(form.function)
-    if form is question.general and question.is_own(variant.rules) and request.mode == "odds":
+    has_closer_form = question.own_options and question.is_own(variant.rules)
+    if form is question.general and has_closer_form and request.mode == "odds":
         notes.append(
             f"This is the form that suits any system; with {question.own_options[0]}, "
             f"{question.health} has one of its own."
